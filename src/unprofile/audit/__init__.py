@@ -1,0 +1,1 @@
+"""Measure how much a rewrite still leaks, and what it cost."""

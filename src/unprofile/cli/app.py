@@ -1,0 +1,60 @@
+"""The `unprofile` command. Commands import heavy libraries only when they run."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from unprofile import __version__
+from unprofile.errors import UnprofileError
+from unprofile.notices import logger
+
+app = typer.Typer(
+    help="Rewrite text so that it gives less away about its author, and measure the result.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Tracebacks with local variables would print the user's text.
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"unprofile {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+class _NoticeHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        # Looked up each time, since a progress bar replaces sys.stderr while it runs.
+        print(prefix + record.getMessage(), file=sys.stderr)
+
+
+def main() -> None:
+    logger.handlers = [_NoticeHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        app(prog_name="unprofile")
+    except UnprofileError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        place = f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str) else ""
+        print(f"Error: {error.strerror or error}{place}", file=sys.stderr)
+        sys.exit(1)

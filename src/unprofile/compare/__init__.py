@@ -1,0 +1,1 @@
+"""Run methods and audit them side by side."""

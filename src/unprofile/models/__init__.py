@@ -1,0 +1,1 @@
+"""Download, convert and run pretrained models."""

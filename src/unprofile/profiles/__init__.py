@@ -1,0 +1,1 @@
+"""What `fit` learns, and how it is stored."""

@@ -1,0 +1,1 @@
+"""Rewrite a whole file in chunks."""

@@ -1,0 +1,1 @@
+"""The local editor and its HTTP API."""
