@@ -3,6 +3,8 @@
 import logging
 import os
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -36,6 +38,25 @@ def _root(
     ] = False,
 ) -> None:
     pass
+
+
+for _name in (
+    "rewrite",
+    "fit",
+    "audit",
+    "compare",
+    "serve",
+    "review",
+    "models",
+    "ratings",
+    "judge",
+):
+    if find_spec(f"unprofile.cli.{_name}"):
+        _module = import_module(f"unprofile.cli.{_name}")
+        if hasattr(_module, f"{_name}_app"):
+            app.add_typer(getattr(_module, f"{_name}_app"), name=_name)
+        else:
+            app.command(_name)(getattr(_module, f"{_name}_command"))
 
 
 class _NoticeHandler(logging.Handler):
