@@ -1,0 +1,191 @@
+"""A profile on disk: a folder of plain data files and a manifest that vouches for them."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from unprofile.errors import InputError
+
+FORMAT = "unprofile-profile"
+VERSION = 1
+MANIFEST = "profile.json"
+_MAX_MANIFEST_BYTES = 10_000_000
+#: File browsers drop these into any folder.
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What `fit` learned. It can stand wherever the path of its folder can."""
+
+    folder: Path
+    #: The methods that it was fitted for.
+    methods: tuple[str, ...]
+    #: The classes of each attribute.
+    attributes: Mapping[str, Sequence[str]]
+    task_classes: tuple[str, ...]
+    #: The SHA-256 of each file, by its path within the folder.
+    files: Mapping[str, str] = field(repr=False)
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str]) -> "Profile":
+        """Check the manifest and every file that it lists."""
+        profile = _read_manifest(Path(folder).expanduser())
+        for name, digest in profile.files.items():
+            if not (profile.folder / name).is_file():
+                raise damaged(profile.folder, f"{name} is missing")
+            if _digest(profile.folder / name) != digest:
+                raise damaged(profile.folder, f"{name} has changed since it was written")
+        return profile
+
+    def require(self, method: str) -> None:
+        if method not in self.methods:
+            raise InputError(
+                f"The profile {self.folder} serves {', '.join(self.methods)}, but not {method}. "
+                f"Make one with `unprofile fit --method {method}`."
+            )
+
+
+def damaged(folder: Path, cause: str) -> InputError:
+    return InputError(
+        f"The profile {folder} is damaged: {cause}. "
+        "Copy it again, or make a new one with `unprofile fit`."
+    )
+
+
+def check_destination(folder: Path, force: bool) -> None:
+    """Refuse a place where writing a profile would destroy anything else."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise InputError(f"{folder} is a file. A profile is a folder: choose another name.")
+    if all(path.name in _LITTER for path in folder.iterdir()):
+        if folder.resolve() == Path.cwd().resolve():
+            raise InputError("A profile needs a folder of its own. Name one, such as `-o profile`.")
+        return
+    try:
+        listed = _read_manifest(folder).files
+    except InputError:
+        raise InputError(
+            f"{folder} holds files and is not a readable profile, so it is never replaced. "
+            "Choose a new folder, or delete this one yourself."
+        ) from None
+    present = {name for name in _file_names(folder) if Path(name).name not in _LITTER}
+    if foreign := present - {MANIFEST, *listed}:
+        raise InputError(
+            f"{folder} holds {min(foreign)}, which is no part of the profile and would be lost. "
+            "Move it, or choose a new folder."
+        )
+    if not force:
+        raise InputError(f"The profile {folder} exists. Pass --force to replace it.")
+
+
+@contextmanager
+def writing(
+    folder: Path,
+    *,
+    methods: Sequence[str],
+    attributes: Mapping[str, Sequence[str]],
+    task_classes: Sequence[str] = (),
+    force: bool = False,
+) -> Iterator[Path]:
+    """Give an empty folder to fill, which becomes the profile only if the block succeeds."""
+    check_destination(folder, force)
+    target = folder.resolve()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".unprofile-", dir=target.parent))
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}. Choose another.") from None
+    draft, old = scratch / "new", scratch / "old"
+    try:
+        draft.mkdir()
+        yield draft
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "methods": list(methods),
+            "attributes": {name: list(classes) for name, classes in attributes.items()},
+            "task_classes": list(task_classes),
+            "files": {name: _digest(draft / name) for name in _file_names(draft)},
+        }
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        # Fitting takes a while, and the place may have been filled since.
+        check_destination(folder, force)
+        if target.exists():
+            target.rename(old)
+        draft.rename(target)
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _read_manifest(folder: Path) -> Profile:
+    path = folder / MANIFEST
+    if not folder.exists():
+        raise InputError(
+            f"There is no profile at {folder}. Check the path, or make one with `unprofile fit`."
+        )
+    not_one = InputError(
+        f"{folder} is not a profile. Give the folder that `unprofile fit` wrote, "
+        f"which holds {MANIFEST}."
+    )
+    if not path.is_file() or path.stat().st_size > _MAX_MANIFEST_BYTES:
+        raise not_one
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        raise damaged(folder, f"{MANIFEST} is not valid JSON") from None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise not_one
+    version = manifest.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"The profile {folder} has format version {version}, and this unprofile reads up to "
+            f"{VERSION}. Upgrade with `pip install --upgrade unprofile`, or fit the profile again."
+        )
+    if version != VERSION or not _is_well_formed(manifest):
+        raise damaged(folder, f"{MANIFEST} lacks a field or has a wrong one")
+    return Profile(
+        folder,
+        tuple(manifest["methods"]),
+        manifest["attributes"],
+        tuple(manifest["task_classes"]),
+        manifest["files"],
+    )
+
+
+def _is_well_formed(manifest: Mapping[str, Any]) -> bool:
+    attributes, files = manifest.get("attributes"), manifest.get("files")
+    if not isinstance(attributes, dict) or not isinstance(files, dict):
+        return False
+    lists = [manifest.get("methods"), manifest.get("task_classes"), *attributes.values()]
+    return all(
+        isinstance(names, list) and all(isinstance(name, str) for name in names) for names in lists
+    ) and all(_stays_inside(name) for name in files)
+
+
+def _stays_inside(name: str) -> bool:
+    path = PurePosixPath(name)
+    return not (path.is_absolute() or ".." in path.parts or set(name) & set("\\:\0"))
+
+
+def _file_names(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("*") if not path.is_dir() or path.is_symlink())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
