@@ -1,0 +1,176 @@
+"""The cache of converted models. A folder appears there whole or not at all."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from unprofile.errors import ModelError
+from unprofile.models import hub
+from unprofile.notices import logger
+
+#: Raised whenever a converted folder's layout changes; older ones are then converted again.
+FORMAT = 1
+_MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    name: str
+    #: "encoder" or "translator".
+    kind: str
+    folder: Path
+
+    @property
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self.folder.iterdir())
+
+
+def cache_folder() -> Path:
+    """UNPROFILE_CACHE, or else the platform's cache folder for this program."""
+    if setting := os.environ.get("UNPROFILE_CACHE"):
+        return Path(setting).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("unprofile", appauthor=False)
+
+
+def find(name: str | os.PathLike[str], kind: str) -> Path | None:
+    """The model's converted folder, if it is ready. Makes no request."""
+    source, folder = _source_name(name), _place(name, kind)
+    manifest = _read_manifest(folder)
+    if manifest is None or manifest.get("source") != _fingerprint(source):
+        return None
+    return folder if manifest["files"].items() <= _file_sizes(folder).items() else None
+
+
+def converted(
+    name: str | os.PathLike[str], kind: str, check: Callable[[Path], None] | None = None
+) -> Path:
+    """The model's int8 folder, made on first use. `check` may refuse a new one by raising."""
+    if folder := find(name, kind):
+        return folder
+    source, folder = _source_name(name), _place(name, kind)
+    with _locked(folder, source):
+        if find(name, kind):
+            return folder
+        checkpoint, fingerprint = hub.fetch(name), _fingerprint(source)
+        _delete(folder)
+        logger.info(f"Converting {source} to int8, once.")
+        # A name of its own, as the converter of a killed run may still be writing to another.
+        with tempfile.TemporaryDirectory(prefix=f"{folder.name}.part-", dir=folder.parent) as work:
+            draft = Path(work) / "model"
+            _convert(source, kind, checkpoint, draft)
+            if check:
+                check(draft)
+            manifest = {"format": FORMAT, "name": source, "kind": kind, "source": fingerprint}
+            manifest["files"] = _file_sizes(draft)
+            (draft / _MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+            draft.rename(folder)
+    return folder
+
+
+def stored_models() -> list[StoredModel]:
+    manifests = {folder: _read_manifest(folder) for folder in sorted(_root().glob("*"))}
+    return [StoredModel(m["name"], m["kind"], folder) for folder, m in manifests.items() if m]
+
+
+def remove(model: StoredModel) -> None:
+    with _locked(model.folder, model.name):
+        _delete(model.folder)
+
+
+def _root() -> Path:
+    return cache_folder() / "models" / f"v{FORMAT}"
+
+
+def _source_name(name: str | os.PathLike[str]) -> str:
+    return os.fspath(hub.local_folder(name) or name)
+
+
+def _place(name: str | os.PathLike[str], kind: str) -> Path:
+    source = _source_name(name)
+    digest = hashlib.sha256(os.fsencode(f"{kind} {source}")).hexdigest()[:10]
+    return _root() / f"{re.sub(r'[^A-Za-z0-9-]+', '-', Path(source).name)[:60]}-{digest}"
+
+
+def _fingerprint(source: str) -> str:
+    """Changes when a user's folder does. A hub model stays as first fetched until removed."""
+    if not os.path.isabs(source):
+        return "hub"
+    files = [(path.name, path.stat()) for path in sorted(Path(source).iterdir()) if path.is_file()]
+    listing = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
+    return hashlib.sha256(repr(listing).encode()).hexdigest()
+
+
+def _file_sizes(folder: Path) -> dict[str, int]:
+    return {path.name: path.stat().st_size for path in folder.iterdir()}
+
+
+def _read_manifest(folder: Path) -> dict | None:
+    try:
+        manifest = json.loads((folder / _MANIFEST).read_text(encoding="utf-8"))
+        whole = manifest["format"] == FORMAT and {"name", "kind", "files"} <= manifest.keys()
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return manifest if whole else None
+
+
+@contextmanager
+def _locked(folder: Path, source: str) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(f"{folder}.lock")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=1)
+    except Timeout:
+        logger.info(f"Waiting for another process that is preparing {source}.")
+        lock.acquire()
+    except OSError as error:
+        raise ModelError(
+            f"The cache {cache_folder()} cannot be written to ({error.strerror}). "
+            "Set UNPROFILE_CACHE to a folder that can."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _delete(folder: Path) -> None:
+    """Delete a model, and whatever interrupted conversions of it left behind."""
+    for path in [folder, *folder.parent.glob(f"{folder.name}.part-*")]:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def _convert(source: str, kind: str, checkpoint: Path, draft: Path) -> None:
+    # In a process of its own, so that torch and the float weights leave with it.
+    # -P keeps Python files in the working folder from being imported.
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "unprofile.models.conversion", kind, checkpoint, draft],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env={**os.environ, "HF_HUB_OFFLINE": "1", "PYTHONIOENCODING": "utf-8"},
+    )
+    if done.returncode < 0:
+        raise ModelError(
+            f"The conversion of {source} was killed, most likely for want of memory. "
+            "Free some, or choose a smaller model."
+        )
+    if done.returncode:
+        cause = (done.stderr.strip().splitlines() or ["no cause given"])[-1].rstrip(".")
+        raise ModelError(
+            f"{source} could not be converted: {cause}. Check that the files in {checkpoint} "
+            f"are whole and that {cache_folder()} has room."
+        )
