@@ -1,5 +1,6 @@
 """The public entry: mask identifiers, set aside what no method can handle, run the chain."""
 
+import copy
 import hashlib
 import secrets
 from collections.abc import Iterable, Sequence
@@ -32,9 +33,14 @@ class Rewriter:
         self._entries = [find_method(name) for name in self.options.method]
         self._methods = [build_method(name, self.options) for name in self.options.method]
         self._masker = Masker(self.options.masked_kinds)
-        seed = secrets.randbits(128) if self.options.seed is None else self.options.seed
-        self._secret = hashlib.sha256(str(seed).encode()).digest()
+        self._secret = _secret_from(self.options.seed)
         self._warned_of_labels = False
+
+    def reseeded(self, seed: int | None) -> "Rewriter":
+        """A rewriter with the same loaded models and another seed; None draws a fresh one."""
+        twin = copy.copy(self)
+        twin.options, twin._secret = replace(self.options, seed=seed), _secret_from(seed)
+        return twin
 
     @property
     def details(self) -> dict[str, str]:
@@ -104,6 +110,10 @@ def rewrite(texts: str | Iterable[str | None], **settings: Any) -> Rewrite | lis
     """Rewrite a string, a list or a DataFrame column. Keywords are those of `Options`."""
     rewriter = Rewriter(**settings)
     return rewriter.rewrite([texts])[0] if isinstance(texts, str) else rewriter.rewrite(texts)
+
+
+def _secret_from(seed: int | None) -> bytes:
+    return secrets.token_bytes() if seed is None else hashlib.sha256(str(seed).encode()).digest()
 
 
 def _set_aside(masked: Rewrite) -> Rewrite | None:

@@ -13,3 +13,4 @@ class Corpus:
     #: The downstream task's own texts and labels; empty without a task.
     task_texts: Sequence[str] = field(default_factory=list)
     task_labels: Sequence[str] = field(default_factory=list)
+    task_authors: Sequence[str | None] | None = None

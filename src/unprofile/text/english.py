@@ -6,6 +6,7 @@ from importlib.resources import files
 from unprofile.text.tokens import OPENERS, Kind, Token
 
 
+@cache
 def words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
