@@ -1,0 +1,76 @@
+"""Find the header among a sheet's first rows, below any titles and export details."""
+
+import re
+from collections.abc import Sequence
+from statistics import median_high
+
+from unprofile.tables.names import fold, is_text_name
+
+Cells = Sequence[str]
+
+_SEARCHED_ROWS = 30
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+
+
+def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> int | None:
+    """The header's position, or None if every row is blank."""
+    used = [index for index, row in enumerate(rows) if _filled(row)]
+    if not used:
+        return None
+    typical = median_high(_filled(rows[index]) for index in used[len(used) // 2 :])
+    enough = 1 if typical == 1 else max(2, 0.6 * typical)
+    wide = [index for index in used[:_SEARCHED_ROWS] if _filled(rows[index]) >= enough] or used
+    first = rows[wide[0]]
+    named = [index for index in wide if names_text(rows[index], expected)]
+    named = [index for index in named if is_made_of_names(rows[index])]
+    if named:
+        index = named[0]
+        # A row of data may say "comment" too, so a sound header above it wins.
+        if (
+            index == wide[0]
+            or not _filled(rows[index - 1])
+            or _names_expected(rows[index], expected)
+            or _filled(first) < min(typical, _filled(rows[index]))
+            or not is_made_of_names(first)
+        ):
+            return index
+    for index in wide[:2]:
+        if _filled(rows[index]) >= typical - 1 and is_made_of_names(rows[index]):
+            return index if index == wide[0] or _filled(first) < typical - 1 else wide[0]
+    return wide[0]
+
+
+def names_text(row: Cells, expected: Sequence[str]) -> bool:
+    return _names_expected(row, expected) or any(map(is_text_name, row))
+
+
+def is_made_of_names(row: Cells) -> bool:
+    names = [cell.strip() for cell in row if cell.strip()]
+    numbers = sum(_NUMBER.fullmatch(name) is not None for name in names)
+    return numbers == 0 and len(set(names)) > len(names) / 2
+
+
+def reads_like_data(header: Cells, text_column: str) -> bool:
+    """Whether a supposed header is more likely the first row of a table that has none."""
+    name = text_column.strip()
+    if is_text_name(name) or name.endswith(("?", ":")):
+        return False
+    words = len(name.split())
+    sentence = words >= 6 or (words >= 2 and name.endswith((".", "!")))
+    return sentence or (words >= 2 and not is_made_of_names(header))
+
+
+def title_note(name: str, count: int, unit: str) -> str:
+    what = f"1 {unit}" if count == 1 else f"{count} {unit}s"
+    return (
+        f"{name} has {what} above its header, taken for a title and not rewritten. "
+        "If the header is elsewhere, say so with --header-row."
+    )
+
+
+def _names_expected(row: Cells, expected: Sequence[str]) -> bool:
+    return not set(map(fold, expected)).isdisjoint(map(fold, row)) if expected else False
+
+
+def _filled(row: Cells) -> int:
+    return sum(1 for cell in row if cell.strip())

@@ -1,0 +1,25 @@
+"""Limits of size. Each is far above real use; input past one is refused before any work."""
+
+MAX_CELL_CHARACTERS = 5_000_000
+MAX_RECORD_CHARACTERS = 64_000_000
+MAX_COLUMNS = 16_384
+MAX_NESTING = 100
+#: Input that can't be streamed: a pipe, or a JSON document that is not one array.
+MAX_IN_MEMORY_BYTES = 512 * 2**20
+#: A packed file may always unpack to this much, and beyond it to this multiple of its own size.
+FREE_UNPACKED_BYTES = 512 * 2**20
+MAX_PACKING_RATIO = 200
+MAX_WORKBOOK_BYTES = 2 * 2**30
+MAX_ROW_GROUP_BYTES = 8 * 2**30
+
+# Excel's own limits.
+MAX_SHEET_ROWS = 1_048_576
+MAX_SHEET_CELL_CHARACTERS = 32_767
+
+
+def unpacked_limit(packed_bytes: int) -> int:
+    return max(FREE_UNPACKED_BYTES, MAX_PACKING_RATIO * packed_bytes)
+
+
+def in_megabytes(size: int) -> str:
+    return f"{size / 2**20:,.0f} MB"

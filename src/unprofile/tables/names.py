@@ -1,0 +1,119 @@
+"""Match column names and labels as people type them, and tell which column holds the text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+from unprofile.errors import InputError
+
+_TEXT_NAMES = frozenset(
+    "text body content comment review post message tweet sentence utterance response answer "
+    "feedback selftext transcript essay".split()
+)
+_PERSONAL_WORDS = frozenset(
+    "gender sex age birth birthday birthdate birthyear dob born race ethnicity ethnic dialect "
+    "nationality religion pronouns female male author user username userid name firstname "
+    "lastname surname fullname nickname screenname handle speaker writer reviewer commenter "
+    "poster email mail phone".split()
+)
+# "Product name" names no person.
+_THINGS = frozenset("product file item business company place hotel app sheet category".split())
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+_MOST_LISTED = 30
+
+
+def fold(name: str) -> str:
+    """Without case, stray spaces or differences of Unicode form."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).casefold().split())
+
+
+def fold_label(cell: str | None) -> str | None:
+    """Like `fold`; "Female." is "female" too, and "1.0" is "1"."""
+    label = fold(cell or "")
+    if whole := _WHOLE_NUMBER.fullmatch(label):
+        return whole[1]
+    return label.removesuffix(".") or label or None
+
+
+def unique_names(header: Iterable[str]) -> list[str]:
+    """A name for every column, though the header may leave some out or repeat them."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        name = cell if cell.strip() else f"column {position}"
+        while name in names:
+            name = f"{name} ({position})"
+        names[name] = None
+    return list(names)
+
+
+def listing(names: Sequence[str]) -> str:
+    shown = [repr(name if len(name) <= 60 else name[:57] + "...") for name in names[:_MOST_LISTED]]
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(shown) + more
+
+
+def match_column(name: str, columns: Sequence[str]) -> str | None:
+    if name in columns:
+        return name
+    matches = [column for column in columns if fold(column) == fold(name)]
+    if len(matches) > 1:
+        raise InputError(f"{name!r} could mean {listing(matches)}. Spell it exactly.")
+    return matches[0] if matches else None
+
+
+def is_text_name(name: str) -> bool:
+    last = fold(name).rpartition(".")[2]
+    return last in _TEXT_NAMES or last.removesuffix("s") in _TEXT_NAMES
+
+
+def is_personal_name(name: str) -> bool:
+    """Whether a column so named may hold an author's attribute or identity."""
+    words = {word.lower() for word in _WORD.findall(name)}
+    return len(words) <= 6 and bool(words & _PERSONAL_WORDS) and not words & _THINGS
+
+
+def is_free_text(samples: Sequence[str]) -> bool:
+    """Whether these cells read like sentences, not like labels, names or dates."""
+    wordy = [cell for cell in samples if len(re.findall(r"[^\W\d_]{2,}", cell[:200])) >= 4]
+    return bool(wordy) and len(wordy) >= 0.3 * len(samples)
+
+
+def choose_text_column(samples: Mapping[str, Sequence[str]], where: str) -> str:
+    """The one obvious text column, given some text cells of each column."""
+    columns = list({fold(column): column for column in reversed(list(samples))}.values())[::-1]
+    if len(columns) == 1:
+        return columns[0]
+    free = [column for column in columns if is_free_text(samples[column])]
+    worded = [column for column in columns if any(map(_has_letter, samples[column]))]
+    named = [column for column in columns if is_text_name(column)]
+    spaced = [
+        column
+        for column in worded
+        if not is_personal_name(column) and any(map(_has_two_words, samples[column]))
+    ]
+    called_text = [column for column in named if fold(column) == "text"]
+    if called_text and (called_text[0] in worded or not free):
+        return called_text[0]
+    # A column of short labels called "review" yields to a column of sentences.
+    candidates = [c for c in columns if c in free or (c in named and c in spaced)]
+    candidates = candidates or [c for c in named if c in worded] or spaced or named
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        raise InputError(
+            f"Several columns of {where} may hold the text: {listing(candidates)}. "
+            "Choose with --column."
+        )
+    raise InputError(
+        f"No column of {where} looks like text. Choose from {listing(columns)} with --column."
+    )
+
+
+def _has_letter(cell: str) -> bool:
+    return any(map(str.isalpha, cell[:200]))
+
+
+def _has_two_words(cell: str) -> bool:
+    return re.search(r"[^\W\d_]\W*\s\W*[^\W\d_]", cell[:200]) is not None

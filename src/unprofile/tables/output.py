@@ -1,0 +1,145 @@
+"""Outputs that appear whole or not at all, and never in the place of an input."""
+
+import gzip
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, cast
+
+from unprofile.errors import InputError
+
+PathName = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_output(
+    path: PathName, *, force: bool = False, inputs: Iterable[PathName | None] = ()
+) -> Iterator[Path]:
+    """Yield a path at which to make a file or folder, which becomes `path` if the block ends well.
+
+    The yielded path has the same extension. `inputs` are never replaced, even with `force`.
+    """
+    named = Path(path)
+    refuse_inputs(named, inputs)
+    if is_device(named):
+        with tempfile.TemporaryDirectory() as folder:
+            yield (partial := Path(folder, named.name))
+            with partial.open("rb") as finished, named.open("wb") as device:
+                shutil.copyfileobj(finished, device)
+        return
+    target = named.resolve()
+    partial = beside(target, "partial")
+    with _lock(named, target):
+        _refuse_existing(named, force)
+        _remove(partial)
+        try:
+            yield partial
+            _refuse_existing(named, force)
+            _publish(partial, target)
+        finally:
+            _remove(partial)
+
+
+def beside(target: Path, purpose: str) -> Path:
+    """A hidden neighbour. It is on the same disk, so it can be renamed into place."""
+    target = target.resolve()
+    # The end of the name is kept for its extension, within the usual limit of 255 bytes.
+    return target.with_name(f".{purpose}.{os.fsdecode(os.fsencode(target.name)[-230:])}")
+
+
+def is_device(path: Path) -> bool:
+    """Such as /dev/null, /dev/stdout or a named pipe, which must be written to, not replaced."""
+    if path.parent in (Path("/dev"), Path("/dev/fd")):
+        return path.exists()
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def refuse_inputs(path: Path, inputs: Iterable[PathName | None]) -> None:
+    target = path.resolve()
+    for source in (Path(name).resolve() for name in inputs if name is not None):
+        same = target.is_file() and source.is_file() and target.samefile(source)
+        if same or (target == source and not is_device(path)):
+            raise InputError(f"{path} is an input, and is never overwritten. Choose another name.")
+        if target.is_relative_to(source) or source.is_relative_to(target):
+            raise InputError(
+                f"The output {path} and the input {source} lie one inside the other. "
+                "Choose another place."
+            )
+
+
+@contextmanager
+def open_output(path: Path, packed: bool) -> Iterator[IO[bytes]]:
+    with path.open("wb") as stream:
+        if not packed:
+            yield stream
+            return
+        # With no name or time in the header, equal runs give equal bytes.
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packer:
+            yield cast(IO[bytes], packer)
+
+
+@contextmanager
+def _lock(named: Path, target: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock_path = beside(target, "lock")
+    lock = FileLock(lock_path)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"Another run is writing {named}. Wait for it, or choose another name."
+        ) from None
+    except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
+        raise InputError(
+            f"Can't write in {target.parent}: {error.strerror}. Choose another place."
+        ) from None
+    try:
+        yield
+    finally:
+        # Unlinked while held: filelock rejects a lock that it wins on an unlinked file.
+        with suppress(OSError):
+            lock_path.unlink()
+        lock.release()
+
+
+def _refuse_existing(path: Path, force: bool) -> None:
+    if not force and path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InputError(
+            f"{path} already exists. Pass --force to replace it, or choose another name."
+        )
+
+
+def _publish(partial: Path, target: Path) -> None:
+    if target.exists() and target.is_dir() != partial.is_dir():
+        kind = "folder" if target.is_dir() else "file"
+        raise InputError(f"{target} is a {kind}. Choose another name.")
+    for file in partial.rglob("*") if partial.is_dir() else [partial]:
+        if file.is_file():
+            with file.open("r+b") as stream:
+                os.fsync(stream.fileno())
+    if target.exists():
+        shutil.copymode(target, partial)
+    if not target.is_dir():
+        partial.replace(target)
+        return
+    old = beside(target, "replaced")
+    _remove(old)
+    target.replace(old)
+    try:
+        partial.replace(target)
+    except BaseException:
+        old.replace(target)
+        raise
+    _remove(old)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
