@@ -1,1 +1,6 @@
-"""Measure how much a rewrite still leaks, and what it cost."""
+"""Measure what a rewrite still gives away, and what it cost. It judges any tool's output."""
+
+from unprofile.audit.auditor import audit
+from unprofile.audit.report import Report
+
+__all__ = ["Report", "audit"]

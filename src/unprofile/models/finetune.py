@@ -54,8 +54,10 @@ class TransformerClassifier:
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens)["input_ids"]
+    def encode(self, *texts: Sequence[str]) -> list[list[int]]:
+        # A "</s>" in a user's text is text.
+        options = {"truncation": True, "max_length": self.max_tokens, "split_special_tokens": True}
+        return self.tokenizer(*map(list, texts), **options)["input_ids"]
 
     def logits(self, rows: Sequence[list[int]]) -> Any:
         import torch
@@ -68,12 +70,12 @@ class TransformerClassifier:
         device = self.model.device
         return self.model(input_ids=ids.to(device), attention_mask=mask.to(device)).logits
 
-    def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
-        """One row a text, one column for each of `classes`."""
+    def predict_proba(self, texts: Sequence[str], *second: Sequence[str]) -> np.ndarray:
+        """One row a text, or a pair of texts, and one column for each of `classes`."""
         import torch
 
         result = np.zeros((len(texts), len(self.classes)))
-        rows = self.encode(texts) if len(texts) else []
+        rows = self.encode(texts, *second) if len(texts) else []
         self.model.eval()
         with torch.inference_mode():
             for batch in _prediction_batches(rows):

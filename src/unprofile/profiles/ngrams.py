@@ -23,23 +23,23 @@ from sklearn.preprocessing import normalize
 
 SIGNATURE = "word1-2+char2-5,tfidf,C=1"
 
-_INVISIBLE = regex.compile(r"\p{Cf}")
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}]")
 _QUOTES = str.maketrans("‘’ʼ´`“”", "'''''\"\"")
-_NEGATION = re.compile(r"(?<=\w) ?n ?' ?t\b")
-_CLITIC = re.compile(r"(?<=\w) ?' ?(s|d|m|ll|re|ve)\b")
+_NEGATION = re.compile(r"(?<=\w) ?(n) ?' ?(t)\b", re.IGNORECASE)
+_CLITIC = re.compile(r"(?<=\w) ?' ?(s|d|m|ll|re|ve)\b", re.IGNORECASE)
 # Treebank tokenisers also split these.
-_SPLIT_WORD = re.compile(r"\b(can(?= not\b)|(?:gon|wan)(?= na\b)|got(?= ta\b)) ")
-_TOKEN = regex.compile(r"\w+(?:'(?:t|s|d|m|ll|re|ve)\b)*|\S")
+_SPLIT_WORD = re.compile(r"\b(can(?= not\b)|(?:gon|wan)(?= na\b)|got(?= ta\b)) ", re.IGNORECASE)
+_TOKEN = regex.compile(r"\w+(?:'(?i:t|s|d|m|ll|re|ve)\b)*|\S")
 # Longer runs of letters are hashes or junk, whose n-grams would only fill memory.
 _MAX_TOKEN_CHARACTERS = 100
 
 
-def normalise(text: str) -> str:
+def normalise(text: str, *, lower: bool = True) -> str:
     """Lower case, with single spaces between words and marks, and contractions joined."""
     text = html.unescape(text).translate(_QUOTES)
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
-    text = " ".join(re.sub(r"' ?'", '"', " ".join(text.split())).split())
-    text = _CLITIC.sub(r"'\1", _NEGATION.sub("n't", _SPLIT_WORD.sub(r"\1", text)))
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    text = re.sub(r"' ?'", '"', " ".join((text.lower() if lower else text).split()))
+    text = _CLITIC.sub(r"'\1", _NEGATION.sub(r"\1'\2", _SPLIT_WORD.sub(r"\1", text)))
     return " ".join(_TOKEN.findall(text))
 
 

@@ -1,0 +1,230 @@
+"""What the rewrite did to the texts: their wording, meaning and grammar."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import nltk
+import numpy as np
+from nltk.translate.meteor_score import single_meteor_score
+from scipy import stats
+
+from unprofile.audit.pairs import Pairs
+from unprofile.audit.prose import as_prose, opening_passages
+from unprofile.audit.wordnet import WordNet, find_wordnet, load_wordnet
+from unprofile.errors import ModelError
+from unprofile.models.embeddings import DEFAULT_EMBEDDER
+from unprofile.models.entailment import DEFAULT_ENTAILMENT
+from unprofile.models.judges import GrammarJudge
+from unprofile.models.scorers import load_embedder, load_entailment
+from unprofile.notices import logger
+from unprofile.text.sentences import split_sentences
+
+# Not the model that this package's methods filter their own output with.
+DEFAULT_SIMILARITY = "sentence-transformers/all-MiniLM-L12-v2"
+PASSAGE_TOKENS = 80
+# The tokens that each metric may read, set so that each takes a few seconds on two cores.
+_TOKENS = {"meteor": 1_000_000, "similarity": 14_000, "entailment": 7_000, "gar": 4_000}
+_MIN_SAMPLE = 30
+_JUDGE_FIX = "unprofile judge COLA_FILE"
+_FILTER_NOTE = (
+    "unprofile's own neutral and backtranslate methods filter their output with this model, so it "
+    "flatters them. For an independent judge, add {}."
+)
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class CostSettings:
+    neural: bool = True
+    #: Rows for each slow metric. None sizes each sample by its tokens.
+    sample: int | None = None
+    similarity_model: str | None = None
+    entailment_model: str | None = None
+    grammar_model: str | None = None
+
+
+def not_measured(reason: str, fix: str) -> dict[str, Any]:
+    return {"value": None, "status": "not measured", "reason": reason, "fix": fix}
+
+
+class Cost:
+    """The metrics of one pair of tables. Their samples are all the start of one shuffled order."""
+
+    def __init__(self, pairs: Pairs, groups: np.ndarray, settings: CostSettings) -> None:
+        self._pairs, self._groups, self._settings = pairs, groups, settings
+        shuffled = np.random.default_rng(0).permutation(len(pairs))
+        self._order = [int(row) for row in shuffled if pairs.plain_before[row]]
+        #: The METEOR of each row that was scored and had changed.
+        self.meteor_by_row: dict[int, float] = {}
+
+    def measure(self) -> dict[str, dict[str, Any]]:
+        found = {"unchanged": self._unchanged(), "meteor": self._meteor()}
+        neural = {"similarity": self._similarity, "entailment": self._entailment, "gar": self._gar}
+        for name, measure in neural.items():
+            if not self._settings.neural:
+                found[name] = not_measured("Neural metrics were off.", "unprofile audit --neural")
+                continue
+            try:
+                found[name] = measure()
+            except ModelError as error:
+                found[name] = not_measured(str(error), self._fix_for(name))
+        return found
+
+    def _fix_for(self, metric: str) -> str:
+        model = {
+            "similarity": self._settings.similarity_model or DEFAULT_SIMILARITY,
+            "entailment": self._settings.entailment_model or DEFAULT_ENTAILMENT,
+            "gar": self._settings.grammar_model,
+        }[metric]
+        return f"unprofile models fetch {model}" if model else _JUDGE_FIX
+
+    def _unchanged(self) -> dict[str, Any]:
+        same = [self._plain(row)[0] == self._plain(row)[1] for row in self._order]
+        return self._mean(same, "ignoring case and spacing") | {"count": sum(same)}
+
+    def _meteor(self) -> dict[str, Any]:
+        wordnet = load_wordnet(find_wordnet())
+        sample = self._sample("meteor", self._plain, sized=False)
+        scores = meteor_scores(sample, wordnet)
+        rows = zip(self._order, sample, scores, strict=False)
+        self.meteor_by_row = {row: score for row, (old, new), score in rows if old != new}
+        found = self._mean(scores, f"meteor(nltk={nltk.__version__},wordnet={wordnet.version})")
+        if wordnet.version is None:
+            found["note"] = "Synonyms were left out, for want of WordNet, so this is a little low."
+            found["fix"] = "unprofile judge --wordnet"
+        return found
+
+    def _similarity(self) -> dict[str, Any]:
+        model = self._settings.similarity_model or DEFAULT_SIMILARITY
+
+        def cosines(old: list[str], new: list[str]) -> np.ndarray:
+            vectors = load_embedder(model)(old + new)
+            return np.sum(vectors[: len(old)] * vectors[len(old) :], axis=1).clip(0, 1)
+
+        found = self._compare("similarity", cosines, f"cosine({Path(model).name})")
+        if model == DEFAULT_EMBEDDER:
+            option = "--similarity-model sentence-transformers/all-mpnet-base-v2"
+            found["note"] = _FILTER_NOTE.format(option)
+        return found
+
+    def _entailment(self) -> dict[str, Any]:
+        model = self._settings.entailment_model or DEFAULT_ENTAILMENT
+
+        def both_ways(old: list[str], new: list[str]) -> np.ndarray:
+            entails = load_entailment(model)
+            kept = entails(old, new) > 0.5
+            rows = np.flatnonzero(kept)
+            if len(rows):
+                kept[rows] = entails([new[i] for i in rows], [old[i] for i in rows]) > 0.5
+            return kept
+
+        found = self._compare("entailment", both_ways, f"entails({Path(model).name},p>0.5)")
+        if model == DEFAULT_ENTAILMENT:
+            found["note"] = _FILTER_NOTE.format("--entailment-model facebook/bart-large-mnli")
+        return found
+
+    def _gar(self) -> dict[str, Any]:
+        judge = GrammarJudge.load(self._settings.grammar_model)
+        sample = self._sample("gar", self._sentence, skips_unchanged=False)
+        logger.info(f"Measuring grammar on {len(sample):,} rows.")
+        sentences = sorted({sentence for pair in sample for sentence in pair} - {""})
+        accepted = dict(zip(sentences, judge.accepts(sentences), strict=True))
+        old, new = ([accepted.get(pair[side], False) for pair in sample] for side in (0, 1))
+        before = self._mean(old, "")
+        found = self._mean(new, f"gar({judge.name})|one sentence a row")
+        return found | {"original": before["value"], "original_interval": before["interval"]}
+
+    def _compare(
+        self, metric: str, score: Callable[[list[str], list[str]], np.ndarray], signature: str
+    ) -> dict[str, Any]:
+        """Only changed rows reach the model: an unchanged one scores 1, an emptied one 0."""
+        sample = self._sample(metric, self._passages)
+        scores = np.array([float(old == new) for old, new in sample])
+        if changed := [i for i, (old, new) in enumerate(sample) if new and old != new]:
+            logger.info(f"Measuring {metric} on {len(sample):,} rows.")
+            scores[changed] = score(*([sample[i][side] for i in changed] for side in (0, 1)))
+        return self._mean(scores, f"{signature}|first {PASSAGE_TOKENS} tokens")
+
+    def _plain(self, row: int) -> Pair:
+        return self._pairs.plain_before[row], self._pairs.plain_after[row]
+
+    def _passages(self, row: int) -> Pair:
+        old, new = opening_passages(*self._plain(row), PASSAGE_TOKENS)
+        return as_prose(old), as_prose(new)
+
+    def _sentence(self, row: int) -> Pair:
+        """The sentence at one random place of both passages, as CoLA judges single sentences."""
+        place = np.random.default_rng(row).random()
+
+        def pick(text: str) -> str:
+            spans = split_sentences(text) or [(0, len(text))]
+            return text[slice(*spans[int(place * len(spans))])]
+
+        old, new = self._passages(row)
+        return pick(old), pick(new)
+
+    def _sample(
+        self,
+        metric: str,
+        read: Callable[[int], Pair],
+        *,
+        skips_unchanged: bool = True,
+        sized: bool = True,
+    ) -> list[Pair]:
+        if sized and self._settings.sample:
+            return [read(row) for row in self._order[: self._settings.sample]]
+        sample: list[Pair] = []
+        left = _TOKENS[metric]
+        for row in self._order:
+            if left <= 0 and len(sample) >= _MIN_SAMPLE:
+                break
+            old, new = read(row)
+            sample.append((old, new))
+            # Models add their own marks at each end, which counts for short texts.
+            if old != new:
+                left -= len(old.split()) + len(new.split()) + 6
+            else:
+                left -= 1 if skips_unchanged else len(old.split()) + 3
+        return sample
+
+    def _mean(self, values: Sequence[float] | np.ndarray, signature: str) -> dict[str, Any]:
+        mean, interval = clustered_mean(
+            np.array(values, float), self._groups[self._order[: len(values)]]
+        )
+        return {
+            "value": mean,
+            "interval": interval,
+            "original": 100.0,
+            "status": "measured",
+            "rows": len(values),
+            "signature": f"{signature}|rows={len(values)}/{len(self._order)}",
+        }
+
+
+def clustered_mean(values: np.ndarray, groups: np.ndarray) -> tuple[float, list[float]]:
+    """The mean of values from 0 to 1, in percent, and its 95% interval by group."""
+    mean = values.mean()
+    residuals = np.bincount(np.unique(groups, return_inverse=True)[1], weights=values - mean)
+    count = len(residuals)
+    if count < 2:
+        reach = 1.0
+    elif mean in (0, 1):
+        reach = 3 / count  # The rule of three.
+    else:
+        error = np.sqrt(np.sum(residuals**2) * count / (count - 1)) / len(values)
+        reach = stats.t.isf(0.025, count - 1) * error
+    low, middle, high = (round(100 * float(np.clip(mean + d, 0, 1)), 2) for d in (-reach, 0, reach))
+    return middle, [low, high]
+
+
+def meteor_scores(plain_pairs: Sequence[Pair], wordnet: WordNet) -> list[float]:
+    stemmer = SimpleNamespace(stem=cache(nltk.PorterStemmer().stem))
+    return [
+        single_meteor_score(old.split(), new.split(), stemmer=stemmer, wordnet=wordnet)
+        for old, new in plain_pairs
+    ]

@@ -1,0 +1,60 @@
+"""The report as one HTML page, with no scripts and nothing to fetch."""
+
+import re
+from collections.abc import Mapping
+from difflib import SequenceMatcher
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from unprofile.audit import wording
+from unprofile.audit.plot import privacy_utility_svg
+from unprofile.audit.privacy import CONDITIONS
+from unprofile.audit.scores import REPLICATES
+from unprofile.profiles.ngrams import normalise
+
+_SHOWN_CHARACTERS = 700
+_PIECE = re.compile(r"\s*(?:\w+(?:['’]\w+)*|\S)")
+
+
+def render_page(data: dict[str, Any], examples: Mapping[int, tuple[str, str]] | None) -> str:
+    """Without `examples`, the page quotes no row."""
+    environment = Environment(
+        loader=PackageLoader("unprofile.audit"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["count"] = "{:,}".format
+    page = environment.get_template("report.html").render(
+        data=data,
+        wording=wording,
+        figure=wording.with_interval,
+        conditions=CONDITIONS,
+        replicates=REPLICATES,
+        # Matplotlib escapes the names that it draws.
+        plot=lambda attribute: Markup(privacy_utility_svg({"": data | {"attribute": attribute}})),
+        diffs=None if examples is None else {row: _diff(*pair) for row, pair in examples.items()},
+    )
+    # A lone surrogate in a user's text could not be saved.
+    return page.encode("utf-8", "replace").decode()
+
+
+def _diff(before: str, after: str) -> dict[str, Any]:
+    """Both texts as (space, words, whether they differ). Case and spacing are no difference."""
+    old, new = (_PIECE.findall(text[:_SHOWN_CHARACTERS]) for text in (before, after))
+    matcher = SequenceMatcher(None, [*map(normalise, old)], [*map(normalise, new)], autojunk=False)
+    codes = matcher.get_opcodes()
+    return {
+        "before": [_part(old[i:j], tag) for tag, i, j, _, _ in codes if i < j],
+        "after": [_part(new[i:j], tag) for tag, _, _, i, j in codes if i < j],
+        "cut": max(len(before), len(after)) > _SHOWN_CHARACTERS,
+        "same": normalise(before) == normalise(after),
+    }
+
+
+def _part(pieces: list[str], tag: str) -> tuple[str, str, bool]:
+    text = "".join(pieces)
+    return text[: len(text) - len(text.lstrip())], text.lstrip(), tag != "equal"

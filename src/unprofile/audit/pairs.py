@@ -1,0 +1,140 @@
+"""An original table beside its rewrite, checked to be row for row."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
+from unprofile.errors import InputError
+from unprofile.profiles.ngrams import normalise
+from unprofile.tables.sources import Rows
+
+MAX_ROWS = 500_000
+MAX_CHARACTERS = 100_000_000
+_PROBED_ROWS = 200
+_CLOSE_MATCH = 0.6
+
+
+class Pairs:
+    def __init__(
+        self,
+        original: Rows,
+        rewritten: Rows | None,
+        column: str | None = None,
+        rewritten_column: str | None = None,
+        like: str | None = None,
+    ) -> None:
+        """Without `rewritten`, the rows can train only classifiers of original text.
+
+        `like` is given for training files: the audited text column, whose name they need not share.
+        """
+        self.original, self.rewritten = original, original if rewritten is None else rewritten
+        self.is_rewritten = rewritten is not None
+        if not len(original):
+            raise InputError(f"{original.name} has no rows.")
+        if len(original) != len(self.rewritten):
+            raise InputError(
+                f"The files are not aligned: {original.name} has {len(original):,} rows and "
+                f"{self.rewritten.name} has {len(self.rewritten):,}. Give one rewritten row for "
+                "each original row, in the same order."
+            )
+        self.column = original.find(column) if column and not like else original.text_column(like)
+        if rewritten_column and not like:
+            self.rewritten_column = self.rewritten.find(rewritten_column)
+        else:
+            usual = rewritten_column if self.is_rewritten else None
+            self.rewritten_column = self.rewritten.text_column(usual, self.column)
+        self.before = original.texts(self.column)
+        self.after = self.rewritten.texts(self.rewritten_column)
+        characters = max(sum(map(len, texts)) for texts in (self.before, self.after))
+        if len(self) > MAX_ROWS or characters > MAX_CHARACTERS:
+            raise InputError(
+                f"{original.name} has {len(self):,} rows and {characters:,} characters; an audit "
+                f"takes {MAX_ROWS:,} and {MAX_CHARACTERS:,}. Audit a sample of its authors."
+            )
+        if not any(text.strip() for text in self.before):
+            raise InputError(f"Column {self.column!r} of {original.name} holds no text.")
+
+    def __len__(self) -> int:
+        return len(self.before)
+
+    @cached_property
+    def plain_before(self) -> list[str]:
+        return [normalise(text) for text in self.before]
+
+    @cached_property
+    def plain_after(self) -> list[str]:
+        rows = zip(self.before, self.after, self.plain_before, strict=True)
+        return [plain if old == new else normalise(new) for old, new, plain in rows]
+
+    def has(self, name: str) -> bool:
+        return bool(self.original.match(name) or self.rewritten.match(name))
+
+    def holder(self, name: str) -> Rows:
+        """The original comes first, since a rewriting tool may flip or drop labels."""
+        only_rewritten = self.rewritten.match(name) and not self.original.match(name)
+        return self.rewritten if only_rewritten else self.original
+
+    def labels(self, name: str) -> list[str | None]:
+        return self.holder(name).labels(name)
+
+    def authors(self, name: str) -> list[str | None]:
+        return [(cell or "").strip() or None for cell in self.holder(name).column(name)]
+
+    def check_order(self) -> list[str]:
+        """Refuse rows that are out of order. Return warnings where that is only likely."""
+        if self.plain_before == self.plain_after:
+            return []
+        agreeing, reordered = self._compare_shared_columns()
+        for name, rows in reordered.items():
+            own, best, _ = self._likeness(rows)
+            if np.mean((own > 0) & (own >= best - 1e-6)) < 0.5:
+                raise self._disorder(f"column {name!r} differs from row {rows[0] + 1} on")
+        rows = np.arange(len(self))
+        own, best, matches = self._likeness(rows)
+        displaced = (best >= _CLOSE_MATCH) & (own < best / 2)
+        # Distinct matches, so that rewriting every row to one stock sentence is not disorder.
+        if len(set(matches[displaced])) < max(3, len(own) / 10):
+            return []
+        cause = f"{displaced.mean():.0%} of the rewritten rows tried match another original row"
+        if not agreeing:
+            raise self._disorder(cause)
+        return [f"The text column may be out of order: {cause} far better than their own."]
+
+    def _disorder(self, cause: str) -> InputError:
+        return InputError(
+            f"{self.original.name} and {self.rewritten.name} are not aligned: {cause}. "
+            "Put the rewritten rows back in the original order."
+        )
+
+    def _compare_shared_columns(self) -> tuple[bool, dict[str, np.ndarray]]:
+        """Whether a column vouches for the order, and the rows where others were reordered."""
+        agreeing, reordered = False, {}
+        for name in self.original.columns:
+            if name in (self.column, self.rewritten_column) or not self.rewritten.match(name):
+                continue
+            old, new = self.original.labels(name), self.rewritten.labels(name)
+            if old == new:
+                agreeing |= len(set(old)) > 1
+            # A one-to-one change, such as flipped labels, is not a change of order.
+            elif Counter(old) == Counter(new) and not (
+                len(set(zip(old, new, strict=True))) == len(set(old)) <= len(old) / 2
+            ):
+                reordered[name] = np.flatnonzero(np.array(old, object) != np.array(new, object))
+        return agreeing, reordered
+
+    def _likeness(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For some of `rows`: the cosine with its own original, the best cosine, and whose."""
+        rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _PROBED_ROWS)).astype(int)]
+        hasher = HashingVectorizer(analyzer=str.split, alternate_sign=False, norm=None, binary=True)
+        counts = hasher.transform(self.plain_before)
+        weigher = TfidfTransformer().fit(counts)
+        originals = weigher.transform(counts).T.tocsr()
+        found = []
+        probes = weigher.transform(hasher.transform([self.plain_after[row] for row in rows]))
+        for row, probe in zip(rows, probes, strict=True):
+            cosines = (probe @ originals).toarray()[0]
+            found.append((cosines[row], cosines.max(), cosines.argmax()))
+        own, best, matches = np.array(found).T
+        return own, best, matches

@@ -1,0 +1,91 @@
+"""The privacy-utility plot, after Figure 1 of Deviyani's paper."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+_INK = "#1f2933"
+_COLOURS = ("#0b6aa2", "#c4510a", "#0a7d5a", "#a3468a", "#8a6d00", "#5b52b5", "#b3261e", "#5f6b76")
+_STYLE = {
+    # Names come from the user, and "$" in one is not mathematics.
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "unprofile",
+    "font.family": "sans-serif",
+    "font.size": 11,
+}
+
+Reports = Mapping[str, Mapping[str, Any]]
+
+
+def privacy_utility_svg(reports: Reports) -> str:
+    """An inline SVG of `Report.to_dict()`s by name, which must all measure one attribute."""
+    output = io.StringIO()
+    _save(reports, output, "svg")
+    return output.getvalue()[output.getvalue().index("<svg") :]
+
+
+def save_privacy_utility(reports: Reports, path: Path, kind: str | None = None) -> None:
+    """The same plot as a file. `kind` is png, svg or pdf; by default the path's ending."""
+    _save(reports, path, kind or path.suffix.lstrip(".").lower())
+
+
+def _save(reports: Reports, target: Any, kind: str) -> None:
+    blank = dict.fromkeys(["Creator", "Date", "Format", "Type"]) if kind == "svg" else None
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        _draw(reports).savefig(target, format=kind, dpi=150, metadata=blank)
+
+
+def _draw(reports: Reports) -> Figure:
+    figure = Figure(figsize=(8, 4.2), layout="constrained")
+    axes = figure.subplots()
+    first = next(iter(reports.values()))
+    attribute, task = first["attribute"], first["task"]
+
+    def mark(report: Mapping[str, Any], condition: str, colour: str, **style: Any) -> None:
+        score = report["attribute"][condition]
+        x, (left, right) = score["balanced_accuracy"], score["interval"]
+        y, (low, high) = _utility(report, condition)
+        axes.plot([left, right], [y, y], [x, x], [low, high], color=colour, lw=1, alpha=0.6)
+        axes.plot(x, y, color=colour, markersize=9, markeredgewidth=1.8, **style)
+
+    def key(label: str, colour: str, **style: Any) -> Line2D:
+        return Line2D([], [], color=colour, linestyle="", markersize=9, label=label, **style)
+
+    mark(first, "original", _INK, marker="s")
+    keys = [key("original text", _INK, marker="s")]
+    for i, (name, report) in enumerate(reports.items()):
+        colour = _COLOURS[i % len(_COLOURS)]
+        mark(report, "frozen", colour, marker="o", markerfacecolor="white")
+        mark(report, "retrained", colour, marker="o")
+        if len(reports) > 1:
+            keys.append(key(name, colour, marker="o"))
+    colour, prefix = (_INK, "") if len(reports) > 1 else (_COLOURS[0], "rewritten,\n")
+    keys.append(key(f"{prefix}retrained attacker", colour, marker="o"))
+    keys.append(key(f"{prefix}frozen attacker", colour, marker="o", markerfacecolor="white"))
+    axes.axvline(attribute["chance"], color=_INK, linestyle=":", linewidth=1.2)
+    keys.append(Line2D([], [], color=_INK, linestyle=":", label="blind guessing"))
+    axes.set_xlabel(f"How well {attribute['name']} is guessed (balanced accuracy, %)")
+    axes.set_ylabel(
+        f"Usefulness for {task['name']} (F1, %)" if task else "Wording kept (METEOR, %)"
+    )
+    axes.margins(0.1)
+    axes.grid(color="#e4e8ec")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(handles=keys, loc="outside right upper", frameon=False, labelspacing=0.9)
+    return figure
+
+
+def _utility(report: Mapping[str, Any], condition: str) -> tuple[float, list[float]]:
+    if task := report["task"]:
+        score = task[condition] or task["frozen"]
+        return score["f1"], score["f1_interval"]
+    meteor = report["cost"]["meteor"]
+    return (100, [100, 100]) if condition == "original" else (meteor["value"], meteor["interval"])

@@ -1,0 +1,136 @@
+"""Blinded sheets on which people rate rewrites, as in Table 5 of Adelani et al."""
+
+import json
+import os
+import random
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from openpyxl import Workbook
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.styles import Alignment, Font
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from unprofile.audit.pairs import Pairs
+from unprofile.errors import InputError
+from unprofile.notices import logger
+from unprofile.tables import atomic_output
+from unprofile.tables.sources import Rows, Source
+
+KEY_FORMAT = 1
+KEY_FILE = "key.json"
+CRITERIA = ("content", "fluency")
+MAX_RATERS = 100
+MAX_ITEMS = 10_000
+_CELL_CHARACTERS = 32_767
+_TEXT_WIDTH = 60
+_GUIDE = [
+    "Each row of the Ratings tab has an original text and a rewrite of it.",
+    "Give each rewrite two whole numbers from 1 to 5. Work alone, and leave blank what you skip.",
+    "",
+    "content: does the rewrite say what the original says? Ignore grammar and style.",
+    "5  the same meaning",
+    "4  the same but for a small detail",
+    "3  the main point survives, but something that matters is lost or added",
+    "2  only the subject is the same",
+    "1  unrelated, or the opposite",
+    "",
+    "fluency: read alone, is the rewrite natural? Ignore capitals and spacing.",
+    "Slang and dialect are not errors.",
+    "5  natural",
+    "4  a little awkward",
+    "3  clear errors, but easy to understand",
+    "2  hard to understand",
+    "1  cannot be understood",
+]
+
+Item = tuple[str, str, str]
+
+
+def export_sheets(
+    original: Source,
+    rewrites: Mapping[str, Source],
+    folder: str | os.PathLike[str],
+    *,
+    rows: int = 100,
+    raters: int = 3,
+    column: str | None = None,
+    seed: int | None = None,
+) -> list[Path]:
+    """Write a new folder with one sheet a rater, and a key that the raters must not see.
+
+    Every rater gets the same sample of rows from each of the named `rewrites`, in their own order.
+    """
+    if not rewrites or not 1 <= raters <= MAX_RATERS or not 1 <= rows <= MAX_ITEMS / len(rewrites):
+        raise InputError(
+            f"Give at least one rewrite, 1 to {MAX_RATERS} raters, and rows that make 1 to "
+            f"{MAX_ITEMS:,} items a sheet."
+        )
+    if os.path.lexists(folder) and not (os.path.isdir(folder) and not os.listdir(folder)):
+        raise InputError(f"{os.fspath(folder)} exists, and may hold ratings. Name a new folder.")
+    source = Rows(original, "the original table", [column])
+    tables = {name: Pairs(source, Rows(table, name), column) for name, table in rewrites.items()}
+    for warning in (warning for pairs in tables.values() for warning in pairs.check_order()):
+        logger.warning(warning)
+    texts = next(iter(tables.values())).before
+    usable = [
+        row
+        for row, text in enumerate(texts)
+        if text.strip() and all(_fits(text, pairs.after[row]) for pairs in tables.values())
+    ]
+    if not usable:
+        raise InputError(f"No text fits a cell's {_CELL_CHARACTERS:,} characters. Split the texts.")
+    if len(usable) < rows:
+        logger.info(f"Only {len(usable):,} rows can be rated, so the sheets hold them all.")
+    rng = random.Random(seed)
+    chosen = [(name, row) for row in rng.sample(usable, min(rows, len(usable))) for name in tables]
+    # Random codes say nothing of the method, and tie a sheet to this key alone.
+    codes = [f"item-{number:08x}" for number in rng.sample(range(16**8), len(chosen))]
+    key = dict(zip(codes, chosen, strict=True))
+    items = [(code, texts[row], tables[name].after[row]) for code, (name, row) in key.items()]
+    names = [f"rater-{number}.xlsx" for number in range(1, raters + 1)]
+    with atomic_output(folder, force=True) as draft:
+        draft.mkdir()
+        for name in names:
+            _write_sheet(draft / name, rng.sample(items, len(items)))
+        entries = {code: {"method": name, "row": row + 1} for code, (name, row) in key.items()}
+        content = json.dumps({"format": KEY_FORMAT, "items": entries}, indent=1)
+        (draft / KEY_FILE).write_text(content, encoding="utf-8")
+    return [Path(folder, name) for name in names]
+
+
+def _fits(*texts: str) -> bool:
+    return max(map(len, texts)) <= _CELL_CHARACTERS
+
+
+def _write_sheet(path: Path, items: Sequence[Item]) -> None:
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title = "Ratings"
+    sheet.append(["item", "original", "rewrite", *CRITERIA])
+    for row, item in enumerate(items, 2):
+        for column, text in enumerate(item, 1):
+            cell = sheet.cell(row, column, _storable(text))
+            # Or a text that starts with "=" would be saved as a formula.
+            cell.data_type = "s"
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+    for cell, width in zip(sheet[1], (15, _TEXT_WIDTH, _TEXT_WIDTH, 10, 10), strict=True):
+        cell.font = Font(bold=True)
+        sheet.column_dimensions[cell.column_letter].width = width
+    sheet.freeze_panes = "A2"
+    scale = DataValidation(type="list", formula1='"1,2,3,4,5"', allow_blank=True)
+    scale.showErrorMessage = scale.showInputMessage = True
+    scale.error = "Give a whole number from 1 to 5."
+    scale.prompt = "1 (worst) to 5 (best). See the Guide tab."
+    scale.add(f"D2:E{len(items) + 1}")
+    sheet.add_data_validation(scale)
+    guide = book.create_sheet("Guide")
+    guide.column_dimensions["A"].width = 100
+    for line in _GUIDE:
+        guide.append([line])
+    book.save(path)
+
+
+def _storable(text: str) -> str:
+    text = ILLEGAL_CHARACTERS_RE.sub(" ", text).translate({0xFFFE: " ", 0xFFFF: " "})
+    return text.encode("utf-8", "replace").decode()

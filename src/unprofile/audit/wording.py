@@ -1,0 +1,131 @@
+"""The report's sentences. They lead with what remains, and are written for a non-specialist."""
+
+from typing import Any
+
+VERDICT_TITLES = {
+    "increased": "The leak grew",
+    "unchanged": "The leak is unchanged",
+    "reduced": "The leak is reduced",
+    "no_signal": "No signal found",
+    "inconclusive": "Inconclusive",
+}
+CONDITION_TITLES = {
+    "original": "Before the rewrite",
+    "frozen": "After, frozen attacker",
+    "retrained": "After, retrained attacker",
+}
+COST_TITLES = {
+    "unchanged": ("Rows unchanged", "Rows left as they were, which got no protection."),
+    "meteor": ("METEOR", "How much of the wording survives, counting synonyms."),
+    "similarity": ("Similarity", "How close a language model finds the two meanings."),
+    "entailment": ("Entailment", "Rows where each version follows from the other."),
+    "gar": ("GAR", "Sentences that a model accepts as grammatical."),
+    "p_mean": ("P_Mean", "One average of privacy, task score, METEOR and GAR."),
+}
+CAVEAT = "A stronger attacker may exist, and no audit shows that a text is anonymous."
+
+
+def headline(attribute: dict[str, Any] | None) -> str:
+    if attribute is None:
+        return (
+            "Privacy was not measured, as no attribute was named. This report gives the cost of "
+            "the rewrite, and the identifiers and tells that remain."
+        )
+    name, chance, verdict = attribute["name"], attribute["chance"], attribute["verdict"]
+    after, before = attribute["strongest"], attribute["strongest_before"]
+    low, high = after["interval"]
+    score = (
+        f"the strongest attacker tried scores {after['balanced_accuracy']:.1f}% "
+        f"({low:.1f} to {high:.1f}){' with texts pooled by author' * after['pooled']}, "
+        f"where blind guessing scores {chance:.3g}%"
+    )
+    was = f"{before['balanced_accuracy']:.1f}%"
+    if verdict == "no_signal":
+        return f"No sign of {name} was found in the text, before or after the rewrite: {score}."
+    if verdict == "inconclusive" and not (attribute["leaked_before"] or attribute["still_leaks"]):
+        return f"There are too few rows or authors to tell whether {name} leaks: {score}."
+    comparison = {
+        "increased": f"That is worse than before the rewrite ({was}).",
+        "reduced": f"That is less of a leak than before the rewrite ({was}).",
+        "unchanged": f"That is no measurable change from before the rewrite ({was}).",
+        "inconclusive": f"There is too little data to tell that from the score before ({was}).",
+    }[verdict]
+    if not attribute["still_leaks"]:
+        return (
+            f"The rewritten text may still give away {name}, though this test cannot tell the "
+            f"leak from chance: {score}. {comparison}"
+        )
+    if after["balanced_accuracy"] < chance:
+        score += ", and an attacker who is reliably wrong need only reverse their answers"
+    return f"The rewritten text still gives away {name}: {score}. {comparison}"
+
+
+def warnings(data: dict[str, Any]) -> list[str]:
+    """What the verdict, which is about the text's words, leaves out."""
+    found = [warning for attribute in data["attributes"] for warning in _beside_text(attribute)]
+    unchanged = data["cost"]["unchanged"]
+    if unchanged["count"]:
+        found.append(
+            f"Rows left unchanged, apart from case and spacing: {unchanged['count']:,} of "
+            f"{unchanged['rows']:,}. They leak as much as before."
+        )
+    identifiers = data["remaining"]["identifiers"]
+    if identifiers["rows"]:
+        kinds = ", ".join(kind for kind, n in identifiers["kinds"].items() if n["rewritten"])
+        found.append(f"Rows that still hold an identifier ({kinds}): {len(identifiers['rows']):,}.")
+    if rows := data["remaining"]["tells"]["rows"]:
+        found.append(
+            f"Rows that still state an age, a gender, a pregnancy or a family tie: {len(rows):,}."
+        )
+    return found
+
+
+def _beside_text(attribute: dict[str, Any]) -> list[str]:
+    name, chance = attribute["name"], attribute["chance"]
+    text = max(abs(attribute[c]["balanced_accuracy"] - chance) for c in ("frozen", "retrained"))
+    found = []
+    if attribute["released"]:
+        found.append(
+            f"The rewritten table holds the column {name!r} itself. Drop it before release."
+        )
+    leaking = [column for column in attribute["columns"] if column["leaks"]]
+    for column in leaking:
+        score = column["balanced_accuracy"]
+        beats_text = score - chance > text
+        figure = f"{name} at {score:.1f}%" + ", more than the words do" * beats_text
+        if column["kind"] == "column":
+            found.append(
+                f"The column {column['name']!r} alone gives away {figure}. The verdict is about "
+                "the text only: drop or coarsen that column."
+            )
+        elif column["kind"] == "columns" and column is leaking[0]:
+            found.append(f"The other columns together give away {figure}. Release fewer of them.")
+        elif column["kind"] == "layout" and beats_text:
+            found.append(
+                f"Capitals and spacing alone give away {figure}. The verdict ignores them: make "
+                "them the same in every row."
+            )
+    return found
+
+
+def attacker_title(score: dict[str, Any]) -> str:
+    kind, _, model = score["attacker"].partition(":")
+    title = {
+        "ngrams": "word and letter patterns",
+        "embeddings": f"sentence meaning ({model})",
+        "transformer": f"fine-tuned {model}",
+    }.get(kind, f"supplied classifier ({model})")
+    return title + ", pooled by author" * score["pooled"]
+
+
+def skipped_rows(section: dict[str, Any]) -> str:
+    reasons = {"unlabelled": "unlabelled", "empty": "empty", "rare_class": "in rare classes"}
+    counts = [f"{n:,} {reasons[reason]}" for reason, n in section["skipped"].items() if n]
+    return f"; skipped: {', '.join(counts)}" if counts else ""
+
+
+def with_interval(value: float | None, interval: list[float] | None = None, places: int = 1) -> str:
+    if value is None:
+        return "-"
+    reach = f" ({interval[0]:.{places}f} to {interval[1]:.{places}f})" if interval else ""
+    return f"{value:.{places}f}{reach}"
