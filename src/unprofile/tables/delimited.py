@@ -43,6 +43,7 @@ class DelimitedSource(Source):
         regular = [row for row in layout.body if len(row) == len(self.columns)]
         self._wordy = {i for row in regular for i, cell in enumerate(row) if len(cell.split()) > 1}
         self._has_regular_rows = bool(regular)
+        self._surplus_lines: list[int] = []
         if layout.titles and self.header_is_guess:
             self.notes.append(title_note(file.name, layout.titles, "line"))
 
@@ -79,10 +80,9 @@ class DelimitedSource(Source):
         super()._observe(record)
         surplus = record.row[len(self.columns) :]
         if surplus and "".join(map(unquote, surplus)).strip():
-            self._surplus_lines = [*getattr(self, "_surplus_lines", [])[:5], record.line]
+            self._surplus_lines = [*self._surplus_lines[:5], record.line]
 
     def survey(self) -> None:
-        self._surplus_lines: list[int] = []
         super().survey()
         if lines := self._surplus_lines:
             self.notes.append(

@@ -22,6 +22,12 @@ class InputFile:
     path: Path | None = None
     #: A pipe can be read only once, so its bytes are held here, never in a temporary file.
     content: bytes = field(default=b"", repr=False)
+    #: The content is one text, whatever it looks like.
+    is_one_text: bool = False
+
+    @classmethod
+    def from_text(cls, text: str) -> "InputFile":
+        return cls("the text", None, text.encode(errors="surrogateescape") + b"\n", True)
 
     @classmethod
     def from_path(cls, path: Path) -> "InputFile":

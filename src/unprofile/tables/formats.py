@@ -79,6 +79,8 @@ def open_source(file: InputFile, reading: Reading) -> Source:
 
 
 def _construct(file: InputFile, reading: Reading) -> Source:
+    if file.is_one_text:
+        return ProseSource(file, Encoding(), "txt")
     format = format_of(Path(file.name))
     if reading.format and (format := format_of(Path(f"x.{reading.format.lstrip('.')}"))) is None:
         raise InputError(f"Unknown format {reading.format!r}. Choose from: {', '.join(FORMATS)}.")

@@ -16,6 +16,8 @@ _KINDS = {dict: "an object", str: "a string", list: "a list"}
 
 
 class JsonSource(Source):
+    is_nested = True
+
     def __init__(
         self,
         file: InputFile,

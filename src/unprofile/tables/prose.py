@@ -27,7 +27,10 @@ class ProseSource(Source):
         with closing(encoding.lines(file)) as lines:  # type: ignore[type-var]
             head = [line.strip()[:200] for line in islice(lines, 300)]
         gaps = "\n".join(head).strip().count("\n\n")
-        self.by_line = format == "txt" and gaps <= len(head) // 20
+        has_fence = sum(line.startswith("```") for line in head) >= 2
+        self.by_line = not (
+            format == "md" or has_fence or file.is_one_text or gaps > len(head) // 20
+        )
         self._front_matter = 0
         if format == "md" and len(head) > 2 and head[0] in ("---", "+++") and _FIELD.match(head[1]):
             self._front_matter = head.index(head[0], 1) + 1 if head[0] in head[1:] else 0
@@ -47,13 +50,16 @@ class ProseSource(Source):
             number += len(block)
 
     def _blocks(self, lines: Iterator[str]) -> Iterator[tuple[list[str], bool]]:
+        if self.file.is_one_text:
+            yield list(lines), True
+            return
         if self.by_line:
             yield from (([line], True) for line in lines)
             return
         if self._front_matter:
             yield list(islice(lines, self._front_matter)), False
         in_list = False
-        for block, is_fenced in _paragraphs(lines, fences=self.format == "md"):
+        for block, is_fenced in _paragraphs(lines):
             if not block[0].strip():
                 yield block, False
                 continue
@@ -77,12 +83,12 @@ class ProseSource(Source):
         return _ProseWriter(self, stream)
 
 
-def _paragraphs(lines: Iterable[str], fences: bool) -> Iterator[tuple[list[str], bool]]:
+def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[str], bool]]:
     """Paragraphs, single blank lines and fenced code. A fence that never closes is prose."""
     block: list[str] = []
     fence, size = "", 0
     for line in lines:
-        opening = _FENCE.match(line) if fences and not fence else None
+        opening = None if fence else _FENCE.match(line)
         too_long = size + len(line) > limits.MAX_CELL_CHARACTERS
         if block and (too_long or (not fence and (opening or not line.strip()))):
             yield block, False

@@ -62,6 +62,8 @@ class Source(ABC):
     format: str
     #: What messages call a record's position.
     unit = "line"
+    #: Whether a column's name is a path, so that `post` covers `post.body`.
+    is_nested = False
 
     def __init__(self, file: InputFile) -> None:
         self.file = file

@@ -1,0 +1,88 @@
+"""What goes to a worker, what comes back, and the work between."""
+
+import logging
+import traceback
+from dataclasses import dataclass, field
+
+from unprofile.errors import UnprofileError
+from unprofile.methods.options import Options
+from unprofile.methods.rewriter import Rewriter
+from unprofile.notices import logger
+from unprofile.run.flags import flags_of
+
+
+# No repr: Dask writes a task's arguments to its logs.
+@dataclass(repr=False)
+class Batch:
+    texts: list[str]
+    authors: list[str | None] | None
+    labels: list[str | None] | None
+    task_labels: list[str | None] | None
+    first_row: int
+    last_row: int
+
+
+@dataclass(repr=False)
+class Outcomes:
+    """One entry a text, in plain lists, which are quick to send and to store."""
+
+    #: None where the text stays as it is.
+    texts: list[str | None]
+    statuses: list[str]
+    reasons: list[str]
+    flags: list[list[str]]
+    details: dict[str, str]
+    #: What a worker in another process would have told the user: logging level and message.
+    notices: list[tuple[int, str]] = field(default_factory=list)
+
+
+def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
+    try:
+        results = rewriter.rewrite(
+            batch.texts, authors=batch.authors, labels=batch.labels, task_labels=batch.task_labels
+        )
+    except UnprofileError as error:
+        if batch.first_row == 1:
+            raise
+        raise type(error)(f"In rows {batch.first_row:,} to {batch.last_row:,}: {error}") from None
+    return Outcomes(
+        [
+            None if new.text == old else new.text
+            for old, new in zip(batch.texts, results, strict=True)
+        ],
+        [result.status.value for result in results],
+        [result.reason for result in results],
+        [flags_of(result.text, result.status, result.reason) for result in results],
+        rewriter.details,
+    )
+
+
+class Worker(logging.Handler):
+    """Rewrites batches in another process. It loads its models once, for the first of them."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__()
+        self._options = options
+        self._rewriter: Rewriter | None = None
+        self._notices: list[tuple[int, str]] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._notices.append((record.levelno, record.getMessage()))
+
+    def run(self, batch: Batch) -> Outcomes | UnprofileError:
+        """Errors are returned, not raised, so that no traceback carries text into a log."""
+        logger.handlers, logger.propagate = [self], False
+        logger.setLevel(logging.INFO)
+        try:
+            self._rewriter = self._rewriter or Rewriter(self._options)
+            outcomes = rewrite_batch(self._rewriter, batch)
+        except UnprofileError as error:
+            return type(error)(str(error))
+        except Exception as error:
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            return UnprofileError(
+                f"A worker failed with {type(error).__name__} at {where.filename}:{where.lineno}. "
+                "Run without --workers and --scheduler to see the whole error."
+            )
+        outcomes.notices, self._notices = self._notices, []
+        return outcomes

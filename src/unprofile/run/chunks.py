@@ -1,0 +1,101 @@
+"""Cut the input into chunks. Boundaries depend on the input and the method, never on workers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from unprofile.methods.options import Options
+from unprofile.run.batch import Batch
+from unprofile.run.plan import Part, oversize_error
+from unprofile.tables import limits
+from unprofile.tables.names import fold_label
+from unprofile.tables.source import Address, Record
+
+# A chunk of long texts, or of wide rows, closes early so that time and memory stay even.
+_CHARACTERS_A_TEXT = 200
+_MAX_RAW_CHARACTERS = 8_000_000
+_MAX_RECORDS = 20_000
+
+
+class Cell(NamedTuple):
+    column: str
+    #: Its place among this row's texts in the column, from 0. Only lists have more than one.
+    item: int
+    address: Address
+    text: str
+
+
+@dataclass
+class Chunk:
+    batch: Batch
+    #: A record of None marks the start of a file.
+    entries: list[tuple[Part, Record | None, list[Cell]]] = field(default_factory=list)
+
+
+def default_chunk_size(options: Options) -> int:
+    """Some seconds of work at most, yet enough texts for a model to batch them by length."""
+    if "backtranslate" in options.method:
+        return 128 if options.verify else 320
+    return 1000 if set(options.method) == {"plain"} and "name" not in options.mask else 256
+
+
+def cells_of(part: Part, record: Record) -> list[Cell]:
+    return [
+        Cell(column, item, address, text)
+        for column in part.columns
+        for item, (address, text) in enumerate(part.source.texts(record, column))
+    ]
+
+
+def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
+    has_authors = any(part.author for part in parts)
+    has_labels = any(part.label for part in parts)
+    has_tasks = any(part.task for part in parts)
+
+    def new_chunk(first_row: int) -> Chunk:
+        batch = Batch(
+            texts=[],
+            authors=[] if has_authors else None,
+            labels=[] if has_labels else None,
+            task_labels=[] if has_tasks else None,
+            first_row=first_row,
+            last_row=first_row - 1,
+        )
+        return Chunk(batch)
+
+    chunk, characters, raw_characters = new_chunk(1), 0, 0
+    for part in parts:
+        chunk.entries.append((part, None, []))
+        for record in part.source.scan():
+            cells = []
+            if record.row is not None:
+                cells = cells_of(part, record)
+                characters += _add_row(chunk.batch, part, record, cells)
+            chunk.entries.append((part, record, cells))
+            raw_characters += len(record.raw)
+            if (
+                len(chunk.batch.texts) >= size
+                or characters >= size * _CHARACTERS_A_TEXT
+                or raw_characters >= _MAX_RAW_CHARACTERS
+                or len(chunk.entries) >= _MAX_RECORDS
+            ):
+                yield chunk
+                chunk, characters, raw_characters = new_chunk(chunk.batch.last_row + 1), 0, 0
+    if chunk.entries:
+        yield chunk
+
+
+def _add_row(batch: Batch, part: Part, record: Record, cells: list[Cell]) -> int:
+    characters = 0
+    batch.last_row += 1
+    for cell in cells:
+        if len(cell.text) > limits.MAX_CELL_CHARACTERS:
+            raise oversize_error(part.source, cell.column, record.line)
+        batch.texts.append(cell.text)
+        characters += len(cell.text)
+    if batch.authors is not None:
+        batch.authors += [part.author and part.source.cell(record, part.author)] * len(cells)
+    for labels, column in ((batch.labels, part.label), (batch.task_labels, part.task)):
+        if labels is not None:
+            labels += [fold_label(column and part.source.cell(record, column))] * len(cells)
+    return characters

@@ -1,0 +1,31 @@
+"""Why a rewritten text may still give its author away, and so needs a person's eye."""
+
+from unprofile.errors import InputError
+from unprofile.methods.base import Status
+from unprofile.methods.options import Names, split_names
+from unprofile.methods.rewriter import NOT_ENGLISH
+from unprofile.text.spans import find_identifiers
+
+FLAGS = {
+    "fallback": "fell back",
+    "unchanged": "unchanged",
+    "not-english": "not English",
+    "identifier": "with an identifier",
+}
+
+
+def flags_of(text: str, status: str, reason: str) -> list[str]:
+    flags = [str(status)] if status in (Status.FALLBACK, Status.UNCHANGED) else []
+    if reason == NOT_ENGLISH:
+        flags.append("not-english")
+    if find_identifiers(text):
+        flags.append("identifier")
+    return flags
+
+
+def chosen_flags(names: Names) -> frozenset[str]:
+    """The named flags; all of them if none is named."""
+    chosen = frozenset(name.replace(" ", "-") for name in split_names(names))
+    if unknown := sorted(chosen - FLAGS.keys()):
+        raise InputError(f"Unknown flag {unknown[0]!r}. Choose from: {', '.join(FLAGS)}.")
+    return chosen or frozenset(FLAGS)
