@@ -15,8 +15,9 @@ import secrets
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from unprofile.errors import InputError
 from unprofile.notices import logger
@@ -32,7 +33,8 @@ def digest_files(files: Iterable[tuple[str, InputFile]]) -> bytes:
     total = hashlib.sha256()
     for name, file in files:
         with file.open_packed() as stream:
-            total.update(os.fsencode(name) + b"\0" + hashlib.file_digest(stream, "sha256").digest())  # type: ignore[arg-type]
+            digest = hashlib.file_digest(cast(BufferedReader, stream), "sha256")
+        total.update(os.fsencode(name) + b"\0" + digest.digest())
     return total.digest()
 
 

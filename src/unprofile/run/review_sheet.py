@@ -21,7 +21,7 @@ def sheet_row(row: int, cell: Cell, text: str, flags: Sequence[str], reason: str
 
 
 def as_typed(text: str) -> str:
-    """Without what a spreadsheet changes unasked: line ends, outer spaces, a guarding apostrophe."""
+    """Without what a spreadsheet may change: line ends, outer spaces, a guarding apostrophe."""
     return re.sub(r"\r\n?", "\n", re.sub(r"^'(?=\s*[-=+@])", "", text)).strip()
 
 

@@ -1,5 +1,6 @@
 """Rewrite a file or a folder from end to end."""
 
+import os
 import secrets
 import threading
 from collections.abc import Callable, Sequence
@@ -70,7 +71,7 @@ def rewrite_file(
     """
     options = rewriter.options if rewriter else options or Options()
     input_path = None if isinstance(input, InputFile) else Path(input)
-    output_path = Path(output) if isinstance(output, str) or hasattr(output, "__fspath__") else None  # type: ignore[arg-type]
+    output_path = Path(output) if isinstance(output, str | os.PathLike) else None
     log_path, review_path = (None if name is None else Path(name) for name in (log, review))
     checkpoint_path = None
     if output_path is not None and not is_device(output_path):

@@ -108,7 +108,7 @@ def row_writer(
     if format == "xlsx":
         from unprofile.tables.xlsx.new import WorkbookRows
 
-        return WorkbookRows(stream, columns)
+        return WorkbookRows(stream, columns, [column in defused for column in columns])
     if len(columns) != 1:
         raise InputError(
             f"A .{format} file holds one column, and this table has {len(columns)}. "

@@ -12,7 +12,7 @@ from unprofile.tables.json_syntax import splice
 from unprofile.tables.paths import Keys, Paths, as_text, edited
 from unprofile.tables.source import SAMPLED_ROWS, Address, Changes, Record, Source, Writer
 
-_KINDS = {dict: "an object", str: "a string", list: "a list"}
+_KINDS: dict[Any, str] = {dict: "an object", str: "a string", list: "a list"}
 
 
 class JsonSource(Source):

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from unprofile.errors import InputError
 
-_TEXT_NAMES = frozenset(
-    "text body content comment review post message tweet sentence utterance response answer "
-    "feedback selftext transcript essay".split()
+_TEXT_NAME = re.compile(
+    "(?:text|body|content|comment|review|post|message|tweet|sentence|utterance|response|answer"
+    "|feedback|selftext|transcript|essay)s?"
 )
-_PERSONAL_WORDS = frozenset(
-    "gender sex age birth birthday birthdate birthyear dob born race ethnicity ethnic dialect "
-    "nationality religion pronouns female male author user username userid name firstname "
-    "lastname surname fullname nickname screenname handle speaker writer reviewer commenter "
-    "poster email mail phone".split()
+_PERSONAL_WORD = re.compile(
+    "gender|sex|age|birth(?:day|date|year)?|dob|born|race|ethnic(?:ity)?|dialect|nationality"
+    "|religion|pronouns|(?:fe)?male|authors?|user(?:id)?"
+    "|(?:user|first|last|sur|full|nick|screen)?name"
+    "|handle|speaker|writer|reviewer|commenter|poster|e?mail|phone"
 )
 # "Product name" names no person.
-_THINGS = frozenset("product file item business company place hotel app sheet category".split())
+_THING = re.compile("product|file|item|business|company|place|hotel|app|sheet|category")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
@@ -64,14 +64,15 @@ def match_column(name: str, columns: Sequence[str]) -> str | None:
 
 
 def is_text_name(name: str) -> bool:
-    last = fold(name).rpartition(".")[2]
-    return last in _TEXT_NAMES or last.removesuffix("s") in _TEXT_NAMES
+    return _TEXT_NAME.fullmatch(fold(name).rpartition(".")[2]) is not None
 
 
 def is_personal_name(name: str) -> bool:
     """Whether a column so named may hold an author's attribute or identity."""
     words = {word.lower() for word in _WORD.findall(name)}
-    return len(words) <= 6 and bool(words & _PERSONAL_WORDS) and not words & _THINGS
+    if len(words) > 6 or any(map(_THING.fullmatch, words)):
+        return False
+    return any(map(_PERSONAL_WORD.fullmatch, words))
 
 
 def is_free_text(samples: Sequence[str]) -> bool:

@@ -56,13 +56,13 @@ class Paths:
         """Every scalar at or below the column, with its exact place."""
         return [leaf for keys in self._keys[column] for leaf in _walk(row, keys, ())]
 
-    def ends(self, row: Any, columns: Sequence[str]) -> set[Keys]:
-        """The places at which these columns start."""
+    def ends(self, row: Any, columns: Sequence[str], depth: int | None = None) -> set[Keys]:
+        """The places at which these columns, or their first `depth` keys, start."""
         return {
             place
             for column in columns
             for keys in self._keys[column]
-            for place, _ in _walk(row, keys, (), descend=False)
+            for place, _ in _walk(row, keys[:depth], (), descend=False)
         }
 
 

@@ -1,0 +1,215 @@
+"""Export flagged rows to a sheet, and merge the corrected sheet back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from unprofile.errors import InputError
+from unprofile.methods.base import Status
+from unprofile.methods.options import Names
+from unprofile.methods.rewriter import NOT_ENGLISH
+from unprofile.notices import logger
+from unprofile.run.chunks import Cell, cells_of
+from unprofile.run.destination import Destination, choose_target
+from unprofile.run.flags import chosen_flags, flags_of
+from unprofile.run.outputs import table_format
+from unprofile.run.plan import Part, plan_parts
+from unprofile.run.recorder import LOG_VERSION
+from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row
+from unprofile.tables import Reading, atomic_output, read_table
+from unprofile.tables.convert import write_rows
+from unprofile.tables.formats import open_sources
+from unprofile.tables.names import fold
+from unprofile.tables.source import Source
+from unprofile.text.language import is_clearly_foreign
+from unprofile.text.spans import find_identifiers, has_prose
+
+#: A text's row, its column's folded name, and its place in that column's list.
+Place = tuple[int, str, int]
+_ACTIONS = {"keep": "keep", "ok": "keep", "blank": "blank", "drop": "drop", "delete": "drop"}
+
+
+@dataclass
+class MergeSummary:
+    corrected: int = 0
+    blanked: int = 0
+    dropped: int = 0
+    #: Texts on the sheet that stay as they were.
+    kept: int = 0
+    #: Corrected texts that hold an identifier.
+    with_identifier: int = 0
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    action: str
+    text: str
+    check: str
+
+
+def export_review(
+    original: Path,
+    rewritten: Path,
+    sheet: Path,
+    *,
+    log: Path | None = None,
+    columns: Sequence[str] = (),
+    flag: Names = (),
+    reading: Reading | None = None,
+    force: bool = False,
+) -> int:
+    """Write the flagged texts of a finished run to a sheet, and give their number."""
+    format, wanted = table_format(sheet), chosen_flags(flag)
+    with atomic_output(sheet, force=force, inputs=[original, rewritten, log]) as partial:
+        logged = _read_log(log) if log else {}
+        if log is None and "fallback" in wanted:
+            logger.warning("Without --log, rows that fell back can't be told from the rest.")
+        columns = columns or list(dict.fromkeys(column for _, column, _ in logged))
+        before = plan_parts(_sources(original, columns, reading), columns)
+        columns = list(dict.fromkeys(column for part in before for column in part.columns))
+        after = plan_parts(_sources(rewritten, columns, reading), columns)
+        counts = [sum(part.source.rows for part in parts) for parts in (before, after)]
+        if counts[0] != counts[1]:
+            raise InputError(
+                f"{original} has {counts[0]:,} rows and {rewritten} has {counts[1]:,}, so they "
+                "can't be paired. Rewrite it again with --review, and without dropping rows."
+            )
+        rows = []
+        for number, (old, new) in enumerate(zip(_rows(before), _rows(after), strict=True), 1):
+            originals = {(fold(cell.column), cell.item): cell.text for cell in old}
+            for cell in new:
+                was = originals.get((fold(cell.column), cell.item), "")
+                place = (number, fold(cell.column), cell.item)
+                status, reason = logged.get(place) or _status_of(was, cell.text)
+                if flags := [f for f in flags_of(cell.text, status, reason) if f in wanted]:
+                    rows.append(
+                        sheet_row(number, cell._replace(text=was), cell.text, flags, reason)
+                    )
+        write_rows(partial, format, COLUMNS, rows)
+    return len(rows)
+
+
+def merge_review(
+    rewritten: Path,
+    sheet: Path,
+    output: Path,
+    *,
+    reading: Reading | None = None,
+    force: bool = False,
+) -> MergeSummary:
+    """Write `rewritten` with the sheet's corrections. All else stays exactly as it is."""
+    summary = MergeSummary()
+    with atomic_output(output, force=force, inputs=[rewritten, sheet]) as partial:
+        verdicts = _read_sheet(sheet)
+        columns = list(dict.fromkeys(column for _, column, _ in verdicts))
+        sources = _sources(rewritten, columns, reading)
+        parts = plan_parts(sources, columns) if columns else [Part(s, [], []) for s in sources]
+        number = 0
+        target = choose_target(parts, rewritten, output)
+        if target.format and (damaged := [source for source in sources if source.problem_count]):
+            raise InputError(f"{damaged[0].describe_problems()} Keep its format, or fix it.")
+        with Destination(parts, target, partial) as destination:
+            for part in parts:
+                destination.start(part)
+                for record in part.source.scan():
+                    number += record.row is not None
+                    cells = [] if record.row is None else cells_of(part, record)
+                    changes = _settle(number, cells, verdicts, summary, rewritten)
+                    if changes is not None:
+                        destination.write(record, changes)
+        if verdicts:
+            raise _mismatch(min(verdicts)[0], rewritten)
+    return summary
+
+
+def _settle(
+    row: int, cells: list[Cell], verdicts: dict[Place, _Verdict], summary: MergeSummary, file: Path
+) -> dict[Any, str] | None:
+    """The row's changes, or None to drop it."""
+    found = []
+    for cell in cells:
+        if verdict := verdicts.pop((row, fold(cell.column), cell.item), None):
+            if verdict.check != check_of(cell.text):
+                raise _mismatch(row, file)
+            found.append((cell, verdict))
+    if any(verdict.action == "drop" for _, verdict in found):
+        summary.dropped += 1
+        return None
+    changes = {}
+    for cell, verdict in found:
+        text = "" if verdict.action == "blank" else verdict.text
+        if text == as_typed(cell.text):
+            summary.kept += 1
+            continue
+        changes[cell.address] = text
+        summary.blanked += not text
+        summary.corrected += bool(text)
+        summary.with_identifier += bool(find_identifiers(text))
+    return changes
+
+
+def _mismatch(row: int, file: Path) -> InputError:
+    return InputError(
+        f"Row {row:,} of {file} is not the row that the sheet was made from. "
+        "Merge into the very file that was exported, before any other merge."
+    )
+
+
+def _read_sheet(path: Path) -> dict[Place, _Verdict]:
+    table = read_table(path, expected=["id"])
+    has_actions = "action" in map(fold, table.columns)
+    actions = table.labels("action") if has_actions else [None] * len(table)
+    lines = zip(
+        table.column("id"), table.column("column"), table.column("text"), actions, strict=True
+    )
+    verdicts: dict[Place, _Verdict] = {}
+    for number, (identity, column, text, action) in enumerate(lines, 1):
+        where = f"Entry {number:,} of {path}"
+        if not (identity or text or action):
+            continue
+        if not (match := ID.fullmatch(fold(identity or ""))) or column is None:
+            raise InputError(f"{where} has lost its id or its column. Restore them, or delete it.")
+        if (action or "keep") not in _ACTIONS:
+            raise InputError(f"{where} has the action {action!r}. Use keep, blank, drop or none.")
+        # A spreadsheet shows this in a cell that it took for a broken formula.
+        if text in ("#NAME?", "#VALUE!", "#ERROR!") and check_of(text) != match[3]:
+            raise InputError(f"{where} has {text} for its text. Type it again after an apostrophe.")
+        place = (int(match[1]), fold(column), int(match[2]))
+        verdict = _Verdict(_ACTIONS[action or "keep"], as_typed(text or ""), match[3])
+        if verdicts.setdefault(place, verdict) != verdict:
+            raise InputError(f"{where} repeats row {place[0]:,} with another text. Delete one.")
+    return verdicts
+
+
+def _read_log(path: Path) -> dict[Place, tuple[str, str]]:
+    # The log of a table with no rows is empty.
+    if path.is_file() and not path.stat().st_size:
+        return {}
+    table = read_table(path, expected=["status"])
+    if set(table.labels("version")) - {str(LOG_VERSION)}:
+        raise InputError(f"{path} is a log of another version of unprofile. Use that version.")
+    fields = map(table.column, ("row", "item", "column", "status", "reason"))
+    return {
+        (int(row), fold(column), int(item or 0)): (status or "", reason or "")
+        for row, item, column, status, reason in zip(*fields, strict=True)
+        if row and column
+    }
+
+
+def _sources(path: Path, columns: Sequence[str], reading: Reading | None) -> list[Source]:
+    return open_sources(path, replace(reading or Reading(), expected=tuple(columns)))
+
+
+def _rows(parts: Sequence[Part]) -> Iterator[list[Cell]]:
+    for part in parts:
+        yield from (cells_of(part, r) for r in part.source.scan() if r.row is not None)
+
+
+def _status_of(original: str, text: str) -> tuple[str, str]:
+    """What can be told without the log."""
+    if not has_prose(text):
+        return Status.SKIPPED, ""
+    if is_clearly_foreign(text):
+        return Status.SKIPPED, NOT_ENGLISH
+    return Status.UNCHANGED if text == original else Status.REWRITTEN, ""

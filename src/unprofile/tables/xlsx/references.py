@@ -1,0 +1,71 @@
+"""Cell references in formulas: which columns they read, and where they point after a removal."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable
+from html import unescape
+
+from unprofile.tables.xlsx.cells import column_letters, column_number
+
+_CORNER = r"\$?[A-Z]{1,3}\$?\d{1,7}"
+_REFERENCE = re.compile(
+    r'"[^"]*"|&quot;.*?&quot;'
+    r"|(?<![\w.$!])(?P<sheet>(?:'(?:[^']|'')+'|&apos;.+?&apos;|[\w.]+)!)?"
+    rf"(?P<area>{_CORNER}(?::{_CORNER})?|\$?[A-Z]{{1,3}}:\$?[A-Z]{{1,3}}|\$?\d{{1,7}}:\$?\d{{1,7}})"
+    r"(?![\w(!])"
+)
+_PARTS = re.compile(r"(\$?)([A-Z]*)(\$?)(\d*)")
+
+
+class Removal:
+    """Rows or columns taken out of a sheet, counted from 1."""
+
+    def __init__(self, numbers: Iterable[int]) -> None:
+        self._sorted = sorted(numbers)
+        self.numbers = frozenset(self._sorted)
+
+    def first(self, number: int) -> int:
+        """The new place of this one or, if it is gone, of the next that stays."""
+        return number - bisect_left(self._sorted, number)
+
+    def last(self, number: int) -> int:
+        """The new place of this one or, if it is gone, of the last before it that stays."""
+        return number - bisect_right(self._sorted, number)
+
+
+def reads_columns(formula: str, sheet: str, is_on_sheet: bool, columns: Collection[int]) -> bool:
+    # What a table reference such as Table1[text] covers is not known here.
+    if columns and re.search(r"\[[^\]\d]", formula):
+        return True
+    for match in _REFERENCE.finditer(formula):
+        if _points_at(match, sheet, is_on_sheet):
+            letters = re.findall("[A-Z]+", match["area"]) or ["A", "XFD"]
+            if any(column_number(letters[0]) <= c <= column_number(letters[-1]) for c in columns):
+                return True
+    return False
+
+
+def shifted(formula: str, sheet: str, is_on_sheet: bool, rows: Removal, columns: Removal) -> str:
+    def shift(match: re.Match[str]) -> str:
+        if not _points_at(match, sheet, is_on_sheet):
+            return match[0]
+        corners = [list(_PARTS.findall(corner)[0]) for corner in match["area"].split(":")]
+        for index, removal, read, write in (
+            (1, columns, column_number, column_letters),
+            (3, rows, int, str),
+        ):
+            if corners[0][index]:
+                low = removal.first(read(corners[0][index]))
+                high = removal.last(read(corners[-1][index]))
+                if high < low:
+                    return "#REF!"
+                corners[0][index], corners[-1][index] = write(low), write(high)
+        return (match["sheet"] or "") + ":".join(map("".join, corners))
+
+    return _REFERENCE.sub(shift, formula)
+
+
+def _points_at(match: re.Match[str], sheet: str, is_on_sheet: bool) -> bool:
+    if match["area"] is None or match["sheet"] is None:
+        return is_on_sheet and match["area"] is not None
+    return unescape(match["sheet"][:-1]).strip("'").replace("''", "'").lower() == sheet.lower()
