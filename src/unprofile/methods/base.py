@@ -48,6 +48,8 @@ class Row:
     #: The true class and task label. Only the papers' label-reading methods are handed them.
     label: str | None = None
     task_label: str | None = None
+    #: The text as the user gave it, before masking and earlier methods.
+    original: str | None = None
 
 
 class Method(Protocol):

@@ -80,6 +80,7 @@ class Rewriter:
                     self._draw("author", author) if (author := author_of[i]) else None,
                     label_of[i] if entry.reads_labels else None,
                     task_of[i] if entry.reads_labels else None,
+                    originals[i],
                 )
                 for i in active
             ]

@@ -48,7 +48,18 @@ _KINDS = {kind.value: kind for kind in Kind} | {"plain": Kind.WORD}
 class Token:
     """`text` is the current wording; `space` is the whitespace before it."""
 
-    __slots__ = ("kind", "low", "next", "prev", "raw", "removed", "space", "start", "text")
+    __slots__ = (
+        "kind",
+        "low",
+        "next",
+        "prev",
+        "raw",
+        "reason",
+        "removed",
+        "space",
+        "start",
+        "text",
+    )
     prev: "Token"
     next: "Token"
 
@@ -60,6 +71,8 @@ class Token:
         self.start = start
         #: The original wording; None for a token that a rule added.
         self.raw = raw
+        #: Why the wording first changed.
+        self.reason = ""
         self.removed = False
 
 
@@ -94,7 +107,7 @@ class Draft:
     def retype(self, token: Token, text: str, reason: str) -> None:
         """Give a token exactly this text."""
         if text != token.text:
-            token.text, token.low = text, text.lower()
+            token.text, token.low, token.reason = text, text.lower(), token.reason or reason
             self._notes.append((token.start, reason))
 
     def respace(self, token: Token, space: str, reason: str = "spacing") -> None:
@@ -121,24 +134,26 @@ class Draft:
         self._notes.append((token.start, reason))
 
     def edits(self) -> list[Edit]:
-        """One edit for each stretch between tokens that stayed as they were."""
+        """Edits that can be undone one by one: words changed for one reason go together."""
         notes, noted = sorted(self._notes, key=lambda note: note[0]), 0
         edits: list[Edit] = []
-        position, parts = 0, []
+        position, parts, last_reason = 0, [], ""
         for token in (*self, self._tail) if notes else ():
             parts.append(token.space)
-            if token.text != token.raw:
+            stays = token.text == token.raw
+            if stays or (token.raw and token.space and last_reason not in ("", token.reason)):
+                before, after = self.original[position : token.start], "".join(parts)
+                if before != after:
+                    reasons = {}
+                    while noted < len(notes) and notes[noted][0] < token.start + stays:
+                        if notes[noted][0] >= position:
+                            reasons[notes[noted][1]] = True
+                        noted += 1
+                    edits.append(_trimmed(position, before, after, ", ".join(reasons) or "spacing"))
+                position, parts = token.start + len(token.text) * stays, []
+            if not stays:
                 parts.append(token.text)
-                continue
-            before, after = self.original[position : token.start], "".join(parts)
-            if before != after:
-                reasons = {}
-                while noted < len(notes) and notes[noted][0] <= token.start:
-                    if notes[noted][0] >= position:
-                        reasons[notes[noted][1]] = True
-                    noted += 1
-                edits.append(_trimmed(position, before, after, ", ".join(reasons) or "spacing"))
-            position, parts = token.start + len(token.text), []
+            last_reason = "" if stays else token.reason or last_reason
         return edits
 
 

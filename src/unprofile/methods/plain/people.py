@@ -219,3 +219,8 @@ def _is_person(token: Token) -> bool:
     is_name = token.text[:1].isupper() and not is_common_word(low)
     known = low in _PERSONAL or low in _PARTNERS or low in _OTHERS or low in _ROLES
     return known or is_name or token.kind is Kind.BREAK or low in ("ex", "roommate", "so", "parent")
+
+
+def is_gendered_noun(word: str) -> bool:
+    noun = word.removesuffix("'s")
+    return len(_OTHERS.get(noun) or _PARTNERS.get(noun) or ()) == 1

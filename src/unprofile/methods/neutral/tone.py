@@ -1,0 +1,57 @@
+"""Tone that steering may add to an opinion: an intensifier, or an exclamation mark."""
+
+from collections.abc import Iterator, Sequence
+
+from unprofile.methods.neutral.sites import Site, unquoted
+from unprofile.text import english
+from unprofile.text.edits import Edit
+from unprofile.text.english import words
+from unprofile.text.tokens import Draft, Kind, Token
+
+REASON = "tone"
+_GRADABLE = words(
+    "good nice bad poor rude friendly helpful happy clean fresh slow cute disappointed bland dirty "
+    "disappointing reasonable expensive small large tasty cool fun funny sad tired excited angry "
+    "annoying boring interesting comfortable busy quick fast easy polite pleasant strange sweet "
+    "professional attentive knowledgeable impressed impressive unprofessional dry cheap greasy"
+)
+_OPINIONS = _GRADABLE | words(
+    "great excellent wonderful fantastic amazing outstanding delicious terrible horrible awful "
+    "disgusting beautiful perfect best worst love loved hate favorite recommend recommended thanks "
+    "ridiculous worth waste avoid never always enjoy enjoyed lovely overpriced joke beware back"
+)
+# Nobody exclaims about these.
+_GRAVE = words(
+    "died death dead dying funeral cancer suicide abuse abused abusive rape raped killed sorry "
+    "hospital depressed depression divorce miscarriage"
+)
+_MAX_EXCLAIMED_WORDS = 20
+
+
+def intensified(word: Token, wording: str) -> list[str]:
+    """Stronger forms of an adjective that stands as a predicate."""
+    if wording not in _GRADABLE or word.prev.low not in english.COPULAS - {"be", "being"}:
+        return []
+    closes = english.is_boundary(word.next) or word.next.low in ("and", "but")
+    if not closes or english.is_negated(word):
+        return []
+    return [f"{degree} {wording}" for degree in ("very", "so", "really")]
+
+
+def tone_choices(text: str, sites: Sequence[Site]) -> Iterator[list[Edit]]:
+    """Alternatives for the places that no site covers; the first of each changes nothing."""
+    taken = {index for site in sites for index in range(site.first.start, site.reach)}
+    sentence: set[str] = set()
+    for token in unquoted(Draft(text)):
+        options = intensified(token, token.text)
+        if english.ends_sentence(token) or token.kind is Kind.BREAK:
+            is_opinion = sentence & _OPINIONS and not sentence & _GRAVE
+            closes = token.text == "." and (token.next.space or token.next.kind is Kind.BREAK)
+            if closes and is_opinion and len(sentence) <= _MAX_EXCLAIMED_WORDS:
+                options = ["!"]
+            sentence = set()
+        else:
+            sentence.add(token.low)
+        if options and token.start not in taken:
+            span = token.start, token.start + len(token.text), token.text
+            yield [Edit(*span, option, REASON) for option in (token.text, *options)]
