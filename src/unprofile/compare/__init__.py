@@ -1,1 +1,6 @@
-"""Run methods and audit them side by side."""
+"""Run methods on a sample of labelled text, and audit them side by side."""
+
+from unprofile.compare.comparison import Comparison
+from unprofile.compare.contest import compare
+
+__all__ = ["Comparison", "compare"]

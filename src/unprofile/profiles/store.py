@@ -3,10 +3,7 @@
 import hashlib
 import json
 import os
-import shutil
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -90,45 +87,23 @@ def check_destination(folder: Path, force: bool) -> None:
         raise InputError(f"The profile {folder} exists. Pass --force to replace it.")
 
 
-@contextmanager
-def writing(
+def seal(
     folder: Path,
     *,
     methods: Sequence[str],
     attributes: Mapping[str, Sequence[str]],
     task_classes: Sequence[str] = (),
-    force: bool = False,
-) -> Iterator[Path]:
-    """Give an empty folder to fill, which becomes the profile only if the block succeeds."""
-    check_destination(folder, force)
-    target = folder.resolve()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".unprofile-", dir=target.parent))
-    except OSError as error:
-        raise InputError(f"Cannot write {folder}: {error.strerror}. Choose another.") from None
-    draft, old = scratch / "new", scratch / "old"
-    try:
-        draft.mkdir()
-        yield draft
-        manifest = {
-            "format": FORMAT,
-            "version": VERSION,
-            "methods": list(methods),
-            "attributes": {name: list(classes) for name, classes in attributes.items()},
-            "task_classes": list(task_classes),
-            "files": {name: _digest(draft / name) for name in _file_names(draft)},
-        }
-        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-        # Fitting takes a while, and the place may have been filled since.
-        check_destination(folder, force)
-        if target.exists():
-            target.rename(old)
-        draft.rename(target)
-    finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        shutil.rmtree(scratch, ignore_errors=True)
+) -> None:
+    """Make a profile of the files in `folder`, by writing their manifest."""
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "methods": list(methods),
+        "attributes": {name: list(classes) for name, classes in attributes.items()},
+        "task_classes": list(task_classes),
+        "files": {name: _digest(folder / name) for name in _file_names(folder)},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
 def _read_manifest(folder: Path) -> Profile:

@@ -1,0 +1,67 @@
+"""`unprofile fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from unprofile.notices import logger
+
+
+def fit_command(
+    train: Annotated[Path, Argument(metavar="TRAIN", help="A table of labelled text.")],
+    attribute: Annotated[
+        list[str], Option(metavar="COL", help="A column to hide, such as gender. Repeatable.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The profile's folder.")],
+    task: Annotated[
+        str | None, Option(metavar="COL", help="A column that the text should still predict.")
+    ] = None,
+    task_data: Annotated[
+        Path | None, Option(metavar="FILE", help="Learn the task from this table instead.")
+    ] = None,
+    author: Annotated[
+        str | None, Option(metavar="COL", help="Who wrote each row. Default: author or user.")
+    ] = None,
+    column: Annotated[
+        str | None,
+        Option("--column", "-c", metavar="COL", help="The text column, where it is not obvious."),
+    ] = None,
+    method: Annotated[
+        list[str] | None,
+        Option(
+            "--method",
+            "-m",
+            metavar="M",
+            help="Fit only for this method. Default: neutral and Deviyani's ten.",
+        ),
+    ] = None,
+    train_vectors: Annotated[
+        bool | None,
+        Option(help="Train word vectors. Default: only for --method word2vec or --parses."),
+    ] = None,
+    parses: Annotated[
+        str | None,
+        Option(metavar="SOURCE", help="A spaCy pipeline or CoNLL-U file, for SynSem vectors."),
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Make the profile repeatable.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace an existing profile.")] = False,
+) -> None:
+    """Learn from labelled text which wordings give an attribute away."""
+    from unprofile.methods.fitting import fit
+
+    fit(
+        train,
+        attribute,
+        output=output,
+        task=task,
+        task_data=task_data,
+        author=author,
+        column=column,
+        method=method or (),
+        train_vectors=train_vectors,
+        parses=parses,
+        seed=seed,
+        force=force,
+    )
+    logger.info(f"Wrote the profile to {output}. Pass it to `unprofile rewrite` with --profile.")

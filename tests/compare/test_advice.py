@@ -1,0 +1,49 @@
+import pytest
+
+from unprofile.compare.advice import choose
+from unprofile.compare.candidates import Candidate
+from unprofile.compare.outcome import Outcome
+
+
+def outcome(name, frozen, retrained, similarity=95, task=90, verdict="reduced"):
+    scores = {"frozen": {"edge_removed": frozen}, "retrained": {"edge_removed": retrained}}
+    report = {
+        "verdict": verdict,
+        "attributes": [scores],
+        "task": {"original": {"balanced_accuracy": 90}, "frozen": {"balanced_accuracy": task}},
+        "cost": {"similarity": {"value": similarity}},
+    }
+    return Outcome(Candidate((name,)), report, 100)
+
+
+@pytest.mark.parametrize(
+    "rival",
+    [
+        outcome("removal", 99, 99),
+        outcome("backtranslate", 99, 99, similarity=70),
+        outcome("backtranslate", 99, 99, task=80),
+        outcome("backtranslate", 99, 99, verdict="increased"),
+        outcome("backtranslate", 99, 5),
+        Outcome(Candidate(("backtranslate",)), error="no model"),
+    ],
+)
+def test_a_modest_honest_gain_beats(rival):
+    modest = outcome("plain", 10, 10)
+    assert choose([rival, modest])[0] is modest
+
+
+def test_the_larger_admissible_gain_wins_and_doubt_is_stated():
+    better = outcome("backtranslate", 30, 20, verdict="inconclusive")
+    best, advice = choose([outcome("plain", 10, 10), better])
+    assert best is better
+    assert "(20%)" in advice
+    assert "chance" in advice
+
+
+def test_nothing_is_recommended_without_an_admissible_gain():
+    assert choose([outcome("sim", 50, 50)])[0] is None
+    assert choose([outcome("plain", 5, -2)])[0] is None
+
+
+def test_without_a_signal_no_ranking_is_claimed():
+    assert "cannot be ranked" in choose([outcome("plain", None, None)])[1]
