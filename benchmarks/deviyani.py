@@ -98,8 +98,7 @@ def run_turn(learned: Rows, attacked: Rows, turn: int, args: argparse.Namespace)
     with tempfile.TemporaryDirectory() as scratch:
         settings = {"task": "subreddit", "author": "author", "method": "sim"}
         held_out = fit(learned, "gender", output=Path(scratch, "held-out"), **settings)
-        # As many rows as the other profile, so that only the overlap differs.
-        same = fit(attacked[: len(learned)], "gender", output=Path(scratch, "same"), **settings)
+        same = fit(attacked, "gender", output=Path(scratch, "same"), **settings)
         for name in args.method or METHODS:
             vectors = args.trained if name.startswith("word2vec") else {"vectors": args.vectors}
             for mode in MODES:

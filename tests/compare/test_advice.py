@@ -36,13 +36,13 @@ def test_the_larger_admissible_gain_wins_and_doubt_is_stated():
     better = outcome("backtranslate", 30, 20, verdict="inconclusive")
     best, advice = choose([outcome("plain", 10, 10), better])
     assert best is better
-    assert "(20%)" in advice
+    assert "removing 20%" in advice
     assert "chance" in advice
 
 
-def test_nothing_is_recommended_without_an_admissible_gain():
+def test_no_gain_is_claimed_where_there_is_none():
     assert choose([outcome("sim", 50, 50)])[0] is None
-    assert choose([outcome("plain", 5, -2)])[0] is None
+    assert choose([outcome("plain", 5, -2)])[1].startswith("No method fit for release lowered")
 
 
 def test_without_a_signal_no_ranking_is_claimed():

@@ -33,7 +33,10 @@ def test_the_table_the_plot_and_a_command_that_works(run):
     assert "soup" not in printed + Path("out.json").read_text()
 
     run(printed.splitlines()[-1].strip().removeprefix("unprofile"))
-    assert "!" not in Path("my data-rewritten.jsonl").read_text()
+    released = Path("my data-rewritten.jsonl").read_text()
+    assert "soup" in released
+    assert "!" not in released
+    assert "north" not in released
 
 
 def test_the_commands_for_a_fitted_method_work(run):

@@ -77,7 +77,7 @@ def test_a_mistyped_path_is_not_sought_on_the_hub():
 def test_missing_spacy_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(ModelError, match="pip install spacy"):
-        load_vectors("en_core_web_lg")
+        load_vectors("en_core_web_md")
 
 
 @pytest.mark.parametrize("source", [DEFAULT_VECTORS, "en_core_web_lg"])

@@ -47,7 +47,7 @@ def choose(outcomes: Sequence[Outcome]) -> tuple[Outcome | None, str]:
     ran = [outcome for outcome in outcomes if not outcome.error]
     admissible = [outcome for outcome in ran if not objection(outcome)]
     if not admissible:
-        return None, "None of these is fit for release. Compare the defaults: leave out --method."
+        return None, "None of these is fit for release. Try --method plain or --strength light."
     if all(outcome.edge_removed is None for outcome in ran):
         # With nothing to rank by, the product's own default is the best guess.
         usual = min(admissible, key=lambda outcome: outcome.candidate.strength != "standard")
@@ -57,17 +57,19 @@ def choose(outcomes: Sequence[Outcome]) -> tuple[Outcome | None, str]:
             f"Meanwhile, {usual.candidate.name} stayed within the limits on meaning."
         )
     best = max(admissible, key=lambda outcome: outcome.edge_removed or 0)
-    if (removed := best.edge_removed or 0) <= 0:
-        return None, (
-            "No method that kept the meaning lowered the leak in this sample. Try other methods "
-            "or a larger --sample, or release less text."
-        )
-    sentences = [
-        f"Use {best.candidate.name}: of the methods fit for release, it removed most of the "
-        f"stronger attacker's edge ({removed:.0f}%)."
-    ]
-    if best.report["verdict"] != "reduced":
-        sentences.append("The sample does not rule out that this gain is chance.")
+    name, removed = best.candidate.name, best.edge_removed or 0
+    if removed <= 0:
+        sentences = [
+            f"No method fit for release lowered the leak in this sample; {name} came closest. "
+            "Try other methods or a larger --sample, or release less text."
+        ]
+    else:
+        sentences = [
+            f"Use {name}. It did best of the methods fit for release, removing {removed:.0f}% of "
+            "the stronger attacker's edge."
+        ]
+        if best.report["verdict"] != "reduced":
+            sentences.append("The sample does not rule out that this gain is chance.")
     if best.cost("similarity") is None:
         sentences.append("Similarity was not measured, so read some of its output.")
     return best, " ".join([*sentences, "The text will not be anonymous; audit the result."])
@@ -94,7 +96,8 @@ def commands(candidate: Candidate, call: Call) -> list[str]:
         translator=call.translator if "backtranslate" in candidate.methods else None,
     )
     output = f"{stem.lstrip('-')}-rewritten{dot}{endings}"
-    lines.append(["rewrite", data, "-o", output, *settings, *shared])
+    dropped = [word for name in columns.attributes for word in _flags(drop=name)]
+    lines.append(["rewrite", data, "-o", output, *settings, *shared, *dropped])
     return [shlex.join(["unprofile", *words]) for words in lines]
 
 

@@ -70,7 +70,7 @@ def _bar(percent: float) -> str:
 
 def _accuracy(score: dict[str, Any]) -> str:
     low, high = score["interval"]
-    return f"{score['balanced_accuracy']:.1f} ±{(high - low) / 2:.0f}"
+    return f"{score['balanced_accuracy']:.1f} +-{(high - low) / 2:.0f}"
 
 
 def _is_fast(outcome: Outcome) -> bool:

@@ -1,7 +1,7 @@
 """Deviyani's advanced methods: Reddy and Knight's lexical substitution."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from unprofile.profiles.word_statistics import WordCounts, WordStatistics
 from unprofile.profiles.words import Word, find_words
 
 THRESHOLD = 0.7
+_REMEMBERED_WORDS = 4096
 
 
 class Association:
@@ -46,8 +47,10 @@ class Association:
         listed = np.array([[word in each for each in members] for word in words], float)
         return cls(list(lists), words, listed - listed.mean(axis=1, keepdims=True))
 
-    def score(self, word: str, place: int) -> float:
-        return self._scores[self._position[word], place] if word in self._position else 0.0
+    def of(self, words: Sequence[str]) -> np.ndarray:
+        """One row a word, one column a class. An unknown word leans to none."""
+        padded = np.vstack([self._scores, np.zeros(len(self.classes))])
+        return padded[[self._position.get(word, -1) for word in words]]
 
 
 class ReddyKnight:
@@ -61,86 +64,56 @@ class ReddyKnight:
         task: WordCounts | None = None,
     ) -> None:
         self.details = {"note": NOT_FOR_RELEASE}
-        self._attributes = attributes
-        self._sem, self._threshold = sem, threshold
-        self._task = task
-        self._task_association = Association.from_counts(task) if task else None
+        self._threshold, self._task, self._sem_source = threshold, task, sem
+        self._classes = [attribute.classes for attribute in attributes]
         self._words = sorted({word for attribute in attributes for word in attribute.words})
         self._position = {word: index for index, word in enumerate(self._words)}
-        self._synsem = synsem.lookup(self._words)
-        self._known = np.linalg.norm(self._synsem, axis=1) > 0
-        self._neighbours: dict[str, dict[str, float]] = {}
+        # Each of these has one row for each of the words.
+        self._association = [attribute.of(self._words) for attribute in attributes]
+        self._suits_task = Association.from_counts(task).of(self._words) > 0 if task else None
+        self._sem, self._synsem = sem.lookup(self._words), synsem.lookup(self._words)
+        self._has_vector = np.linalg.norm(self._synsem, axis=1) > 0
+        self._neighbours = lru_cache(_REMEMBERED_WORDS)(self._find_neighbours)
 
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
         words = [find_words(row.text) for row in rows]
-        choices = [self._choices(row, found) for row, found in zip(rows, words, strict=True)]
         # One look-up for the whole batch, since a model may have to embed each new word.
-        needed: set[str] = set()
-        for found, options in zip(words, choices, strict=True):
-            for index, candidates in options.items():
-                needed.update(candidates, _context(found, index))
-        keys = sorted(needed)
-        sem = dict(zip(keys, self._sem.lookup(keys), strict=True))
-        results = []
-        for row, found, options in zip(rows, words, choices, strict=True):
-            swaps = {
-                found[index]: _most_substitutable(candidates, _context(found, index), sem)
-                for index, candidates in options.items()
-            }
-            results.append(Rewrite.from_edits(row.text, swap_edits(row.text, swaps, "substituted")))
-        return results
+        keys = sorted({word.key for found in words for word in found})
+        sem = dict(zip(keys, self._sem_source.lookup(keys), strict=True))
+        return [self._rewrite_row(row, found, sem) for row, found in zip(rows, words, strict=True)]
 
-    def _choices(self, row: Row, words: Sequence[Word]) -> dict[int, dict[str, float]]:
-        """For each word to replace, its candidates with their SynSem."""
-        targets = choose_targets(row, [attribute.classes for attribute in self._attributes])
-        task_class = self._task_class(row, words)
-        choices = {}
-        for index, (_, _, key) in enumerate(words):
-            for number, target in [] if is_stop_word(key) else targets:
-                association = self._attributes[number]
-                if association.score(key, target) >= 0:
-                    continue
+    def _rewrite_row(self, row: Row, words: Sequence[Word], sem: dict[str, np.ndarray]) -> Rewrite:
+        targets = [self._association[n][:, to] for n, to in choose_targets(row, self._classes)]
+        allowed = self._allowed_by_task(row, words)
+        swaps = {}
+        for place, word in enumerate(words):
+            if (index := self._position.get(word.key)) is None or is_stop_word(word.key):
+                continue
+            for association in (target for target in targets if target[index] < 0):
+                near, synsem = self._neighbours(index)
                 # The paper's Assoc(v) > Assoc(w) follows from the two signs.
-                candidates = {
-                    other: cosine
-                    for other, cosine in self._neighbours_of(key).items()
-                    if association.score(other, target) > 0 and self._suits_task(other, task_class)
-                }
-                if candidates:
-                    choices[index] = candidates
+                is_candidate = (association[near] > 0) & allowed[near]
+                if is_candidate.any():
+                    near, synsem = near[is_candidate], synsem[is_candidate]
+                    beside = [words[i] for i in (place - 1, place + 1) if 0 <= i < len(words)]
+                    fit = sum(self._sem[near] @ sem[other.key] for other in beside)
+                    subst = (synsem + fit) / (len(beside) + 1)
+                    swaps[word] = self._words[near[subst.argmax()]]
                     break
-        return choices
+        return Rewrite.from_edits(row.text, swap_edits(row.text, swaps, "substituted"))
 
-    def _task_class(self, row: Row, words: Sequence[Word]) -> int:
-        if self._task is None:
-            return 0
+    def _allowed_by_task(self, row: Row, words: Sequence[Word]) -> np.ndarray:
+        if self._task is None or self._suits_task is None:
+            return np.ones(len(self._words), bool)
         label = row.task_label or self._task.predict(word.key for word in words)
-        return find_class(label, [self._task.classes])[1]
+        return self._suits_task[:, find_class(label, [self._task.classes])[1]]
 
-    def _suits_task(self, word: str, task_class: int) -> bool:
-        return self._task_association is None or self._task_association.score(word, task_class) > 0
-
-    def _neighbours_of(self, word: str) -> dict[str, float]:
-        if word not in self._neighbours:
-            index = self._position[word]
-            cosines = self._synsem @ self._synsem[index]
-            near = np.flatnonzero((cosines > self._threshold) & self._known & self._known[index])
-            self._neighbours[word] = {self._words[i]: float(cosines[i]) for i in near}
-        return self._neighbours[word]
-
-
-def _context(words: Sequence[Word], index: int) -> list[str]:
-    return [words[i].key for i in (index - 1, index + 1) if 0 <= i < len(words)]
-
-
-def _most_substitutable(
-    candidates: dict[str, float], context: Sequence[str], sem: dict[str, np.ndarray]
-) -> str:
-    def subst(word: str) -> float:
-        fit = sum(float(sem[word] @ sem[neighbour]) for neighbour in context)
-        return (candidates[word] + fit) / (len(context) + 1)
-
-    return max(candidates, key=subst)
+    def _find_neighbours(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        """The words whose SynSem with this one is above the threshold, and that SynSem."""
+        cosines = self._synsem @ self._synsem[index]
+        comparable = self._has_vector & self._has_vector[index]
+        near = np.flatnonzero(comparable & (cosines > self._threshold))
+        return near, cosines[near]
 
 
 def build(name: str, options: Options) -> Method:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -27,7 +28,7 @@ def load_vectors(source: str) -> WordVectors:
     if path.is_file():
         return TableVectors(read_vectors(path))
     if is_spacy_pipeline(source):
-        return SpacyVectors(source)
+        return _spacy_vectors(source)
     may_be_on_hub = _HUB_NAME.fullmatch(source) and not source.endswith(_FILE_SUFFIXES)
     if path.is_dir() or may_be_on_hub:
         return ModelVectors(source)
@@ -57,6 +58,9 @@ class SpacyVectors:
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         found = [self._vocabulary.get_vector(word) for word in words]
         return _unit_rows(found, self._vocabulary.vectors_length)
+
+
+_spacy_vectors = lru_cache(maxsize=1)(SpacyVectors)
 
 
 class ModelVectors:
