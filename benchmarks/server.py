@@ -1,0 +1,188 @@
+"""Latency and soak of `unprofile serve`, which it starts on a free port of 127.0.0.1.
+
+Every request holds a number of its own, so that an answer to another request shows.
+"""
+
+import argparse
+import http.client
+import itertools
+import json
+import random
+import re
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from unprofile.methods.options import STRENGTHS
+
+OUT = Path(__file__).parent / "out"
+POST_WORDS = 100
+FLAT_GROWTH = 0.05
+SENTENCES = [
+    "My husband and I finally tried the little bakery by the station and it was sooo lovely!",
+    "Honestly the queue was a bit long, but the staff kept everybody cheerful.",
+    "I can't believe how gorgeous the cinnamon buns looked in the window.",
+    "We grabbed a table outside and watched the trains for almost an hour.",
+    "The coffee was absolutely amazing, although the cups are pretty small tbh.",
+    "My sister reckons their sourdough is the best in town and she's never wrong.",
+    "Parking is a total nightmare on weekends so walk if you possibly can.",
+    "They were super sweet about my allergy and checked every label twice.",
+    "Prices have crept up since the summer, which is kinda annoying.",
+    "Dude, the bacon roll alone is worth getting out of bed for.",
+    "Next time I'm gonna bring the kids and order the huge chocolate cake.",
+    "The music was far too loud indoors and nobody seemed to notice.",
+]
+
+
+@contextmanager
+def running_server(arguments: list[str]) -> Iterator[tuple[int, psutil.Process]]:
+    command = [sys.executable, "-m", "unprofile", "serve", "--port", "0", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        try:
+            for line in process.stderr:
+                print(line, end="", file=sys.stderr)
+                if address := re.search(r"http://127\.0\.0\.1:(\d+)", line):
+                    break
+            else:
+                sys.exit("The server did not start.")
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
+            yield int(address[1]), psutil.Process(process.pid)
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def make_posts(data: Path | None) -> Iterator[str]:
+    """Posts of 100 words. Only real posts are unlike enough to defeat a cache of sentences."""
+    if data:
+        lines = (data / "blog/train.jsonl").read_text("utf-8").splitlines()
+        texts = (json.loads(line)["text"].split() for line in lines)
+        posts = [" ".join(words[:POST_WORDS]) for words in texts if len(words) >= POST_WORDS]
+    else:
+        draws = (random.Random(seed).sample(SENTENCES, 10) for seed in range(1000))
+        posts = [" ".join(" ".join(draw).split()[:POST_WORDS]) for draw in draws]
+    return itertools.cycle(posts)
+
+
+def connect(port: int) -> closing[http.client.HTTPConnection]:
+    return closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120))
+
+
+def ask(link: http.client.HTTPConnection, path: str, body: Any = None) -> tuple[int, Any, float]:
+    start = time.perf_counter()
+    headers = {"Content-Type": "application/json"}
+    link.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+    response = link.getresponse()
+    answer = json.loads(response.read())
+    return response.status, answer, time.perf_counter() - start
+
+
+def belongs(text: str, marker: str, result: dict[str, Any]) -> bool:
+    """The result holds this request's marker, and is this request's text with its edits."""
+    for edit in reversed(result["edits"]):
+        text = text[: edit["start"]] + edit["after"] + text[edit["end"] :]
+    return text == result["text"] and marker in text
+
+
+def measure_latency(port: int, posts: Iterator[str], count: int) -> dict[str, float]:
+    with connect(port) as link:
+        answers = [ask(link, "/v1/rewrite", {"texts": [next(posts)]}) for _ in range(count + 1)]
+    if any(status != 200 for status, _, _ in answers):
+        sys.exit("A request was refused.")
+    seconds = [seconds for _, _, seconds in answers[1:]]
+    return {"median_s": statistics.median(seconds), "max_s": max(seconds)}
+
+
+def soak(
+    port: int, server: psutil.Process, posts: Iterator[str], clients: int, seconds: float
+) -> dict[str, Any]:
+    deadline = time.monotonic() + seconds
+    numbers = itertools.count(1)
+
+    def client(index: int) -> Counter[str]:
+        tally: Counter[str] = Counter()
+        with connect(port) as link:
+            while time.monotonic() < deadline:
+                marker = f"`request {next(numbers)}`"
+                text = f"{next(posts)}\n{marker}"
+                body = {"texts": [text], "strength": STRENGTHS[index % len(STRENGTHS)]}
+                status, answer, _ = ask(link, "/v1/rewrite", body)
+                tally[str(status)] += 1
+                if status == 200:
+                    results = answer["results"]
+                    tally["wrong"] += len(results) != 1 or not belongs(text, marker, results[0])
+        return tally
+
+    memory, health = [], []
+    with ThreadPoolExecutor(clients) as pool, connect(port) as link:
+        tallies = [pool.submit(client, index) for index in range(clients)]
+        while time.monotonic() < deadline:
+            memory.append(server.memory_info().rss / 2**20)
+            health.append(ask(link, "/health")[2])
+            time.sleep(0.25)
+    tally = sum((future.result() for future in tallies), Counter())
+    wrong = tally.pop("wrong", 0)
+    # The first quarter is left to the allocator, which grows to fit the largest batch.
+    quarter = max(1, len(memory) // 4)
+    return {
+        "statuses": dict(tally),
+        "server_errors": sum(n for status, n in tally.items() if status.startswith("5")),
+        "wrong_answers": wrong,
+        "second_quarter_mib": statistics.median(memory[quarter : 2 * quarter] or memory),
+        "last_quarter_mib": statistics.median(memory[-quarter:]),
+        "health_max_s": max(health),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds blog/")
+    parser.add_argument("--trial", action="store_true", help="5 posts and 4 seconds")
+    parser.add_argument("--method")
+    parser.add_argument("--profile")
+    args = parser.parse_args()
+    count, seconds, clients = (5, 4, 16) if args.trial else (40, 60, 16)
+    chosen = {name: value for name in ("method", "profile") if (value := getattr(args, name))}
+
+    posts = make_posts(args.data)
+    with running_server([f"--{name}={value}" for name, value in chosen.items()]) as (port, server):
+        with connect(port) as link:
+            method = ",".join(ask(link, "/v1/options")[1]["defaults"]["method"])
+        latency = measure_latency(port, posts, count)
+        load = soak(port, server, posts, clients, seconds)
+
+    early, late = load["second_quarter_mib"], load["last_quarter_mib"]
+    checks = {
+        f"100 words by {method}: median {latency['median_s']:.3f} s of {count} (under 1 s)": (
+            latency["median_s"] < 1
+        ),
+        f"{clients} clients for {seconds} s: statuses {load['statuses']} (no 5xx)": (
+            load["server_errors"] == 0 and "200" in load["statuses"]
+        ),
+        f"answers to the wrong request: {load['wrong_answers']} (none)": not load["wrong_answers"],
+        f"memory, 2nd and 4th quarter: {early:.0f} to {late:.0f} MiB (within {FLAT_GROWTH:.0%})": (
+            late <= early * (1 + FLAT_GROWTH)
+        ),
+    }
+    for line, met in checks.items():
+        print(f"{'met   ' if met else 'MISSED'} {line}")
+    print(f"       slowest answer of /health under that load: {load['health_max_s']:.3f} s")
+    OUT.mkdir(exist_ok=True)
+    results = {"method": method, "real_posts": bool(args.data), "latency": latency, "soak": load}
+    (OUT / f"server{'-trial' if args.trial else ''}.json").write_text(json.dumps(results, indent=2))
+    sys.exit(0 if all(checks.values()) else 1)
+
+
+if __name__ == "__main__":
+    main()

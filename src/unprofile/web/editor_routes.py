@@ -1,0 +1,76 @@
+"""Routes of the page's text tab. They are no public API, and change with the page."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Request
+from pydantic import BaseModel, Field
+
+from unprofile.web.api import outcome
+from unprofile.web.drafts import find_remains, find_wordings, judge_sentences
+from unprofile.web.engine import Engine
+from unprofile.web.limits import MAX_BODY_BYTES, MAX_DRAFT_LENGTH, MAX_TEXT_LENGTH
+from unprofile.web.offer import Offer
+from unprofile.web.schema import Choices, Name
+
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
+
+
+class DraftRequest(Choices):
+    text: Annotated[str, Field(max_length=MAX_BODY_BYTES)]
+
+
+class WordingsRequest(Choices):
+    text: Text
+    before: Text = ""
+    after: Text = ""
+
+
+class ScanRequest(BaseModel):
+    text: Text
+    original: Text
+    profile: Name | None = None
+
+
+def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
+    router = APIRouter(prefix="/editor")
+
+    @router.post("/draft")
+    async def draft(body: DraftRequest, request: Request) -> dict[str, Any]:
+        if len(body.text) > MAX_DRAFT_LENGTH:
+            raise HTTPException(
+                413,
+                f"The text has {len(body.text):,} characters; the editor takes "
+                f"{MAX_DRAFT_LENGTH:,}. Paste a part at a time, or use `unprofile rewrite`.",
+            )
+        options = offer.resolve(body)
+        (result,) = await outcome(engine.rewrite([body.text], options), request)
+        judging = engine.call(lambda: judge_sentences(engine, body.text, result, options))
+        return {
+            "edits": [asdict(edit) for edit in result.edits],
+            "sentences": [asdict(sentence) for sentence in await outcome(judging, request)],
+        }
+
+    @router.post("/wordings")
+    async def wordings(body: WordingsRequest, request: Request) -> dict[str, Any]:
+        options = offer.resolve(body)
+        search = engine.call(
+            lambda: find_wordings(engine, offer, options, body.before, body.text, body.after)
+        )
+        return {"wordings": [asdict(wording) for wording in await outcome(search, request)]}
+
+    @router.post("/scan")
+    async def scan(body: ScanRequest, request: Request) -> dict[str, Any]:
+        signal = offer.signals.get(offer.profile_folder(body.profile) or "")
+
+        def look() -> dict[str, Any]:
+            strengths = signal.strength([body.original, body.text]) if signal else None
+            return {
+                "findings": [span._asdict() for span in find_remains(offer, body.text)],
+                "finds_names": offer.name_finder is not None,
+                "signal": strengths and {"original": strengths[0], "final": strengths[1]},
+            }
+
+        return await outcome(engine.call(look), request)
+
+    return router

@@ -1,0 +1,13 @@
+"""What the server accepts. Each limit is far above one person's use; `rewrite` has none of them."""
+
+MAX_BODY_BYTES = 2 * 2**20
+MAX_TEXTS = 1_000
+MAX_TEXT_LENGTH = 100_000
+#: Requests that may wait for the models.
+MAX_WAITING = 64
+
+MAX_DRAFT_LENGTH = 20_000
+MAX_UPLOAD_BYTES = 100 * 2**20
+MAX_JOBS = 4
+#: A table whose page stopped asking about it is deleted after this long.
+JOB_IDLE_SECONDS = 15 * 60

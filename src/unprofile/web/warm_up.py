@@ -1,0 +1,124 @@
+"""Load and run, before the first request, everything that a request may choose."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unprofile.errors import InputError, ModelError, UnprofileError
+from unprofile.methods.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
+from unprofile.methods.registry import find_method
+from unprofile.models import hub
+from unprofile.models.names import NameFinder
+from unprofile.models.translation.routes import PAPER_PIVOTS
+from unprofile.notices import logger
+from unprofile.profiles.store import Profile
+from unprofile.web.drafts import find_remains
+from unprofile.web.engine import Engine
+from unprofile.web.offer import Offer
+
+if TYPE_CHECKING:
+    from unprofile.methods.neutral.signal import Signal
+
+_SAMPLE = "My husband and I thought that the new restaurant in Leeds was really wonderful!"
+
+
+def load_offer(
+    engine: Engine,
+    *,
+    options: Options | None = None,
+    chains: Sequence[str] = (),
+    profiles: Sequence[Path] = (),
+    find_names: bool = True,
+) -> Offer:
+    """The first of `chains` is the default. `options` gives the strength, pivots and translator."""
+    options = replace(options or Options(), method=chains[0] if chains else DEFAULT_METHOD)
+    methods = [*options.method, *split_names(chains), "plain"]
+    if options.pivot or options.translator:
+        methods.append("backtranslate")
+    methods = list(dict.fromkeys(methods))
+    for name in methods:
+        find_method(name)
+    opened = _open_profiles(profiles)
+
+    logger.info("Loading models.")
+    for name in methods:
+        _warm(engine, replace(options, method=name), list(opened.values()))
+    details = {}
+    if "backtranslate" in methods or not chains:
+        details = _try_back_translation(engine, options, options.pivot)
+    default_pivots = split_names(details.get("pivots", ()))
+    wanted = [*default_pivots, *(PAPER_PIVOTS if details and not options.pivot else ())]
+    pivots = [p for p in dict.fromkeys(wanted) if _try_back_translation(engine, options, [p])]
+    if pivots:
+        methods.append("backtranslate")
+        logger.info(f"Back-translation uses {details['translator']}, through {', '.join(pivots)}.")
+    elif not chains:
+        logger.info("To offer back-translation too, run `unprofile models fetch` and start again.")
+    offer = Offer(
+        defaults=replace(options, pivot=default_pivots),
+        methods=tuple(dict.fromkeys(methods)),
+        profiles={name: str(profile.folder) for name, profile in opened.items()},
+        pivots=tuple(pivots),
+        translator=details.get("translator"),
+        name_finder=_load_name_finder() if find_names else None,
+        signals={
+            str(profile.folder): _load_signal(profile)
+            for profile in opened.values()
+            if "neutral" in profile.methods
+        },
+    )
+    find_remains(offer, _SAMPLE)
+    return offer
+
+
+def _open_profiles(folders: Sequence[Path]) -> dict[str, Profile]:
+    profiles: dict[str, Profile] = {}
+    for folder in folders:
+        profile = Profile.open(folder)
+        name = profile.folder.resolve().name
+        if name in profiles:
+            raise InputError(f"Two profiles are named {name!r}. Rename one of the folders.")
+        profiles[name] = profile
+    return profiles
+
+
+def _warm(engine: Engine, options: Options, profiles: Sequence[Profile]) -> None:
+    """Run each variant once, since a method may load a model only when a variant needs it."""
+    (name,) = options.method
+    fitted = [profile for profile in profiles if name in profile.methods]
+    strengths = STRENGTHS if name == "neutral" else [options.strength]
+    # The papers' methods cannot run without their profile.
+    folders = [] if fitted and find_method(name).reads_labels else [None]
+    for folder in [*folders, *(str(profile.folder) for profile in fitted)]:
+        for strength in strengths:
+            engine.rewriter(replace(options, profile=folder, strength=strength)).rewrite([_SAMPLE])
+
+
+def _try_back_translation(engine: Engine, options: Options, pivots: Names) -> dict[str, str]:
+    """Its details, if it loads without a download that nobody asked for."""
+    # Its notice would blame the hub, which is not asked.
+    logger.disabled = True
+    try:
+        with hub.offline():
+            return engine.rewriter(replace(options, method="backtranslate", pivot=pivots)).details
+    except UnprofileError:
+        return {}
+    finally:
+        logger.disabled = False
+
+
+def _load_name_finder() -> NameFinder | None:
+    try:
+        return NameFinder.load()
+    except ModelError as error:
+        logger.warning(f"Names and places will not be marked. {error}")
+        return None
+
+
+def _load_signal(profile: Profile) -> "Signal":
+    from unprofile.methods.neutral.signal import Signal
+
+    signal = Signal.load(profile.folder)
+    signal.strength([_SAMPLE])
+    return signal

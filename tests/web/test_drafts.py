@@ -1,0 +1,56 @@
+from itertools import pairwise
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unprofile import Edit, Options, Rewrite, Status, rewrite
+from unprofile.methods.plain import Plain
+from unprofile.text.edits import apply_edits
+from unprofile.web.drafts import cover_with_sentences, judge_sentences
+from unprofile.web.limits import MAX_DRAFT_LENGTH
+
+WORDS = ["omg", "so", "good", "My husband", "he", "is", "!!!", ".", "?", "😍", "\n", "- ", "lol"]
+
+
+@settings(max_examples=150, derandomize=True, database=None, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), max_size=20).map(" ".join))
+def test_sentences_cover_the_text_and_cut_no_edit(text):
+    edits = Plain().rewrite_text(text).edits
+    sentences = cover_with_sentences(text, edits)
+    assert "".join(text[s.start : s.end] for s in sentences) == text
+    for _, sentence in pairwise(sentences):
+        assert not any(edit.start < sentence.start < edit.end for edit in edits)
+
+
+def test_only_the_sentence_that_fell_back_is_blamed(engine, monkeypatch):
+    def fall_back_on_hard_words(self, rows):
+        statuses = [Status.FALLBACK if "hard" in row.text else Status.UNCHANGED for row in rows]
+        return [Rewrite(row.text, s, "why") for row, s in zip(rows, statuses, strict=True)]
+
+    monkeypatch.setattr(Plain, "rewrite", fall_back_on_hard_words)
+    text = "This is easy. This is hard. This is easy too."
+    result = rewrite(text, method="plain")
+    sentences = judge_sentences(engine, text, result, Options(method="plain"))
+    assert [sentence.reason for sentence in sentences] == ["", "why", ""]
+
+
+def test_a_wording_knows_the_sentences_before_it(client):
+    body = {"before": "My husband cooks. ", "text": "He is good at it."}
+    (wording,) = client.post("/editor/wordings", json=body).json()["wordings"]
+    edits = [Edit(**edit) for edit in wording["edits"]]
+    assert apply_edits(body["text"], edits) == "They are good at it."
+
+
+def test_the_scan_finds_facts_names_places_and_links(client):
+    text = "I am 34 years old. My daughter met Maria Lopez in Leeds, see www.example.com"
+    scan = client.post("/editor/scan", json={"text": text, "original": text}).json()
+    found = {f["kind"]: text[f["start"] : f["end"]] for f in scan["findings"]}
+    assert set(found) == {"age", "relative", "name", "place", "url"}
+    assert (found["name"], found["place"]) == ("Maria Lopez", "Leeds")
+    assert scan["signal"] is None
+
+
+def test_a_text_too_long_for_the_editor_is_refused(client):
+    answer = client.post("/editor/draft", json={"text": "a" * (MAX_DRAFT_LENGTH + 1)})
+    assert answer.status_code == 413
+    assert "20,000" in answer.text
