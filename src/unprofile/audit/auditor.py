@@ -23,6 +23,8 @@ from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.tables.sources import Rows, Source
 
+_AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "speaker")
+
 
 def audit(
     original: Source,
@@ -72,6 +74,11 @@ def audit(
     names = list(dict.fromkeys(pairs.holder(name).find(name) for name in names))
     trials = [plan_trial(name, pairs, author, training) for name in names]
     task_trial = plan_trial(task, pairs, author, task_training) if task else None
+    if trials and not author and (unused := next(filter(pairs.has, _AUTHOR_COLUMNS), None)):
+        warnings.append(
+            f"The column {unused!r} was not used. If it says who wrote each row, add --author "
+            f"{unused}: without it, attackers are tested on authors whom they learned from."
+        )
     guesses, task_guesses = _guess(wanted, trials, task_trial)
 
     notes = [note for trial in [*trials, task_trial] if trial for note in trial.notes]
@@ -85,7 +92,7 @@ def audit(
     meter = Cost(pairs, groups, CostSettings(neural, sample, *models))
     cost = meter.measure()
     cost["p_mean"] = measure_p_mean(worst, utility, cost)
-    damaged = sorted(meter.meteor_by_row, key=meter.meteor_by_row.__getitem__)
+    damaged = sorted(meter.damage, key=meter.damage.__getitem__, reverse=True)
     data = {
         "format": FORMAT,
         "version": version("unprofile"),

@@ -59,8 +59,8 @@ class Cost:
         self._pairs, self._groups, self._settings = pairs, groups, settings
         shuffled = np.random.default_rng(0).permutation(len(pairs))
         self._order = [int(row) for row in shuffled if pairs.plain_before[row]]
-        #: The METEOR of each row that was scored and had changed.
-        self.meteor_by_row: dict[int, float] = {}
+        #: For each changed row that METEOR scored, how much of its wording was lost.
+        self.damage: dict[int, float] = {}
 
     def measure(self) -> dict[str, dict[str, Any]]:
         found = {"unchanged": self._unchanged(), "meteor": self._meteor()}
@@ -92,7 +92,11 @@ class Cost:
         sample = self._sample("meteor", self._plain, sized=False)
         scores = meteor_scores(sample, wordnet)
         rows = zip(self._order, sample, scores, strict=False)
-        self.meteor_by_row = {row: score for row, (old, new), score in rows if old != new}
+        for row, (old, new), score in rows:
+            if old != new:
+                # Discounted for short rows, or one-word rows would always come first.
+                tokens = old.count(" ") + 1
+                self.damage[row] = (1 - score) * tokens / (tokens + 4)
         found = self._mean(scores, f"meteor(nltk={nltk.__version__},wordnet={wordnet.version})")
         if wordnet.version is None:
             found["note"] = "Synonyms were left out, for want of WordNet, so this is a little low."

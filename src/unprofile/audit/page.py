@@ -47,10 +47,14 @@ def _diff(before: str, after: str) -> dict[str, Any]:
     old, new = (_PIECE.findall(text[:_SHOWN_CHARACTERS]) for text in (before, after))
     matcher = SequenceMatcher(None, [*map(normalise, old)], [*map(normalise, new)], autojunk=False)
     codes = matcher.get_opcodes()
+    cut = max(len(before), len(after)) > _SHOWN_CHARACTERS
+    # The two cuts fall at different words, which is no change of the rewrite's.
+    if cut and len(codes) > 1 and codes[-1][0] != "equal" and codes[-1][1] > len(old) / 2:
+        codes.pop()
     return {
         "before": [_part(old[i:j], tag) for tag, i, j, _, _ in codes if i < j],
         "after": [_part(new[i:j], tag) for tag, _, _, i, j in codes if i < j],
-        "cut": max(len(before), len(after)) > _SHOWN_CHARACTERS,
+        "cut": cut,
         "same": normalise(before) == normalise(after),
     }
 

@@ -80,7 +80,13 @@ class Pairs:
         return self.holder(name).labels(name)
 
     def authors(self, name: str) -> list[str | None]:
-        return [(cell or "").strip() or None for cell in self.holder(name).column(name)]
+        authors = [(cell or "").strip() or None for cell in self.holder(name).column(name)]
+        if not any(authors):
+            raise InputError(
+                f"Column {name!r} of {self.original.name} names no author. Fill it, or leave out "
+                "--author."
+            )
+        return authors
 
     def check_order(self) -> list[str]:
         """Refuse rows that are out of order. Return warnings where that is only likely."""

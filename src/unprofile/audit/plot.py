@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 
 _INK = "#1f2933"
 _COLOURS = ("#0b6aa2", "#c4510a", "#0a7d5a", "#a3468a", "#8a6d00", "#5b52b5", "#b3261e", "#5f6b76")
+_MARKERS = "o^Dv"
 _STYLE = {
     # Names come from the user, and "$" in one is not mathematics.
     "text.parse_math": False,
@@ -44,7 +45,7 @@ def _save(reports: Reports, target: Any, kind: str) -> None:
 
 
 def _draw(reports: Reports) -> Figure:
-    figure = Figure(figsize=(8, 4.2), layout="constrained")
+    figure = Figure(figsize=(8, max(4.2, 1.5 + 0.3 * len(reports))), layout="constrained")
     axes = figure.subplots()
     first = next(iter(reports.values()))
     attribute, task = first["attribute"], first["task"]
@@ -63,10 +64,11 @@ def _draw(reports: Reports) -> Figure:
     keys = [key("original text", _INK, marker="s")]
     for i, (name, report) in enumerate(reports.items()):
         colour = _COLOURS[i % len(_COLOURS)]
-        mark(report, "frozen", colour, marker="o", markerfacecolor="white")
-        mark(report, "retrained", colour, marker="o")
+        marker = _MARKERS[i // len(_COLOURS) % len(_MARKERS)]
+        mark(report, "frozen", colour, marker=marker, markerfacecolor="white")
+        mark(report, "retrained", colour, marker=marker)
         if len(reports) > 1:
-            keys.append(key(name, colour, marker="o"))
+            keys.append(key(name, colour, marker=marker))
     colour, prefix = (_INK, "") if len(reports) > 1 else (_COLOURS[0], "rewritten,\n")
     keys.append(key(f"{prefix}retrained attacker", colour, marker="o"))
     keys.append(key(f"{prefix}frozen attacker", colour, marker="o", markerfacecolor="white"))

@@ -40,7 +40,8 @@ class Bootstrap:
                 draws[members] = np.bincount(picks, minlength=len(members))
         self.groups = len(strata)
         self._widening = CROSS_VALIDATION_WIDENING if cross_validated else 1.0
-        self._freedom = max(int(counts.getnnz(axis=0).min()) - 1, 1)
+        self._groups_by_class = counts.getnnz(axis=0)
+        self._freedom = max(int(self._groups_by_class.min()) - 1, 1)
 
     def weights(self, width: int, replicates: int = REPLICATES) -> Iterator[np.ndarray]:
         step = max(1, _CELLS_AT_ONCE // max(width, self.groups))
@@ -56,11 +57,24 @@ class Bootstrap:
         """The standard errors that a two-sided test needs, allowing for few groups and folds."""
         return self._widening * float(stats.t.isf(alpha / 2, self._freedom))
 
-    def interval(self, values: np.ndarray, least: float = 0, most: float = 100) -> list[float]:
+    def reach(self, recall: float | None = None) -> float:
+        """Half the 95% interval of a balanced accuracy with this recall in every class.
+
+        By default the recall is perfect, as Agresti and Coull smooth it. No interval may be
+        narrower: a class that is always or never guessed shows no variance when resampled.
+        """
+        sizes = self._groups_by_class + (4 if recall is None else 0)
+        rate = 2 / sizes if recall is None else recall
+        error = 100 * np.sqrt(np.sum(rate * (1 - rate) / sizes)) / len(sizes)
+        return self.critical(0.05) * float(error)
+
+    def interval(
+        self, values: np.ndarray, least: float = 0, most: float = 100, reach: float = 0
+    ) -> list[float]:
         """The 95% interval of `values[0]`, whose replicates are the other values."""
         stretch = self.critical(0.05) / stats.norm.isf(0.025)
         ends = values[0] + stretch * (np.nanpercentile(values[1:], [2.5, 97.5]) - values[0])
-        low, high = min(ends[0], values[0]), max(ends[1], values[0])
+        low, high = min(ends[0], values[0] - reach), max(ends[1], values[0] + reach)
         # A perfect score is perfect in every replicate; the rule of three bounds it.
         if low == high and low in (least, most):
             low, high = low - 300 / self.groups, high + 300 / self.groups
@@ -131,7 +145,7 @@ def score_guesses(
         "auc": _auc(probabilities, truth, groups, bootstrap),
     }
     figures: dict[str, Any] = {"balanced_accuracy": round(float(balanced[0]), 2)}
-    figures["interval"] = bootstrap.interval(balanced)
+    figures["interval"] = bootstrap.interval(balanced, reach=bootstrap.reach())
     for name, values in others.items():
         figures[name] = round(float(values[0]), 2)
         figures[f"{name}_interval"] = bootstrap.interval(values)

@@ -70,5 +70,5 @@ def _strongest_edges(scores: Sequence[Score]) -> np.ndarray:
 def _rules_out_signal(scores: Sequence[Score], bootstrap: Bootstrap) -> bool:
     # A classifier that has too few rows to learn gives one answer to all, which scores exactly
     # chance in every replicate. So the groups must also be enough to pin down a coin toss.
-    coin_toss = bootstrap.critical(ALPHA) * 50 / np.sqrt(bootstrap.groups)
-    return bool(coin_toss <= MARGIN) and all(s.upper_bound - s.chance <= MARGIN for s in scores)
+    coin_toss = bootstrap.reach(scores[0].chance / 100)
+    return coin_toss <= MARGIN and all(s.upper_bound - s.chance <= MARGIN for s in scores)

@@ -22,6 +22,7 @@ COST_TITLES = {
     "gar": ("GAR", "Sentences that a model accepts as grammatical."),
     "p_mean": ("P_Mean", "One average of privacy, task score, METEOR and GAR."),
 }
+_POOLED = " from all of an author's texts"
 CAVEAT = "A stronger attacker may exist, and no audit shows that a text is anonymous."
 
 
@@ -35,11 +36,13 @@ def headline(attribute: dict[str, Any] | None) -> str:
     after, before = attribute["strongest"], attribute["strongest_before"]
     low, high = after["interval"]
     score = (
-        f"the strongest attacker tried scores {after['balanced_accuracy']:.1f}% "
-        f"({low:.1f} to {high:.1f}){' with texts pooled by author' * after['pooled']}, "
-        f"where blind guessing scores {chance:.3g}%"
+        f"the strongest attacker tried is right {after['balanced_accuracy']:.1f}% of the time "
+        f"(likely range {low:.1f} to {high:.1f}){_POOLED * after['pooled']}, "
+        f"where blind guessing gets {chance:.3g}%"
     )
     was = f"{before['balanced_accuracy']:.1f}%"
+    if before["pooled"] != after["pooled"]:
+        was += _POOLED if before["pooled"] else " from one text"
     if verdict == "no_signal":
         return f"No sign of {name} was found in the text, before or after the rewrite: {score}."
     if verdict == "inconclusive" and not (attribute["leaked_before"] or attribute["still_leaks"]):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from unprofile.errors import ModelError
+from unprofile.models import runtime
 
 _BATCHES_A_BUCKET = 50
 _TOKENS_A_PREDICTION_BATCH = 2048
@@ -39,7 +40,8 @@ class TransformerClassifier:
     def __init__(self, model: Any, tokenizer: Any, max_tokens: int = 512) -> None:
         import torch
 
-        self.model = model.to("cuda" if torch.cuda.is_available() else "cpu")
+        torch.set_num_threads(runtime.thread_count())
+        self.model = model.to(runtime.device() if torch.cuda.is_available() else "cpu")
         self.tokenizer = tokenizer
         # RoBERTa keeps two of its positions for padding.
         positions = getattr(model.config, "max_position_embeddings", 512) - 2

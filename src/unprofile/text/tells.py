@@ -23,6 +23,8 @@ _GENDERED = (
     r"|non-?binary|trans(?:gender)?|mother|father|m[ou]m(?:my)?|dad(?:dy)?|(?:house)?wife|husband"
     r"|grand(?:mother|father|ma|pa)|widow(?:er)?|bride|waitress|actress|lesbian)\b"
 )
+# "As a woman, I…" opens its clause; "dressed as a woman" does not.
+_SPEAKING_AS = r"(?:(?<!\w\ )|(?:speaking|but|and|so|because|me|that)\ )as\ "
 _NOT_POSSESSIVE = r"(?!\ ?['’]\ ?s\b)"
 _MODIFIERS = (
     r"(?:(?!(?:of|for|to|with|and|or|in|on|the|an?|my|that|is|was|by|from)\b)[\w-]{1,20},?\ )"
@@ -52,7 +54,7 @@ _PATTERNS = {
     r"|i\ was\ born\ in\ (?:19|20)\d\d\b"
     rf"|{_I_AM}\ {_HEDGE}(?:retired|a\ (?:teen(?:ager)?|pensioner|senior\ citizen|freshman"
     r"|sophomore)|in\ (?:high|middle)\ school|in\ (?:the\ )?\d{1,2}th\ grade)\b",
-    "gender": rf"(?:{_I_AM}\ {_HEDGE}|(?<!such\ )as\ |being\ )an?\ {_MODIFIERS}{{0,3}}?"
+    "gender": rf"(?:{_I_AM}\ {_HEDGE}|{_SPEAKING_AS}|being\ )an?\ {_MODIFIERS}{{0,3}}?"
     rf"{_GENDERED}{_NOT_POSSESSIVE}"
     rf"|{_I_AM}\ {_HEDGE}(?:female|male|non-?binary|trans(?:gender)?)\b"
     r"|(?:us|we)\ (?:women|men|girls|guys|ladies|boys|moms|mums|dads)\b"

@@ -1,0 +1,69 @@
+"""The audit's verdicts on Reddit posts: a known leak, no change, and labels drawn at random.
+
+Each draw is saved under benchmarks/out/, so an interrupted run goes on where it stopped.
+"""
+
+import argparse
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+from yelp_protocol import OUT, column, read_rows, report
+
+from unprofile.audit import audit
+
+
+def expect(name: str, verdict: str, wanted: str) -> None:
+    print(f"{name:44} {verdict:>9}  target {wanted}: {'met' if verdict == wanted else 'MISSED'}")
+
+
+def random_draw(posts: list[dict], rewrites: list[dict], draw: int) -> dict:
+    """Even draws label authors and name them to the audit; odd draws label single rows."""
+    rng, by_author = random.Random(draw), draw % 2 == 0
+    owners = column(posts, "author") if by_author else range(len(posts))
+    coins = {owner: rng.choice("ab") for owner in owners}
+    table = {"text": column(posts), "author": owners, "coin": [coins[o] for o in owners]}
+    author = "author" if by_author else None
+    found = audit(table, column(rewrites), attribute="coin", author=author, neural=False).to_dict()
+    intervals = [found["attribute"][name]["interval"] for name in ("original", "retrained")]
+    return {"verdict": found["verdict"], "covered": [low <= 50 <= high for low, high in intervals]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds reddit/")
+    parser.add_argument("--draws", type=int, default=40)
+    parser.add_argument("--fresh", action="store_true", help="ignore the saved draws")
+    args = parser.parse_args()
+    posts = read_rows(args.data / "reddit/posts.jsonl")
+    rewrites = read_rows(args.data / "reddit/published-sim60.jsonl")
+
+    options = {"attribute": "gender", "author": "author", "neural": False}
+    found = audit(posts, rewrites, **options).to_dict()
+    for condition in ("original", "frozen", "retrained"):
+        accuracy = found["attribute"][condition]["balanced_accuracy"]
+        report(f"sim60, {condition}", accuracy, low=90 if condition == "retrained" else None)
+    expect("sim60, verdict", found["verdict"], "increased")
+    for other in found["attribute"]["columns"]:
+        report(f"gender from {other['name']}", other["balanced_accuracy"])
+    expect("posts against themselves", audit(posts, posts, **options).verdict, "unchanged")
+
+    OUT.mkdir(exist_ok=True)
+    saved = OUT / "audit-draws.json"
+    draws = json.loads(saved.read_text()) if saved.exists() and not args.fresh else []
+    while len(draws) < args.draws:
+        draws.append(random_draw(posts, rewrites, len(draws)))
+        saved.write_text(json.dumps(draws))
+    draws = draws[: args.draws]
+    verdicts = Counter(draw["verdict"] for draw in draws)
+    print(f"random labels: {dict(verdicts)}")
+    report(
+        "draws that are not no_signal, %", 100 - 100 * verdicts["no_signal"] / len(draws), high=10
+    )
+    covered = [hit for draw in draws for hit in draw["covered"]]
+    report("95% intervals that hold chance, %", 100 * sum(covered) / len(covered))
+
+
+if __name__ == "__main__":
+    main()
