@@ -4,37 +4,20 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import Any
 
 import transformers
-from ctranslate2.converters import TransformersConverter
+
+from unprofile.models.checkpoint import Converter
+from unprofile.models.translation.export import convert_translator
 
 _ENCODER_LAYER = re.compile(r"\.layer\.\d+\.")
-
-
-class Converter(TransformersConverter):
-    """Keeps the tokenizer that it loads, and refuses weights that are not all there."""
-
-    def load_model(self, model_class: Any, path: str, **settings: Any) -> Any:
-        # With weights_only, a pickled checkpoint can hold tensors and nothing that runs.
-        model, report = model_class.from_pretrained(
-            path, weights_only=True, output_loading_info=True, **settings
-        )
-        # transformers fills the gaps with random numbers. No head here reads such a pooler.
-        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
-            raise ValueError(f"the checkpoint lacks {len(missing)} weights, such as {missing[0]}")
-        return model
-
-    def load_tokenizer(self, tokenizer_class: Any, path: str, **settings: Any) -> Any:
-        self.tokenizer = tokenizer_class.from_pretrained(path, trust_remote_code=False)
-        return self.tokenizer
 
 
 def convert_encoder(checkpoint: Path, target: Path) -> None:
     from safetensors.numpy import save_file
 
     converter = Converter(str(checkpoint))
-    converter.convert(str(target), quantization="int8")
+    converter.write(target)
     tokenizer = converter.tokenizer
     tokenizer.backend_tokenizer.save(str(target / "tokenizer.json"))
 
@@ -68,11 +51,14 @@ def convert_encoder(checkpoint: Path, target: Path) -> None:
     (target / "encoder.json").write_text(json.dumps(settings, default=str), encoding="utf-8")
 
 
+CONVERTERS = {"encoder": convert_encoder, "translator": convert_translator}
+
+
 def main(kind: str, checkpoint: str, target: str) -> None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        {"encoder": convert_encoder}[kind](Path(checkpoint), Path(target))
+        CONVERTERS[kind](Path(checkpoint), Path(target))
     except Exception as error:  # The store shows the last line to the user.
         sys.exit(f"\n{(str(error).strip().splitlines() or [type(error).__name__])[0][:300]}")
 

@@ -114,6 +114,20 @@ def cached_snapshot(name: str) -> Path | None:
     return None
 
 
+def delete_download(name: str) -> int:
+    """Delete the model from the hub's cache. Returns the bytes freed."""
+    from huggingface_hub import CacheNotFound, scan_cache_dir
+
+    try:
+        cache = scan_cache_dir()
+    except CacheNotFound:
+        return 0
+    repos = [repo for repo in cache.repos if (repo.repo_type, repo.repo_id) == ("model", name)]
+    plan = cache.delete_revisions(*(rev.commit_hash for repo in repos for rev in repo.revisions))
+    plan.execute()
+    return plan.expected_freed_size
+
+
 def _download(name: str) -> Path:
     revision, sizes = _list_files(name)
     weights = _weight_files(sizes)

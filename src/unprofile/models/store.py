@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,10 +52,8 @@ def find(name: str | os.PathLike[str], kind: str) -> Path | None:
     return folder if manifest["files"].items() <= _file_sizes(folder).items() else None
 
 
-def converted(
-    name: str | os.PathLike[str], kind: str, check: Callable[[Path], None] | None = None
-) -> Path:
-    """The model's int8 folder, made on first use. `check` may refuse a new one by raising."""
+def converted(name: str | os.PathLike[str], kind: str) -> Path:
+    """The model's int8 folder, made on first use."""
     if folder := find(name, kind):
         return folder
     source, folder = _source_name(name), _place(name, kind)
@@ -69,8 +67,6 @@ def converted(
         with tempfile.TemporaryDirectory(prefix=f"{folder.name}.part-", dir=folder.parent) as work:
             draft = Path(work) / "model"
             _convert(source, kind, checkpoint, draft)
-            if check:
-                check(draft)
             manifest = {"format": FORMAT, "name": source, "kind": kind, "source": fingerprint}
             manifest["files"] = _file_sizes(draft)
             (draft / _MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")

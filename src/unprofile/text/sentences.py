@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from unprofile.text.spans import Span, find_spans
+from unprofile.text.spans import find_spans
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029\t]+")
 # Bullets, numbers, check boxes, headings and quotation marks at the start of a line.
@@ -28,7 +28,7 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     A line break or tab always ends a sentence, unless it is inside a protected span such as a
     code block. No span is ever cut.
     """
-    covered = _cover(text, find_spans(text))
+    covered = cover_spans(text)
     sentences = []
     for line in _LINE.finditer(covered):
         markers = _MARKERS.match(covered, line.start(), line.end())
@@ -42,10 +42,10 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     return sentences
 
 
-def _cover(text: str, spans: Sequence[Span]) -> str:
-    """The text with each span turned into one word of its length."""
+def cover_spans(text: str) -> str:
+    """The text with each protected span turned into one word of its length."""
     parts, position = [], 0
-    for start, end, _ in spans:
+    for start, end, _ in find_spans(text):
         parts += [text[position:start], "X" + "x" * (end - start - 1)]
         position = end
     return "".join([*parts, text[position:]])

@@ -1,0 +1,69 @@
+"""Does checked back-translation keep the meaning, and still reword? flan-t5-base on Yelp.
+
+python benchmarks/backtranslate_quality.py DATA [--split dev] [--rows 30] [--method plain,backtranslate]
+"""
+
+import argparse
+import json
+import re
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from yelp_protocol import OUT, as_prose, column, meaning_kept, read_rows, report, similarities
+
+from unprofile import Rewriter
+from unprofile.text.english import FUNCTION_WORDS, lemmas
+
+
+def content_words(text: str) -> set[str]:
+    """Dictionary forms, so that a changed tense or plural does not count as a new word."""
+    words = [w for w in re.findall(r"[a-z]{3,}", as_prose(text).lower()) if w not in FUNCTION_WORDS]
+    return {min((word, *sum(lemmas(word).values(), ())), key=len) for word in words}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds yelp/")
+    parser.add_argument("--split", choices=("test", "dev"), default="test")
+    parser.add_argument("--rows", type=int, default=300)
+    parser.add_argument("--method", default="backtranslate")
+    arguments = parser.parse_args()
+    originals = column(read_rows(arguments.data / "yelp" / f"{arguments.split}.jsonl"))
+    originals = originals[: arguments.rows]
+
+    rewriter = Rewriter(method=arguments.method, translator="google/flan-t5-base", pivot="es,fr")
+    started = time.process_time()
+    results = rewriter.rewrite(originals)
+    seconds = time.process_time() - started
+    rewrites = [result.text for result in results]
+    plain = [result.text for result in Rewriter(method="plain").rewrite(originals)]
+    reworded = np.array(
+        [
+            bool(content_words(rewrite) - content_words(original) - content_words(simple))
+            for original, simple, rewrite in zip(originals, plain, rewrites, strict=True)
+        ]
+    )
+    cosines, kept = similarities(originals, rewrites), meaning_kept(originals, rewrites)
+
+    report("rows under similarity 0.6, %", 100 * np.mean(cosines < 0.6), high=3)
+    report("meaning kept, %", 100 * kept.mean(), low=90)
+    report("rows with a new content word, %", 100 * reworded.mean(), low=30)
+    report("meaning kept in those rows, %", 100 * kept[reworded].sum() / max(1, reworded.sum()))
+    report("mean similarity", cosines.mean())
+    report("CPU seconds a row", seconds / len(originals))
+    for outcome, count in Counter(f"{r.status} {r.reason}" for r in results).most_common():
+        print(f"{count:5}  {outcome}")
+
+    path = OUT / f"backtranslate-quality-{arguments.method}-{arguments.split}.jsonl"
+    with path.open("w", encoding="utf-8") as file:
+        for index, result in enumerate(results):
+            scores = {"similarity": cosines[index], "kept": bool(kept[index])}
+            texts = {"original": originals[index], "text": result.text, "reason": result.reason}
+            print(json.dumps(texts | scores | {"reworded": bool(reworded[index])}), file=file)
+    print(f"Rows are in {path}")
+
+
+if __name__ == "__main__":
+    main()

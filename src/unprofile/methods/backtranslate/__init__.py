@@ -1,0 +1,105 @@
+"""Adelani et al.'s method: translate to a pivot language and back, here with checks."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+
+from unprofile.errors import UnprofileError
+from unprofile.methods.backtranslate.judges import Checked, Unchecked
+from unprofile.methods.backtranslate.pieces import Piece, find_pieces, fit_to_place
+from unprofile.methods.backtranslate.search import Attempt, Search, search
+from unprofile.methods.base import Rewrite, Row, Status
+from unprofile.methods.options import Options
+from unprofile.methods.plain import Plain
+from unprofile.models.translation.choice import choose_routes
+from unprofile.models.translation.routes import Route
+from unprofile.text.edits import Edit, apply_edits, diff_edits
+
+REASON = "back-translation"
+_RETRY_BEAM = 4
+
+
+class BackTranslate:
+    def __init__(self, routes: Sequence[Route], options: Options) -> None:
+        self.details = {
+            "translator": ", ".join(dict.fromkeys(route.name for route in routes)),
+            "pivots": ",".join(route.pivot for route in routes),
+        }
+        self._vocabulary = routes[0].outward.vocabulary
+        self._attempts = _attempts(routes, options)
+        self._on_failure = options.on_failure
+        chain = list(options.method)
+        earlier = chain[: chain.index("backtranslate")] if "backtranslate" in chain else []
+        self._follows_plain = "plain" in earlier or "neutral" in earlier
+        self._judge = Checked(self._follows_plain) if options.verify else Unchecked()
+
+    def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
+        count_tokens = cache(lambda word: len(self._vocabulary.encode(word)))
+        pieces = {row.text: find_pieces(row.text, count_tokens) for row in rows}
+        originals = {text[p.start : p.end]: None for text, found in pieces.items() for p in found}
+        sources = {original: self._judge.prepare(original) for original in originals}
+        searches = search(sources.values(), self._attempts, self._judge)
+        outcomes = {original: searches[source] for original, source in sources.items()}
+        results = {text: self._assemble(text, found, outcomes) for text, found in pieces.items()}
+        return [results[row.text] for row in rows]
+
+    def _assemble(self, text: str, pieces: list[Piece], outcomes: dict[str, Search]) -> Rewrite:
+        edits: list[Edit] = []
+        faults: list[str] = []
+        is_cased = text != text.lower()
+        paired = [(piece, outcomes[text[piece.start : piece.end]]) for piece in pieces]
+        for failed, group in groupby(paired, key=lambda pair: pair[1].accepted is None):
+            run = list(group)
+            if failed:
+                faults += [outcome.fault for _, outcome in run]
+                edits += self._fall_back(text, [piece for piece, _ in run], pieces, faults[0])
+                continue
+            for (start, end, continues), outcome in run:
+                before = text[start:end]
+                after = fit_to_place(before, str(outcome.accepted), continues or is_cased)
+                edits += diff_edits(before, after, REASON, start)
+        rewritten = apply_edits(text, edits)
+        if faults:
+            reason = f"no back-translation passed: {faults[0]}"
+            return Rewrite(rewritten, Status.FALLBACK, reason, tuple(edits))
+        if rewritten == text:
+            return Rewrite(text, Status.UNCHANGED, "came back the same")
+        return Rewrite(rewritten, Status.REWRITTEN, "", tuple(edits))
+
+    def _fall_back(
+        self, text: str, run: list[Piece], pieces: list[Piece], fault: str
+    ) -> list[Edit]:
+        """Edits for neighbouring pieces, none of which has an acceptable round trip."""
+        if self._on_failure == "error":
+            raise UnprofileError(
+                f"A sentence has no acceptable back-translation (first fault: {fault}). "
+                "Try more pivots, or choose --on-failure plain, keep or blank."
+            )
+        if self._on_failure == "keep" or (self._on_failure == "plain" and self._follows_plain):
+            return []
+        if self._on_failure == "blank":
+            return [Edit(start, end, text[start:end], "", "blanked") for start, end, _ in run]
+        if run == pieces:
+            return list(Plain().rewrite_text(text).edits)
+        # As one stretch, so that pronouns still follow the people they stand for.
+        start, end = run[0].start, run[-1].end
+        before = text[start:end]
+        after = Plain().rewrite_text(before).text
+        if after:
+            after = fit_to_place(before, after, run[0].continues or text != text.lower())
+        return diff_edits(before, after, "plain", start)
+
+
+def _attempts(routes: Sequence[Route], options: Options) -> list[Attempt]:
+    if not options.verify:
+        beams = [options.beam or route.outward.beam for route in routes]
+        return [Attempt(route, beam, beam, 1) for route, beam in zip(routes, beams, strict=True)]
+    if options.beam:
+        return [Attempt(route, options.beam, options.beam, options.beam) for route in routes]
+    greedy = [Attempt(route, 1, 1, 1) for route in routes]
+    return [*greedy, Attempt(routes[0], 1, _RETRY_BEAM, _RETRY_BEAM)]
+
+
+def build(name: str, options: Options) -> BackTranslate:
+    translator = None if options.translator is None else str(options.translator)
+    return BackTranslate(choose_routes(translator, list(options.pivot)), options)

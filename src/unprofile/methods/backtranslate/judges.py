@@ -1,0 +1,63 @@
+"""What a round trip must satisfy, with the checks and without."""
+
+import re
+from collections.abc import Sequence
+
+from unprofile.methods.backtranslate.search import PROTECTED_TEXT
+from unprofile.methods.checks import MeaningCheck, surface_fault
+from unprofile.methods.plain import Plain, capitals, punctuation, tokenised
+from unprofile.models.translation.vocabulary import UNKNOWN
+from unprofile.text.edits import apply_edits
+from unprofile.text.spans import find_spans, has_prose
+from unprofile.text.tokens import Draft
+
+
+class Unchecked:
+    """The paper's method: whatever comes back, so long as something does."""
+
+    def prepare(self, text: str) -> str:
+        return text
+
+    def finish(self, source: str, translation: str) -> str:
+        if UNKNOWN in source or UNKNOWN not in translation:
+            return translation
+        return re.sub(f" ?{UNKNOWN}(?= |$)|{UNKNOWN}", "", translation).strip()
+
+    def faults(self, sources: Sequence[str], candidates: Sequence[str]) -> list[str | None]:
+        return [None if has_prose(candidate) else "length" for candidate in candidates]
+
+
+class Checked:
+    def __init__(self, keep_plain: bool) -> None:
+        self._meaning = MeaningCheck()
+        # A translator brings back "very", "!" and "don't", which an earlier `plain` removed.
+        self._plain = Plain() if keep_plain else None
+
+    def prepare(self, text: str) -> str:
+        """Cased and spaced as the prose that translators and the checks were trained on."""
+        draft = Draft(text)
+        for step in (tokenised.rejoin, punctuation.tidy, capitals.capitalise):
+            step(draft)
+        return apply_edits(text, draft.edits())
+
+    def finish(self, source: str, translation: str) -> str:
+        # With faults left in sight: `plain` would turn an invented "my husband" into "my partner".
+        if self._plain and not surface_fault(source, translation):
+            return self._plain.rewrite_text(translation).text
+        return self.prepare(translation)
+
+    def faults(self, sources: Sequence[str], candidates: Sequence[str]) -> list[str | None]:
+        faults = [
+            surface_fault(source, candidate)
+            or (PROTECTED_TEXT if _protected(source) != _protected(candidate) else None)
+            for source, candidate in zip(sources, candidates, strict=True)
+        ]
+        alive = [index for index, fault in enumerate(faults) if fault is None]
+        found = self._meaning.faults([sources[i] for i in alive], [candidates[i] for i in alive])
+        for index, fault in zip(alive, found, strict=True):
+            faults[index] = fault
+        return faults
+
+
+def _protected(text: str) -> list[str]:
+    return [text[start:end] for start, end, _ in find_spans(text)]

@@ -1,0 +1,119 @@
+"""Cheap checks on what a sentence states: numbers, names, negation, people and conditions."""
+
+import re
+from collections import Counter
+
+from unprofile.methods.checks.wording import Wording
+from unprofile.text import english
+from unprofile.text.english import words
+
+_NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+_TENS = "thirty forty fifty sixty seventy eighty ninety hundred"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_VALUES = {
+    **{word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())},
+    **{word: str(10 * value) for value, word in enumerate(_TENS.split(), 3)},
+    **{word: str(value) for value, word in enumerate(_ORDINALS.split(), 1)},
+    **{word: word for word in words("half dozen thousand million billion")},
+    "twice": "2",
+}
+_UNITS = words(
+    "minute hour day week month year dollar cent euro pound ounce inch mile meter kilometer "
+    "percent degree star"
+)
+_CAPITALISED = re.compile(r"(?<![\w'])[^\W\d_a-z][^\W\d_]*")
+_NEGATIONS = english.NEGATIONS | words("nowhere noone")
+_PERSONS = [
+    words("i me my mine myself"),
+    words("we us our ours ourselves"),
+    words("you your yours yourself yourselves"),
+]
+_THIRD_PERSONS = [words("he him his himself"), words("she her hers herself")]
+# Wordings of one relation share a set, so that "dad" may become "father".
+_RELATIONS = [
+    words(group)
+    for group in ["husband husbands hubby", "wife wives wifey", "boyfriend boyfriends bf\n    ", "girlfriend girlfriends gf", "fiance fiancé fiancee fiancée", "partner partners spouse spouses\n    ", "mother mothers mom moms mum mommy mama", "father fathers dad dads daddy papa", "parent parents\n    ", "son sons", "daughter daughters", "brother brothers", "sister sisters", "aunt", "uncle", "niece", "nephew\n    ", "grandmother grandma granny", "grandfather grandpa", "grandson", "granddaughter", "widow", "widower\n    ", "man men guy guys gentleman gentlemen male boy boys dude sir\n    ", "woman women lady ladies female girl girls gal madam\n    ", "waitress waitresses hostess actress housewife", "pregnant"]
+]
+_QUALIFIERS = [
+    re.compile(pattern)
+    for pattern in (
+        r"\btoo (?!(?:and|but|so|i|we|the)\b)[a-z]|\b(?:overly|excessively)\b",
+        r"\b(?:because|therefore|thus|since|due to|so (?:that|i|we|you|he|she|it|they|the|my))\b",
+        r"\b(?:if|unless|whether)\b",
+        r"\b(?:before|prior|until|till)\b",
+        r"\b(?:after|afterwards?|later)\b",
+        r"\b(?:almost|nearly)\b",
+        r"\b(?:maybe|perhaps|possibly|probably|likely|might|may)\b",
+        r"\b(?:less|fewer|least)\b",
+        r"\b(?:used to|anymore|no longer)\b",
+    )
+]
+
+
+def changes_numbers(source: Wording, candidate: Wording) -> bool:
+    return _numbers(source) != _numbers(candidate) or _units(source) != _units(candidate)
+
+
+def changes_names(source: Wording, candidate: Wording) -> bool:
+    """A name is lost or invented. Names are known by their capitals, as `plain` leaves them."""
+    return bool(
+        _names(source) - candidate.counts.keys() or _names(candidate) - source.counts.keys()
+    )
+
+
+def changes_negation(source: Wording, candidate: Wording) -> bool:
+    return source.count(_NEGATIONS) != candidate.count(_NEGATIONS)
+
+
+def changes_person(source: Wording, candidate: Wording) -> bool:
+    """Pivots that drop pronouns turn "I" into "we", or an order into "you can"."""
+    return any(bool(source.count(group)) != bool(candidate.count(group)) for group in _PERSONS)
+
+
+def changes_gender(source: Wording, candidate: Wording) -> bool:
+    """Gendered pivots bring "they" back as "he", and "partner" as "husband"."""
+    return any(candidate.count(group) > source.count(group) for group in _THIRD_PERSONS) or any(
+        bool(source.count(group)) != bool(candidate.count(group)) for group in _RELATIONS
+    )
+
+
+def changes_qualifier(source: Wording, candidate: Wording) -> bool:
+    """Entailment misses "too cold" turned into "cold", and a lost "if" or "because"."""
+    return any(
+        bool(pattern.search(source.folded)) != bool(pattern.search(candidate.folded))
+        for pattern in _QUALIFIERS
+    )
+
+
+def _numbers(wording: Wording) -> Counter[str]:
+    digits = _NUMBER.findall(_THOUSANDS.sub("", wording.text))
+    # "One" is as often a pronoun, so it counts only where it counts a unit.
+    spelt = [
+        _VALUES[word]
+        for word, following in zip(wording.words, [*wording.words[1:], ""], strict=False)
+        if word in _VALUES and (word != "one" or following in _UNITS)
+    ]
+    return Counter(digits + spelt)
+
+
+def _units(wording: Wording) -> frozenset[str]:
+    return _UNITS & {word.removesuffix("s") for word in wording.counts}
+
+
+def _names(wording: Wording) -> set[str]:
+    names = set()
+    for match in _CAPITALISED.finditer(wording.text):
+        word, before = match[0].lower(), wording.text[: match.start()].rstrip(" \"'“‘(")
+        if match[0] == "I" or not match[0][0].isupper() or word not in wording.counts:
+            continue
+        starts_sentence = not before or before[-1] in ".!?:"
+        if not starts_sentence or word in english.proper_names() or not _is_ordinary(word):
+            names.add(word)
+    return names
+
+
+def _is_ordinary(word: str) -> bool:
+    return english.is_common_word(word) or english.frequencies().get(word, 0) > 1e-4

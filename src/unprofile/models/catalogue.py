@@ -1,0 +1,51 @@
+"""The models that the methods use by default, and finding cached ones by a user's name for them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from unprofile.errors import InputError
+from unprofile.models import hub, store
+from unprofile.models.embeddings import DEFAULT_EMBEDDER
+from unprofile.models.encoder import ENCODER_TYPES, prepare_encoder
+from unprofile.models.entailment import DEFAULT_ENTAILMENT
+from unprofile.models.names import DEFAULT_NAME_FINDER
+from unprofile.models.translation import choice
+
+DEFAULT_MASKED_LM = "distilbert/distilroberta-base"
+DEFAULT_ENCODERS = (DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT, DEFAULT_MASKED_LM, DEFAULT_NAME_FINDER)
+
+
+def fetch(names: Sequence[str], pivots: Sequence[str]) -> Iterator[str]:
+    """Make the named models ready, or else the default ones. Yields each name once it is."""
+    choice.forget_refusals()
+    if not names:
+        yield from dict.fromkeys(route.name for route in choice.choose_routes(None, pivots))
+    for name in names or DEFAULT_ENCODERS:
+        if _is_encoder(name):
+            prepare_encoder(name)
+            yield name
+        else:
+            yield from dict.fromkeys(route.name for route in choice.choose_routes(name, pivots))
+
+
+def stored_as(names: Sequence[str]) -> list[store.StoredModel]:
+    """The cached models with these names. An unknown name is refused before anything is done."""
+    models = store.stored_models()
+    chosen = []
+    for name in names:
+        spellings = (name, choice.ALIASES.get(name.lower()), str(Path(name).expanduser().resolve()))
+        if not (matches := [model for model in models if model.name in spellings]):
+            cached = ", ".join(model.name for model in models) or "nothing"
+            raise InputError(f"{name} is not in the cache, which holds {cached}.")
+        chosen += matches
+    return list(dict.fromkeys(chosen))
+
+
+def _is_encoder(name: str) -> bool:
+    is_alias = name.lower() in (*choice.ALIASES, choice.OPUS_ALIAS) or "," in name
+    if (is_alias and not os.path.isdir(name)) or store.find(name, "translator"):
+        return False
+    if store.find(name, "encoder"):
+        return True
+    return hub.fetch_config(name).get("model_type") in ENCODER_TYPES

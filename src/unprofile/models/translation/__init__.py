@@ -1,0 +1,1 @@
+"""Translation models: their families, their conversion, and the choice among them."""

@@ -1,0 +1,130 @@
+"""Which translator to use. One that the user named is never replaced, and nor is a pivot."""
+
+import contextlib
+import os
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from unprofile.errors import InputError, ModelError
+from unprofile.models import hub, store
+from unprofile.models.hub import ModelUnavailableError
+from unprofile.models.translation.families import ENGLISH, MBART50_PIVOTS, T5_PIVOTS
+from unprofile.models.translation.routes import PAPER_PIVOTS, Route, open_routes
+from unprofile.notices import logger
+
+DEFAULT_PIVOT = PAPER_PIVOTS[0]
+MBART50 = "facebook/mbart-large-50-many-to-many-mmt"
+STAND_IN = "google/flan-t5-base"
+ALIASES = {
+    "mbart50": MBART50,
+    "m2m100": "facebook/m2m100_418M",
+    "nllb": "facebook/nllb-200-distilled-600M",
+    "t5": STAND_IN,
+}
+OPUS_ALIAS = "opus-mt"
+_PIVOT_CODE = re.compile(r"[a-z]{2,3}(?:_[a-z]{2,4})?")
+_RETRY_AFTER_SECONDS = 24 * 3600
+
+
+def choose_routes(translator: str | None, pivots: Sequence[str]) -> list[Route]:
+    """The routes to try, in order."""
+    pivots = list(dict.fromkeys(pivots))
+    for pivot in pivots:
+        if pivot == ENGLISH or not _PIVOT_CODE.fullmatch(pivot):
+            raise InputError(
+                f"{pivot!r} is not a pivot. Give the code of a language other than English, "
+                f"such as {', '.join(sorted(PAPER_PIVOTS))}."
+            )
+    if translator is None:
+        return _on_merit(pivots)
+    alias = "" if os.path.isdir(translator) else translator.lower()
+    try:
+        if alias == OPUS_ALIAS:
+            wanted = pivots or [DEFAULT_PIVOT]
+            return [open_routes(_opus_name(pivot), [pivot])[0] for pivot in wanted]
+        return open_routes(ALIASES.get(alias, translator), pivots)
+    except ModelUnavailableError as error:
+        raise ModelUnavailableError(f"{error} {_what_would_work(translator)}".strip()) from error
+
+
+def forget_refusals() -> None:
+    """Make the next choice ask the hub again."""
+    for note in _refusals().glob("*"):
+        note.unlink(missing_ok=True)
+
+
+def _on_merit(pivots: Sequence[str]) -> list[Route]:
+    wanted = pivots or [DEFAULT_PIVOT]
+    found = {pivot: _best_route(pivot, not pivots or pivot in T5_PIVOTS) for pivot in wanted}
+    missing = [pivot for pivot, route in found.items() if route is None]
+    if not missing:
+        return [route for route in found.values() if route]
+    if beyond := [pivot for pivot in missing if pivots and pivot not in T5_PIVOTS]:
+        raise ModelError(
+            f"No translator for the pivot {', '.join(beyond)} could be had: neither OPUS-MT nor "
+            f"mBART50 is cached or served by the hub for it. {_what_would_work()} "
+            "So would a model in a folder, given with --translator."
+        )
+    stand_ins = open_routes(STAND_IN, missing if pivots else ())
+    logger.info(
+        f"OPUS-MT and mBART50 are not available from the hub; using {STAND_IN} through "
+        f"{', '.join(route.pivot for route in stand_ins)}."
+    )
+    if not pivots:
+        return stand_ins
+    found.update((route.pivot, route) for route in stand_ins)
+    return [route for route in found.values() if route]
+
+
+def _best_route(pivot: str, has_stand_in: bool) -> Route | None:
+    # OPUS-MT has no English to Japanese model but one trained on the Bible.
+    names = [MBART50] if pivot == "ja" else [_opus_name(pivot), MBART50]
+    for name in names:
+        if name == MBART50 and pivot not in MBART50_PIVOTS:
+            continue
+        if has_stand_in and _refused_lately(name):
+            continue
+        try:
+            return open_routes(name, [pivot])[0]
+        except ModelUnavailableError:
+            _note_refusal(name)
+    return None
+
+
+def _opus_name(pivot: str) -> str:
+    return f"Helsinki-NLP/opus-mt-en-{pivot}"
+
+
+def _what_would_work(failed: str = "") -> str:
+    ready = [m.name for m in store.stored_models() if m.kind == "translator" and m.name != STAND_IN]
+    options = [f"--translator {name}" for name in ready if name != failed]
+    if ALIASES.get(failed.lower(), failed) != STAND_IN:
+        options.insert(0, f"--translator {STAND_IN} with --pivot {', '.join(T5_PIVOTS)}")
+    return f"This would work: {'; or '.join(options)}." if options else ""
+
+
+def _refusals() -> Path:
+    return store.cache_folder() / "refused-v1"
+
+
+def _refused_lately(name: str) -> bool:
+    """Spares a run the wait for the hub, when it refused within a day and the stand-in is ready."""
+    try:
+        age = time.time() - (_refusals() / name.replace("/", "--")).stat().st_mtime
+    except OSError:
+        return False
+    return (
+        0 <= age < _RETRY_AFTER_SECONDS
+        and store.find(STAND_IN, "translator") is not None
+        and store.find(name, "translator") is None
+    )
+
+
+def _note_refusal(name: str) -> None:
+    # A hub that was not asked has refused nothing.
+    if not hub.downloads_forbidden() and not os.environ.get("HF_HUB_OFFLINE"):
+        with contextlib.suppress(OSError):
+            _refusals().mkdir(parents=True, exist_ok=True)
+            (_refusals() / name.replace("/", "--")).touch()

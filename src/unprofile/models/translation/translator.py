@@ -1,0 +1,133 @@
+"""One converted translation model on CTranslate2."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from unprofile.errors import ModelError
+from unprofile.models import hub, runtime, store
+from unprofile.models.translation.families import ENGLISH, family_of
+from unprofile.models.translation.vocabulary import Vocabulary
+
+_BATCH_TOKENS = 4096
+_LENGTH_STEP = 8
+
+
+class Translation(NamedTuple):
+    text: str
+    tokens: list[str]
+    #: False where the model looped until it was stopped or, with no tokens, could not take it in.
+    finished: bool
+
+
+class Translator:
+    def __init__(self, folder: Path) -> None:
+        settings = json.loads((folder / "translator.json").read_text(encoding="utf-8"))
+        self.folder = folder
+        self.family: str = settings["family"]
+        #: The checkpoint's own beam size.
+        self.beam: int = settings["beam"]
+        self.max_length: int = settings["max_length"]
+        #: An OPUS-MT model's one direction. Other families go every way.
+        self.source: str = settings.get("source", "")
+        self.target: str = settings.get("target", "")
+        self.vocabulary = Vocabulary(folder, settings)
+        self._languages: dict[str, str] = settings["languages"]
+        self._end: str = settings["end_token"]
+        self._engine = runtime.open_engine("Translator", folder)
+
+    @classmethod
+    def load(cls, name: str | os.PathLike[str]) -> "Translator":
+        """Fetch and convert on first use. Callers in one process share the loaded model."""
+        folder = store.find(name, "translator")
+        if folder is None:
+            family_of(os.fspath(name), hub.fetch_config(name))
+            folder = store.converted(name, "translator")
+        return _open(folder, (folder / "model.bin").stat().st_mtime_ns)
+
+    @property
+    def pivots(self) -> list[str]:
+        """The languages that it translates English into."""
+        codes = list(self._languages) or [self.target]
+        return [code for code in codes if code and code.split("_")[0] not in (ENGLISH, "eng")]
+
+    def source_tokens(self, text: str, source: str, target: str) -> list[str]:
+        names = self._languages
+        if self.family == "T5":
+            start = self.vocabulary.encode(f"translate {names[source]} to {names[target]}:")
+        elif self.family == "OPUS-MT":
+            start = [names[target]] if target in names else []
+        else:
+            start = [names[source]]
+        return [*start, *self.vocabulary.encode(text), self._end]
+
+    def translate(
+        self, texts: Sequence[str], source: str, target: str, beam: int = 1, count: int = 1
+    ) -> list[list[Translation]]:
+        """The `count` best translations of each text. Repeated texts are translated once."""
+        prefix = [] if self.family in ("T5", "OPUS-MT") else [self._languages[target]]
+        inputs = {text: self.source_tokens(text, source, target) for text in dict.fromkeys(texts)}
+        results: dict[str, list[Translation]] = {}
+        try:
+            jobs = [
+                (batch, self._submit([inputs[text] for text in batch], width, prefix, beam, count))
+                for width, batch in self._batches(inputs, beam)
+            ]
+            for batch, outputs in jobs:
+                for text, output in zip(batch, outputs, strict=False):
+                    hypotheses = output.result().hypotheses
+                    results[text] = [self._read(tokens[len(prefix) :]) for tokens in hypotheses]
+        except RuntimeError as error:
+            fix = "Set UNPROFILE_DEVICE=cpu" if self._engine.device == "cuda" else "Free memory"
+            raise ModelError(f"Translation failed: {error}. {fix} and run again.") from error
+        return [results.get(text, [Translation("", [], False)]) for text in texts]
+
+    def _batches(self, inputs: dict[str, list[str]], beam: int) -> list[tuple[int, list[str]]]:
+        """(padded width, texts), the most work first. A text's width depends on it alone."""
+        by_width = defaultdict(list)
+        for text, tokens in inputs.items():
+            if len(tokens) > self.max_length:
+                continue
+            width = -(-len(tokens) // _LENGTH_STEP) * _LENGTH_STEP
+            by_width[min(width, self.max_length)].append(text)
+        batches = []
+        for width, texts in by_width.items():
+            parts = -(-len(texts) // max(1, _BATCH_TOKENS // (width * beam)))
+            batches += [(width, texts[part::parts]) for part in range(parts)]
+        return sorted(batches, key=lambda batch: -batch[0] * len(batch[1]))
+
+    def _submit(
+        self, sources: list[list[str]], width: int, prefix: list[str], beam: int, count: int
+    ) -> list[Any]:
+        return self._engine.translate_batch(
+            sources,
+            target_prefix=[prefix] * len(sources) if prefix else None,
+            beam_size=beam,
+            # By default the search ends once `beam` hypotheses have, though a better one is open.
+            patience=2 if beam > 1 else 1,
+            num_hypotheses=min(count, beam),
+            # CTranslate2 would otherwise cut both sides without a word.
+            max_input_length=0,
+            max_decoding_length=min(output_limit(width), self.max_length),
+            return_end_token=True,
+            asynchronous=True,
+        )
+
+    def _read(self, tokens: list[str]) -> Translation:
+        finished = tokens[-1:] == [self._end]
+        tokens = tokens[:-1] if finished else tokens
+        return Translation(self.vocabulary.decode(tokens), tokens, finished)
+
+
+def output_limit(source_length: int) -> int:
+    """The most tokens that a translation may have; a model that goes on longer has looped."""
+    return 2 * source_length + 8
+
+
+@lru_cache(maxsize=16)
+def _open(folder: Path, converted_at: int) -> Translator:
+    return Translator(folder)

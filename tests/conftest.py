@@ -1,0 +1,27 @@
+"""Fixtures for the whole suite."""
+
+import logging
+
+import pytest
+
+from unprofile.models import hub
+from unprofile.notices import logger
+
+
+@pytest.fixture(autouse=True)
+def _process_state_restored(monkeypatch):
+    """The command redirects the logger, and the server forbids downloads, for the whole process."""
+    monkeypatch.setattr(logger, "handlers", list(logger.handlers))
+    monkeypatch.setattr(logger, "propagate", True)
+    monkeypatch.setattr(hub, "_downloads_forbidden", False)
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    yield
+    logger.setLevel(level)
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A cache of converted models with nothing in it."""
+    monkeypatch.setenv("UNPROFILE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
