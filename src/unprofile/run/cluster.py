@@ -100,7 +100,7 @@ class Cluster:
             self.close()
             raise UnprofileError(
                 f"The cluster can't run unprofile ({type(error).__name__}). Install "
-                f"unprofile[dask] {unprofile.__version__} on the scheduler and every worker."
+                f"unprofile {unprofile.__version__} on the scheduler and every worker."
             ) from None
 
     def submit(self, batch: Batch) -> Any:

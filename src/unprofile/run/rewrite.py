@@ -124,7 +124,9 @@ def rewrite_file(
             settings = {
                 **{name: value for name, value in asdict(options).items() if name != "seed"},
                 **{name: value for name, value in asdict(reading).items() if name != "expected"},
-                "profile": digest_files((n, InputFile(n, p)) for n, p in resources.items()).hex(),
+                "the profile or word lists": digest_files(
+                    (n, InputFile(n, p)) for n, p in resources.items()
+                ).hex(),
                 "columns": [[p.columns, p.drop, p.author, p.label, p.task] for p in parts],
                 "flagged": [flagged, sorted(flags)],
                 "malformed": malformed,
@@ -197,7 +199,7 @@ def _check_scale(
     if rewriter and (workers > 1 or scheduler is not None):
         raise InputError("A ready rewriter can't be sent to workers. Pass its options instead.")
     if scheduler is not None and find_spec("distributed") is None:
-        raise InputError("--scheduler needs Dask. Install it: pip install 'unprofile[dask]'")
+        raise InputError("--scheduler needs Dask. Install it: pip install 'dask[distributed]'")
 
 
 def _admit(sources: Sequence[Source], malformed: str) -> list[str]:

@@ -94,7 +94,7 @@ def find_encoding(file: InputFile, named: str | None = None) -> Encoding:
     head = file.head(4096)
     mark = next((mark for mark in _MARKS if head.startswith(mark)), b"")
     codec = _MARKS[mark] if mark else _named_codec(named) if named else _wide_codec(head)
-    if codec is None and len(_CONTROL.findall(head)) > max(8, len(head) // 20):
+    if codec is None and _is_binary(head):
         raise InputError(f"{file.name} is not a text file. Save it as CSV, JSONL, Parquet or xlsx.")
     decoder = codecs.getincrementaldecoder(codec or "utf-8")("surrogateescape")
     good = bad = 0
@@ -116,6 +116,13 @@ def find_encoding(file: InputFile, named: str | None = None) -> Encoding:
     return Encoding(_legacy_codec(bytes(evidence)))
 
 
+def _is_binary(head: bytes) -> bool:
+    controls = len(_CONTROL.findall(head))
+    if "\ufffd" in head.decode(errors="replace")[:-1]:
+        return controls > max(8, len(head) // 20)
+    return controls > max(256, len(head) // 2)
+
+
 def _named_codec(name: str) -> str:
     try:
         "".encode(name)
@@ -129,7 +136,7 @@ def _named_codec(name: str) -> str:
 def _wide_codec(head: bytes) -> str | None:
     """Without a mark, UTF-16 shows by a zero in every other byte."""
     even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(1, len(head) // 5) and min(even, odd) <= max(even, odd) // 10:
+    if max(even, odd) > max(1, len(head) // 4) and min(even, odd) <= max(even, odd) // 10:
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
 

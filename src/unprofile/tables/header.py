@@ -73,4 +73,6 @@ def _names_expected(row: Cells, expected: Sequence[str]) -> bool:
 
 
 def _filled(row: Cells) -> int:
-    return sum(1 for cell in row if cell.strip())
+    count = sum(1 for cell in row if cell.strip())
+    # Pandas leaves its index column unnamed.
+    return len(row) if count and count == len(row) - 1 and not row[0].strip() else count

@@ -1,0 +1,40 @@
+import pytest
+
+from unprofile.tables import Reading
+from unprofile.tables.convert import finishing
+from unprofile.tables.formats import is_gzip_name, open_sources
+from unprofile.tables.output import open_output
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Save text or bytes under a name, and give the path."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def copy():
+    """Write a file again in its own format, with `change` applied to a column's texts."""
+
+    def write(path, column="text", change=str.upper, drop=(), drop_rows=(), **reading):
+        (source,) = open_sources(path, Reading(expected=(column,), **reading))
+        column, drop = source.find(column), [source.find(name) for name in drop]
+        output, number = path.with_name("out-" + path.name), 0
+        with open_output(output, is_gzip_name(output)) as stream:
+            writer = source.writer(stream, drop)
+            with finishing(writer):
+                for record in source.scan():
+                    texts = [] if record.row is None else source.texts(record, column)
+                    number += record.row is not None
+                    if record.row is None or number not in drop_rows:
+                        writer.write(record, {a: change(t) for a, t in texts if change(t) != t})
+        return output
+
+    return write

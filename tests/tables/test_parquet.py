@@ -1,0 +1,74 @@
+import datetime
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from unprofile import InputError
+from unprofile.tables import read_table, write_table
+from unprofile.tables.paths import Number
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.string(), pa.large_string(), pa.dictionary(pa.int32(), pa.string())]
+)
+def test_types_and_other_cells_are_exact(tmp_path, copy, kind):
+    def table(texts):
+        return pa.table(
+            {
+                "small": pa.array([1, None], pa.int8()),
+                "price": pa.array([Decimal("1.50"), None], pa.decimal128(9, 2)),
+                "at": pa.array([1_700_000_000_123_456_789, 0], pa.timestamp("ns", "Asia/Tokyo")),
+                "day": [datetime.date(2024, 2, 29), None],
+                "blob": [b"\xff\x00", b""],
+                "text": pa.array(texts, kind),
+            }
+        )
+
+    pq.write_table(table(["so good", None]), tmp_path / "t.parquet", compression="zstd")
+    output = copy(tmp_path / "t.parquet")
+    assert pq.read_table(output).equals(table(["SO GOOD", None]))
+    assert pq.read_metadata(output).row_group(0).column(0).compression == "ZSTD"
+
+
+def test_nested_fields_are_rewritten_and_dropped(tmp_path, copy):
+    rows = [{"n": n, "turns": [{"who": "a", "say": f"hi {n}"}]} for n in range(5000)]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "t.parquet", row_group_size=3000)
+    output = copy(tmp_path / "t.parquet", "turns.say", drop=["turns.who"], drop_rows=[2])
+    expected = [{"n": n, "turns": [{"say": f"HI {n}"}]} for n in range(5000) if n != 1]
+    assert pq.read_table(output).to_pylist() == expected
+
+
+def test_pandas_reads_back_its_index_after_a_drop(tmp_path, copy):
+    frame = pd.DataFrame({"text": ["so good"], "age": [31]}, index=pd.Index(["x"], name="key"))
+    frame.to_parquet(tmp_path / "t.parquet")
+    back = pd.read_parquet(copy(tmp_path / "t.parquet", drop=["age"]))
+    assert back.to_dict("index") == {"x": {"text": "SO GOOD"}}
+
+
+def test_converting_takes_a_type_only_if_it_loses_nothing(tmp_path):
+    columns = {
+        "whole": [Number("1"), None],
+        "real": [Number("1"), Number("1.50")],
+        "huge": [Number("1"), Number("9" * 30)],
+        "long": [Number("0.5"), Number(str(2**53 + 1))],
+        "mixed": [True, Number("2")],
+        "nested": [{"a": Number("1")}, {"b": "x"}],
+    }
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    write_table(tmp_path / "t.parquet", list(columns), rows)
+    assert pq.read_table(tmp_path / "t.parquet").to_pydict() == {
+        "whole": [1, None],
+        "real": [1.0, 1.5],
+        "huge": ["1", "9" * 30],
+        "long": ["0.5", str(2**53 + 1)],
+        "mixed": ["true", "2"],
+        "nested": [{"a": 1, "b": None}, {"a": None, "b": "x"}],
+    }
+
+
+def test_a_damaged_file_is_named(saved):
+    with pytest.raises(InputError, match="not a Parquet file"):
+        read_table(saved("t.parquet", "id,text\n1,hi\n"))

@@ -1,0 +1,150 @@
+import datetime
+import re
+import zipfile
+
+import openpyxl
+import pytest
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
+from openpyxl.worksheet.table import Table
+
+from unprofile import InputError
+from unprofile.tables import Reading, limits, read_table, write_table
+from unprofile.tables.formats import open_sources
+from unprofile.tables.xlsx.references import Removal, shifted
+
+DAY = datetime.datetime(2024, 2, 29)
+SHEET = "xl/worksheets/sheet2.xml"
+
+
+def parts_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def save_parts(path, parts):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    """As a spreadsheet saves one: shared strings, and formulas with their results."""
+    book = openpyxl.Workbook()
+    book.properties.creator = "A. Writer"
+    book.active.title = "Notes"
+    book.active.append(["Read me first", "=SUM(Data!D4:D5)"])
+    sheet = book.create_sheet("Data")
+    sheet.append(["Spring survey"])
+    sheet.append([])
+    sheet.append(["id", "who", "text", "score", "day", "echo", "twice"])
+    sheet.append(["007", "ana", "the soup was cold", 0.25, DAY, "=C4", "=D4*2"])
+    sheet.append(["008", "ben", "we would go again", 4, DAY, None, "=D5*2"])
+    sheet["C4"].font = Font(bold=True)
+    sheet["B4"].comment = Comment("a regular", "A. Writer")
+    sheet.add_table(Table(displayName="Rows", ref="A3:G5"))
+    book.save(path := tmp_path / "t.xlsx")
+
+    parts, strings = parts_of(path), []
+
+    def share(match):
+        strings.append(f"<si>{match[1]}</si>")
+        return f't="s"><v>{len(strings) - 1}</v>'
+
+    xml = re.sub(r't="inlineStr"><is>(.*?)</is>', share, parts[SHEET])
+    xml = re.sub(r"><f>C4</f><v ?/>", ' t="str"><f>C4</f><v>the soup was cold</v>', xml)
+    xml = re.sub(r"<f>D4\*2</f><v ?/>", "<f>D4*2</f><v>0.5</v>", xml)
+    parts[SHEET] = xml.replace("<v>0.25</v>", "<v>0.30000000000000004</v>")
+    if strings:
+        main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+        parts["xl/sharedStrings.xml"] = f'<sst xmlns="{main}">{"".join(strings)}</sst>'
+        kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+        parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(
+            "</Types>", f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+        )
+    save_parts(path, parts)
+    assert "the soup was cold" in parts["xl/sharedStrings.xml"]
+    assert "<v>the soup was cold</v>" in parts[SHEET]
+    return path
+
+
+def test_the_sheet_and_its_header_are_found(workbook):
+    table = read_table(workbook)
+    assert table.column("text") == ["the soup was cold", "we would go again"]
+    assert table.column("day") == ["2024-02-29"] * 2
+
+
+def test_all_else_survives_and_no_original_does(workbook, copy):
+    output = copy(workbook)
+    before, after = parts_of(workbook), parts_of(output)
+    assert not any("the soup" in xml or "go again" in xml for xml in after.values())
+    assert all(
+        after[name] == before[name]
+        for name in before
+        if "heet" not in name and "shared" not in name
+    )
+    book = openpyxl.load_workbook(output)
+    row = ["007", "ana", "THE SOUP WAS COLD", 0.30000000000000004, DAY, "=C4", "=D4*2"]
+    assert [cell.value for cell in book["Data"][4]] == row
+    assert book["Data"]["C4"].font.bold
+    assert book["Notes"]["B1"].value == "=SUM(Data!D4:D5)"
+    assert openpyxl.load_workbook(output, data_only=True)["Data"]["G4"].value == 0.5
+
+
+def test_a_new_text_stays_text(workbook, copy):
+    cell = openpyxl.load_workbook(copy(workbook, change=lambda _: "=1+1 <&>"))["Data"]["C4"]
+    assert (cell.value, cell.data_type) == ("=1+1 <&>", "s")
+
+
+def test_dropping_moves_cells_and_what_points_at_them(workbook, copy):
+    output = copy(workbook, drop=["who"], drop_rows=[1])
+    assert not any(re.search(r"\b(ana|ben|regular|soup)\b", x) for x in parts_of(output).values())
+    book = openpyxl.load_workbook(output)
+    assert list(book["Data"].values)[2:] == [
+        ("id", "text", "score", "day", "echo", "twice"),
+        ("008", "WE WOULD GO AGAIN", 4, DAY, None, "=C4*2"),
+    ]
+    assert book["Notes"]["B1"].value == "=SUM(Data!C4:C4)"
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ('$C$5&"C5"&LOG10(A1)', '$B$4&"C5"&LOG10(A1)'),
+        ("SUM(A:D,B1)", "SUM(A:C,#REF!)"),
+        ("Other!C5+'My data'!C5", "Other!C5+'My data'!B4"),
+    ],
+)
+def test_references_shift(formula, expected):
+    assert shifted(formula, "My data", True, Removal([2]), Removal([2])) == expected
+
+
+def test_cells_without_references_and_with_prefixes_are_patched(workbook, copy):
+    parts = parts_of(workbook)
+    xml = re.sub(r'<c r="\w+"', "<c", parts[SHEET].replace('<c r="G5"', '<c/><c r="G5"'))
+    xml = re.sub(r"<(/?)(?!\?)(\w+)\b(?!:)", r"<\1x:\2", xml).replace('xmlns="', 'xmlns:x="')
+    save_parts(workbook, {**parts, SHEET: xml})
+    assert read_table(copy(workbook)).column("text") == ["THE SOUP WAS COLD", "WE WOULD GO AGAIN"]
+
+
+def test_what_stays_behind_is_listed(workbook):
+    (source,) = open_sources(workbook, Reading())
+    assert source.leftovers() == ["other sheets ('Notes')", "the workbook's author", "comments"]
+
+
+def test_a_new_workbook_keeps_types_and_has_no_formulas(tmp_path):
+    row = {"a": "=1+1", "b": 2**60, "c": 1.5, "d": True, "e": DAY, "f": "007"}
+    write_table(tmp_path / "t.xlsx", list(row), [row])
+    cells = openpyxl.load_workbook(tmp_path / "t.xlsx").active[2]
+    assert [cell.value for cell in cells] == ["=1+1", str(2**60), 1.5, True, DAY, "007"]
+    assert cells[0].data_type == "s"
+
+
+def test_limits(workbook, tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="Excel's limit is 32,767"):
+        write_table(tmp_path / "long.xlsx", ["text"], [{"text": "x" * 40_000}])
+    assert not (tmp_path / "long.xlsx").exists()
+    monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to over"):
+        read_table(workbook)
