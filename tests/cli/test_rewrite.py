@@ -49,9 +49,9 @@ def test_every_option_has_a_flag(command, monkeypatch):
     summary = Summary(fallback=2, details={"translator": "tiny"})
     monkeypatch.setattr(unprofile.run, "rewrite_file", lambda *a, **_: seen.append(a[2]) or summary)
     flags = (
-        "--method plain,backtranslate --profile p --strength light --seed 3 --mask url --keep phone "
+        "--method plain,backtranslate --profile p --strength light --seed 3 --mask url "
         "--pivot es,fr --translator t --beam 2 --no-verify --on-failure keep --word-list a=b "
-        "--vectors v --synsem-vectors s --threshold 0.5"
+        "--keep phone --vectors v --synsem-vectors s --threshold 0.5"
     )
     _, _, err = command("rewrite", "--text", "x", *flags.split())
     names = [field.name for field in dataclasses.fields(Options)]

@@ -77,7 +77,7 @@ def test_several_columns_and_a_warning_for_one_left_out(tmp_path):
 def test_malformed_records_pass_only_on_the_users_say(tmp_path):
     good = json.dumps({"text": LOUD}) + "\n"
     (source := tmp_path / "in.jsonl").write_text(good + '{"text": "my secret\n' + good)
-    with pytest.raises(InputError, match="line 2.*--malformed skip"):
+    with pytest.raises(InputError, match=r"line 2.*--malformed skip"):
         rewrite_file(source, tmp_path / "out.jsonl", PLAIN)
     assert os.listdir(tmp_path) == ["in.jsonl"]
     for action, leaks in (("skip", False), ("keep", True)):
@@ -92,6 +92,26 @@ def test_a_first_row_of_data_is_not_taken_for_a_header(tmp_path):
         rewrite_file(source, io.BytesIO(), PLAIN)
     rewrite_file(source, output := io.BytesIO(), PLAIN, reading=Reading(header_row=0))
     assert output.getvalue().decode() == f"1,{CALM}\n2,{CALM}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("in.csv", "text,id,text\n<>,1,<>\n"),
+        ("in.jsonl", '{"text": "<>", "Text": "<>"}\n\ufeff{"TEXT": "<>"}\n'),
+        ("in.txt", "Yes, post.\n<>\n"),
+    ],
+)
+def test_no_text_hides_behind_a_name(tmp_path, name, layout):
+    (tmp_path / name).write_text(layout.replace("<>", LOUD))
+    rewrite_file(tmp_path / name, output := io.BytesIO(), PLAIN)
+    assert output.getvalue().decode() == layout.replace("<>", CALM)
+
+
+def test_the_rest_of_an_unclosed_text_is_skipped_with_it(tmp_path):
+    (tmp_path / "in.csv").write_text(f'id,text\n1,"Love,\nAna\n2,"{LOUD}"\n')
+    rewrite_file(tmp_path / "in.csv", output := io.BytesIO(), PLAIN, malformed="skip")
+    assert output.getvalue().decode() == f'id,text\n2,"{CALM}"\n'
 
 
 def test_a_folder_is_mirrored_or_joined(tmp_path):
@@ -111,7 +131,7 @@ def test_a_folder_is_mirrored_or_joined(tmp_path):
     assert (tmp_path / "all.csv").read_text() == f"text,n\n{CALM},\n{CALM},1\n"
 
     (tmp_path / "out" / "thesis.txt").write_text("mine")
-    with pytest.raises(InputError, match="holds thesis.txt"):
+    with pytest.raises(InputError, match=r"holds thesis.txt"):
         rewrite_file(tmp_path / "in", tmp_path / "out", PLAIN, force=True)
     with pytest.raises(InputError, match="one inside the other"):
         rewrite_file(tmp_path / "in", tmp_path / "in" / "out", PLAIN)
@@ -147,7 +167,7 @@ def test_an_oversize_cell_is_refused_before_any_work(posts, tmp_path, monkeypatc
     monkeypatch.setattr(limits, "MAX_CELL_CHARACTERS", 100)
     with (source := posts()).open("a") as stream:
         stream.write("9,w," + "long " * 50)
-    with pytest.raises(InputError, match="line 62 .* over 100 characters"):
+    with pytest.raises(InputError, match=r"line 62 .* over 100 characters"):
         rewrite_file(source, tmp_path / "out.csv", PLAIN, progress=lambda *_: pytest.fail("ran"))
 
 

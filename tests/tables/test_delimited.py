@@ -29,6 +29,10 @@ LAYOUTS = {
     "loose name": "id, TEXT \n1, {a}\n2, {b}\n",
     "one column": "text\n{a}\n{b}\n",
     "a row that says comment": "kind,words\ncomment,{a}\npost,{b}\n",
+    "remarks": "# exported\n# by me, today\nid,text\n1,{a}\n2,{b}\n",
+    "labelled details": "Name:,Survey\nDate:,today\nid,words\n1,{a}\n2,{b}\n",
+    "commented header": "#id,words\nx1,{a}\nx2,{b}\n",
+    "joined files": "id,text\n1,{a}\nid,text\n2,{b}\n",
     "fenced": "```csv\nid,text\n1,{a}\n2,{b}\n```\n",
 }
 A, B = "the soup was cold", "we would go again"

@@ -14,7 +14,7 @@ def test_wrapped_paragraphs_stay_whole(saved, copy):
 
 
 def test_markdown_keeps_its_code_and_front_matter(saved, copy):
-    layout = "---\nauthor: x\n---\n# {0}\n\n```py\na = 1\n\nb = 2\n```\n\n    c = 3\n\n- {0}\n\n    {0}\n"
+    layout = "---\nauthor: x\n---\n# {0}\n\n```py\na\n\nb\n```\n\n    c\n\n- {0}\n\n    {0}\n"
     assert copy(saved("t.md", layout.format("word"))).read_text() == layout.format("WORD")
 
 

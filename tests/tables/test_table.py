@@ -17,7 +17,7 @@ def test_names_and_labels_are_matched_loosely(saved):
     table = read_table(saved("t.csv", rows))
     assert table.find(" gender") == "Gender"
     assert table.labels("GENDER") == ["female", "female", "female", None, "1", "na"]
-    with pytest.raises(InputError, match="no column 'age'. It has: 'Text', 'Gender'"):
+    with pytest.raises(InputError, match=r"no column 'age'. It has: 'Text', 'Gender'"):
         table.find("age")
 
 
@@ -36,7 +36,7 @@ def test_the_obvious_text_column(saved, header, row, chosen):
 
 def test_candidates_are_listed(saved):
     table = read_table(saved("t.csv", f"id,pros,cons\n1,{SENTENCE},{SENTENCE}\n"))
-    with pytest.raises(InputError, match="'pros', 'cons'. Choose with --column"):
+    with pytest.raises(InputError, match=r"'pros', 'cons'. Choose with --column"):
         table.text_column()
 
 
@@ -71,7 +71,7 @@ def test_limits_of_size(saved, monkeypatch):
     with pytest.raises(InputError, match="unpacks to over"):
         read_table(saved("t.csv.gz", gzip.compress(b"a\n" * 10**7)))
     monkeypatch.setattr(limits, "MAX_RECORD_CHARACTERS", 100)
-    with pytest.raises(InputError, match="Line 2 .* over 100 characters"):
+    with pytest.raises(InputError, match=r"Line 2 .* over 100 characters"):
         read_table(saved("t.csv", "text\n" + "a" * 200))
 
 

@@ -40,11 +40,12 @@ def default_chunk_size(options: Options) -> int:
 
 
 def cells_of(part: Part, record: Record) -> list[Cell]:
-    return [
-        Cell(column, item, address, text)
-        for column in part.columns
-        for item, (address, text) in enumerate(part.source.texts(record, column))
-    ]
+    # Two paths, or two spellings of a key, may lead to one text.
+    cells: dict[Address, Cell] = {}
+    for column in part.columns:
+        for item, (address, text) in enumerate(part.source.texts(record, column)):
+            cells.setdefault(address, Cell(column, item, address, text))
+    return list(cells.values())
 
 
 def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:

@@ -8,9 +8,10 @@ from unprofile.tables import limits
 from unprofile.tables.header import reads_like_data
 from unprofile.tables.names import (
     choose_text_column,
-    fold,
+    has_letter,
     is_free_text,
     is_personal_name,
+    is_text_name,
     listing,
 )
 from unprofile.tables.prose import ProseSource
@@ -71,6 +72,7 @@ def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str]:
     personal: dict[str, None] = {}
     free: dict[str, None] = {}
     warnings = []
+    is_one_table = len(parts) == 1 and len(parts[0].source.columns) > 1 and parts[0].source.rows
     for part in parts:
         for column, samples in part.source.samples.items():
             if _is_within(column, [*part.columns, *part.drop], part.source):
@@ -79,6 +81,10 @@ def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str]:
                 personal[column] = None
             elif is_free_text(samples):
                 free[column] = None
+        for column in part.columns:
+            cells = part.source.samples.get(column)
+            if is_one_table and cells is not None and not any(map(has_letter, cells)):
+                warnings.append(f"The first rows have no words under {column!r}. Check --column.")
         if keeps_format and (leftovers := part.source.leftovers()):
             warnings.append(
                 f"The output still holds these parts of {part.source.file.name}, as they were: "
@@ -110,14 +116,19 @@ def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) 
         c: texts for c, texts in source.samples.items() if not _is_within(c, dropped, source)
     }
     if not samples:
-        raise InputError(f"No column of {source.file.name} is left to rewrite. Drop fewer.")
+        raise InputError(f"{source.file.name} has no column left to rewrite. Check it and --drop.")
     column = choose_text_column(samples, source.file.name)
-    if source.header_is_guess and reads_like_data(source.columns, column):
+    if source.header_is_guess and reads_like_data(source.samples, column):
         raise InputError(
             f"The first row of {source.file.name} reads like data, not like column names. Pass "
             "--header-row 0 if there is no header, or else name the text's column with --column."
         )
-    return [column]
+    if source.header_is_guess and " " in column and not is_text_name(column):
+        source.notes.append(
+            f"The first row of {source.file.name} is taken for its header and not rewritten. "
+            "If it is data, pass --header-row 0."
+        )
+    return _matches(source, [column])
 
 
 def _split_lists(names: Sequence[str], sources: Sequence[Source]) -> list[str]:
@@ -128,16 +139,15 @@ def _split_lists(names: Sequence[str], sources: Sequence[Source]) -> list[str]:
 
 
 def _matches(source: Source, names: Sequence[str]) -> list[str]:
-    found = list(dict.fromkeys(filter(None, map(source.match, names))))
+    named = filter(None, map(source.match, names))
+    found = list(dict.fromkeys(twin for c in named for twin in (c, *source.twins(c))))
     return [c for c in found if not source.is_nested or not _is_below(c, found)]
 
 
 def _is_within(column: str, columns: Sequence[str], source: Source) -> bool:
     if column in columns:
         return True
-    if not source.is_nested:
-        return False
-    return fold(column) in map(fold, columns) or _is_below(column, columns)
+    return source.is_nested and _is_below(column, columns)
 
 
 def _is_below(column: str, parents: Sequence[str]) -> bool:

@@ -112,12 +112,12 @@ def rewrite_file(
             sources = [open_source(input, reading)]
         else:
             sources = open_sources(input, reading)
-        warnings = _admit(sources, malformed)
+        problems = _admit(sources, malformed)
         parts = plan_parts(sources, columns, drop, author, label_column, task_column)
         target = choose_target(parts, input_path, output_path)
         if malformed == "keep" and target.format and any(s.problem_count for s in sources):
             raise InputError("A malformed record can't be converted. Use --malformed skip.")
-        summary = _opening_summary(parts, target, warnings)
+        summary = _opening_summary(parts, target, problems)
 
         secret = secrets.randbits(128)
         if checkpoint_path is not None:
@@ -211,11 +211,12 @@ def _admit(sources: Sequence[Source], malformed: str) -> list[str]:
             "or --malformed keep to copy them unrewritten."
         )
     fate = "Copied to the output UNREWRITTEN." if malformed == "keep" else "Left out of the output."
-    return [n for source in sources for n in source.notes] + [f"{p} {fate}" for p in problems]
+    return [f"{problem} {fate}" for problem in problems]
 
 
-def _opening_summary(parts: Sequence[Part], target: Target, warnings: list[str]) -> Summary:
-    warnings = [*warnings, *leak_warnings(parts, keeps_format=target.format is None)]
+def _opening_summary(parts: Sequence[Part], target: Target, problems: list[str]) -> Summary:
+    notes = [note for part in parts for note in part.source.notes]
+    warnings = [*notes, *problems, *leak_warnings(parts, keeps_format=target.format is None)]
     for warning in warnings:
         logger.warning(warning)
     columns = list(dict.fromkeys(column for part in parts for column in part.columns))

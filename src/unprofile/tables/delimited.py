@@ -50,14 +50,24 @@ class DelimitedSource(Source):
     def scan(self) -> Iterator[Record]:
         width, header_line = len(self.columns), self.layout.header_line
         blank = " \t\r\n" + (self.layout.separator or "")
+        header, in_broken_text = None, False
         for record in split_records(self.encoding.lines(self.file), self.layout.separator):
             if record.line <= header_line:
-                record.row, record.problem = None, ""
+                header, record.row, record.problem = record.row, None, ""
+            elif record.row is None:
+                in_broken_text = True
+            elif record.row == header and width > 1:
+                # Files joined end to end repeat their header.
+                record.row = None
             elif not record.raw.strip(blank) or ("`" in record.raw and FENCE.fullmatch(record.raw)):
                 record.row = None
-            elif record.row is not None:
+            else:
                 record.problem = self.encoding.fault(record.raw)
-                if len(record.row) != width:
+                if len(record.row) == width:
+                    in_broken_text = False
+                elif in_broken_text:
+                    record.problem = "it may be the rest of a text whose quote is never closed"
+                else:
                     record.problem = record.problem or self._misfit(record.row)
                 if record.problem:
                     record.row = None
@@ -88,7 +98,7 @@ class DelimitedSource(Source):
             self.notes.append(
                 f"{self.file.name} has rows with more cells than columns (line "
                 f"{', '.join(map(str, lines[:5]))}{' and more' if len(lines) > 5 else ''}). "
-                "The extra cells are not rewritten."
+                "The extra cells are not rewritten, and another format would leave them out."
             )
 
     def value_at(self, record: Record, index: int) -> str:

@@ -125,13 +125,15 @@ def _sniff(file: InputFile, encoding: Encoding, reading: Reading) -> str:
         return "json" if head.lstrip().startswith("[") else "jsonl"
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", head)[:SNIFFED_LINES]
     layout = find_layout(lines, reading, "\t")
+    # Prose has commas too, but spaces with them.
+    is_bare = not layout.titles and not any(name.startswith(" ") for name in layout.header)
     asked_for = reading.separator is not None or reading.header_row is not None
     if asked_for or (
         layout.separator
         and layout.body
         and layout.agreement >= 0.8
         and names_text(layout.header, reading.expected)
-        and (layout.separator == "\t" or reading.expected or not layout.titles)
+        and (layout.separator == "\t" or reading.expected or is_bare)
     ):
         return "tsv" if layout.separator == "\t" else "csv"
     return "txt"

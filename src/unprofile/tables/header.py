@@ -1,7 +1,8 @@
 """Find the header among a sheet's first rows, below any titles and export details."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from statistics import median_high
 
 from unprofile.tables.names import fold, is_text_name
@@ -17,6 +18,9 @@ def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> int | None:
     used = [index for index, row in enumerate(rows) if _filled(row)]
     if not used:
         return None
+    remarks = list(takewhile(lambda index: _is_remark(rows[index], expected), used))
+    if len(remarks) < len(used) and _is_terse(rows[used[len(remarks)]]):
+        used = used[len(remarks) :]
     typical = median_high(_filled(rows[index]) for index in used[len(used) // 2 :])
     enough = 1 if typical == 1 else max(2, 0.6 * typical)
     wide = [index for index in used[:_SEARCHED_ROWS] if _filled(rows[index]) >= enough] or used
@@ -50,14 +54,15 @@ def is_made_of_names(row: Cells) -> bool:
     return numbers == 0 and len(set(names)) > len(names) / 2
 
 
-def reads_like_data(header: Cells, text_column: str) -> bool:
+def reads_like_data(samples: Mapping[str, Sequence[str]], text_column: str) -> bool:
     """Whether a supposed header is more likely the first row of a table that has none."""
     name = text_column.strip()
     if is_text_name(name) or name.endswith(("?", ":")):
         return False
     words = len(name.split())
     sentence = words >= 6 or (words >= 2 and name.endswith((".", "!")))
-    return sentence or (words >= 2 and not is_made_of_names(header))
+    recurs = any(column in cells for column, cells in samples.items())
+    return sentence or recurs or (words >= 2 and not is_made_of_names(list(samples)))
 
 
 def title_note(name: str, count: int, unit: str) -> str:
@@ -66,6 +71,17 @@ def title_note(name: str, count: int, unit: str) -> str:
         f"{name} has {what} above its header, taken for a title and not rewritten. "
         "If the header is elsewhere, say so with --header-row."
     )
+
+
+def _is_remark(row: Cells, expected: Sequence[str]) -> bool:
+    """Such as "# exported today", or "Date:" and a value."""
+    if row[0].startswith("#"):
+        return row[0] != "#" and not names_text([row[0][1:], *row[1:]], expected)
+    return row[0].rstrip().endswith(":") and _filled(row) <= 2 and not names_text(row, expected)
+
+
+def _is_terse(row: Cells) -> bool:
+    return is_made_of_names(row) and all(len(cell.split()) <= 2 for cell in row)
 
 
 def _names_expected(row: Cells, expected: Sequence[str]) -> bool:

@@ -32,7 +32,8 @@ def line_records(lines: Iterable[str], name: str) -> Iterator[JsonRecord]:
             continue
         started = True
         require_shallow(line, number, name)
-        start = 0 if line[0] == "{" else skip_space(line, 0)
+        # Files joined end to end repeat their byte-order mark.
+        start = 0 if line[0] == "{" else skip_space(line, line[0] == "\ufeff")
         try:
             value, end = DECODER.raw_decode(line, start)
         except json.JSONDecodeError as error:
@@ -117,7 +118,8 @@ def _too_deep(line: int, name: str) -> InputError:
 
 
 def _record(line: int, raw: str, value: Any, start: int) -> JsonRecord:
-    if type(value) in (dict, str, list):
+    # A list of bare values is a row without names, in which no text can be singled out.
+    if type(value) in (dict, str) or (type(value) is list and {dict} >= set(map(type, value))):
         return JsonRecord(line, raw, value, start=start)
     if value is None:
         return JsonRecord(line, raw, {}, start=start)

@@ -9,6 +9,7 @@ from unprofile.tables.encoding import Encoding
 from unprofile.tables.files import InputFile
 from unprofile.tables.json_records import JsonRecord
 from unprofile.tables.json_syntax import splice
+from unprofile.tables.names import fold
 from unprofile.tables.paths import Keys, Paths, as_text, edited
 from unprofile.tables.source import SAMPLED_ROWS, Address, Changes, Record, Source, Writer
 
@@ -46,6 +47,9 @@ class JsonSource(Source):
 
     def match(self, name: str) -> str | None:
         return self.paths.match(name) if self.rows else name
+
+    def twins(self, column: str) -> list[str]:
+        return [other for other in self.columns if other != column and fold(other) == fold(column)]
 
     def texts(self, record: Record, column: str) -> list[tuple[Address, str]]:
         row = record.row

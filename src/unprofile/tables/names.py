@@ -87,7 +87,7 @@ def choose_text_column(samples: Mapping[str, Sequence[str]], where: str) -> str:
     if len(columns) == 1:
         return columns[0]
     free = [column for column in columns if is_free_text(samples[column])]
-    worded = [column for column in columns if any(map(_has_letter, samples[column]))]
+    worded = [column for column in columns if any(map(has_letter, samples[column]))]
     named = [column for column in columns if is_text_name(column)]
     spaced = [
         column
@@ -112,7 +112,7 @@ def choose_text_column(samples: Mapping[str, Sequence[str]], where: str) -> str:
     )
 
 
-def _has_letter(cell: str) -> bool:
+def has_letter(cell: str) -> bool:
     return any(map(str.isalpha, cell[:200]))
 
 

@@ -110,6 +110,10 @@ class Source(ABC):
     def match(self, name: str) -> str | None:
         return match_column(name, self.columns)
 
+    def twins(self, column: str) -> list[str]:
+        """Other columns that go by the same name, and so share this one's fate."""
+        return [other for n, other in enumerate(self.columns, 1) if other == f"{column} ({n})"]
+
     def find(self, name: str) -> str:
         if (column := self.match(name)) is None:
             raise InputError(
