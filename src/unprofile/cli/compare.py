@@ -6,27 +6,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from unprofile.cli.fit import Attributes, Author, Task, TaskData, TextColumn
 from unprofile.errors import InputError, UnprofileError
 
 
 def compare_command(
     data: Annotated[Path, Argument(metavar="DATA", help="A table of labelled text.")],
-    attribute: Annotated[
-        list[str], Option(metavar="COL", help="A column to hide, such as gender. Repeatable.")
-    ],
-    task: Annotated[
-        str | None, Option(metavar="COL", help="A column that the text should still predict.")
-    ] = None,
-    task_data: Annotated[
-        Path | None, Option(metavar="FILE", help="Learn the task from this table instead.")
-    ] = None,
-    author: Annotated[
-        str | None, Option(metavar="COL", help="Who wrote each row. Default: author or user.")
-    ] = None,
-    column: Annotated[
-        str | None,
-        Option("--column", "-c", metavar="COL", help="The text column, where it is not obvious."),
-    ] = None,
+    attribute: Attributes,
+    task: Task = None,
+    task_data: TaskData = None,
+    author: Author = None,
+    column: TextColumn = None,
     method: Annotated[
         list[str] | None,
         Option(

@@ -7,26 +7,33 @@ from typer import Argument, Option
 
 from unprofile.notices import logger
 
+# Shared with `unprofile compare`.
+Attributes = Annotated[
+    list[str], Option(metavar="COL", help="A column to hide, such as gender. Repeatable.")
+]
+Task = Annotated[
+    str | None, Option(metavar="COL", help="A column that the text should still predict.")
+]
+TaskData = Annotated[
+    Path | None, Option(metavar="FILE", help="Learn the task from this table instead.")
+]
+Author = Annotated[
+    str | None, Option(metavar="COL", help="Who wrote each row. Default: author or user.")
+]
+TextColumn = Annotated[
+    str | None,
+    Option("--column", "-c", metavar="COL", help="The text column, where it is not obvious."),
+]
+
 
 def fit_command(
     train: Annotated[Path, Argument(metavar="TRAIN", help="A table of labelled text.")],
-    attribute: Annotated[
-        list[str], Option(metavar="COL", help="A column to hide, such as gender. Repeatable.")
-    ],
+    attribute: Attributes,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The profile's folder.")],
-    task: Annotated[
-        str | None, Option(metavar="COL", help="A column that the text should still predict.")
-    ] = None,
-    task_data: Annotated[
-        Path | None, Option(metavar="FILE", help="Learn the task from this table instead.")
-    ] = None,
-    author: Annotated[
-        str | None, Option(metavar="COL", help="Who wrote each row. Default: author or user.")
-    ] = None,
-    column: Annotated[
-        str | None,
-        Option("--column", "-c", metavar="COL", help="The text column, where it is not obvious."),
-    ] = None,
+    task: Task = None,
+    task_data: TaskData = None,
+    author: Author = None,
+    column: TextColumn = None,
     method: Annotated[
         list[str] | None,
         Option(

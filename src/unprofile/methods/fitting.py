@@ -4,7 +4,6 @@ import hashlib
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +31,9 @@ class Job:
 
 
 def _learn_neutral(job: Job) -> None:
-    import_module("unprofile.methods.neutral.learning").learn(job.corpus, job.folder, job.seed)
+    from unprofile.methods.neutral.learning import learn
+
+    learn(job.corpus, job.folder, job.seed)
 
 
 def _count_words(job: Job) -> None:

@@ -128,7 +128,7 @@ def _read_manifest(folder: Path) -> Profile:
     if isinstance(version, int) and version > VERSION:
         raise InputError(
             f"The profile {folder} has format version {version}, and this unprofile reads up to "
-            f"{VERSION}. Upgrade with `pip install --upgrade unprofile`, or fit the profile again."
+            f"{VERSION}. Upgrade unprofile, or fit the profile again."
         )
     if version != VERSION or not _is_well_formed(manifest):
         raise damaged(folder, f"{MANIFEST} lacks a field or has a wrong one")
