@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from unprofile.errors import InputError
 
-DEFAULT_METHOD = "plain"
+DEFAULT_METHOD = "neutral"
 STRENGTHS = ("light", "standard", "strong")
 FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
 MASKED_BY_DEFAULT = ("email", "handle", "phone")

@@ -69,8 +69,10 @@ def _parse(line: str, level: str) -> Iterator[Wording]:
     part, _, rest = line.partition(" ")
     members, _, shared_guards = rest.partition(" ; ")
     left, _, right = members.partition("|")
-    targets = [target.strip().strip("-") for target in left.split(",")]
-    sources = [(target, "") for target in targets if len(targets) > 1] + _MEMBER.findall(right)
+    listed = [target.strip() for target in left.split(",")]
+    targets = [target.strip("^-") for target in listed]
+    sources = [(each, "") for each in listed if len(listed) > 1 and each[0] != "^"]
+    sources += _MEMBER.findall(right)
     for source, own_guards in sources:
         guards = tuple(map(_guard, f"{own_guards} {shared_guards}".split()))
         for tag in _TAGS.get(part, ("",)):
@@ -114,7 +116,7 @@ def _only_looks_like_a_noun(token: Token) -> bool:
 
 
 def _is_perfect_or_passive(first: Token, last: Token) -> bool:
-    before = [word for word in english.rest_of_clause(first, backwards=True, limit=3)]
+    before = english.rest_of_clause(first, backwards=True, limit=3)
     return not (english.COPULAS | english.words("have has had having")).isdisjoint(before)
 
 

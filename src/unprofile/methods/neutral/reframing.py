@@ -37,13 +37,18 @@ _OPINION = re.compile(
     r"(?P<place> here| there)?(?=\.(?: |$)|,? (?:and|but) (?:I|the|they|it) )",
     re.MULTILINE,
 )
-_EVALUATIVE = (
-    "good|great|excellent|amazing|awesome|wonderful|fantastic|outstanding|fabulous|superb|terrific|"
-    "incredible|phenomenal|exceptional|delicious|tasty|yummy|nice|lovely|beautiful|gorgeous|cute|"
-    "friendly|helpful|attentive|polite|courteous|professional|knowledgeable|fast|quick|prompt|"
-    "efficient|clean|fresh|comfortable|cozy|fun|pleasant|reasonable|decent|perfect|impressive|"
-    "bad|poor|terrible|horrible|awful|disgusting|gross|rude|slow|dirty|bland|mediocre|average|"
-    "disappointing|overpriced|unprofessional|unfriendly|tasteless"
+_EVALUATIVE = "|".join(
+    sorted(
+        words(
+            "good great excellent amazing awesome wonderful fantastic outstanding fabulous "
+            "superb terrific incredible phenomenal exceptional delicious tasty yummy nice lovely "
+            "beautiful gorgeous cute friendly helpful attentive polite courteous professional "
+            "knowledgeable fast quick prompt efficient clean fresh comfortable cozy fun pleasant "
+            "reasonable decent perfect impressive bad poor terrible horrible awful disgusting "
+            "gross rude slow dirty bland mediocre average disappointing overpriced "
+            "unprofessional unfriendly tasteless "
+        )
+    )
 )
 _QUALITIES = rf"(?P<qualities>(?:{_EVALUATIVE})(?:(?:,|,? and) (?:{_EVALUATIVE})){{0,2}})"
 _THING = rf"(?P<thing>{_WORD}(?: {_WORD}){{0,3}}?)(?: here)?"
@@ -51,7 +56,7 @@ _VERDICT_CLAUSES = [
     re.compile(pattern + r"(?P<joint>\.$|,? (?:and|but) |, )")
     for pattern in (
         rf"(?i:the |this |their |our )?{_THING} (?:is|was|are|were) {_QUALITIES}",
-        rf"(?i:(?:this|it) (?:is|was) an? |they have (?:an? )?|what an? |an? )?{_QUALITIES} {_THING}",
+        rf"(?i:(?:(?:this|it) (?:is|was) |what )?an? |they have (?:an? )?)?{_QUALITIES} {_THING}",
     )
 ]
 _NOT_A_THING = words(
@@ -88,23 +93,16 @@ def restate_opinions(text: str) -> list[Edit]:
 
 def shorten_verdicts(text: str) -> list[Edit]:
     """Cut a text that is only a list of verdicts to the list. In running prose it would jar."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position, uncapitalised = 0, text[:1].lower() + text[1:]
     while position < len(text):
-        matches = (
-            pattern.match(text, position) or pattern.match(text[0].lower() + text[1:], position)
-            for pattern in _VERDICT_CLAUSES
-        )
-        match = next(
-            (m for m in matches if m and _is_simple_thing(m["thing"].lower().split())), None
-        )
+        matches = (pattern.match(uncapitalised, position) for pattern in _VERDICT_CLAUSES)
+        match = next((m for m in matches if m and _is_simple_thing(m["thing"].split())), None)
         if not match or len(parts) > 4:
             return []
         thing = match["thing"]
-        if match.start("thing") == 0:
-            if not english.is_common_word(thing.split()[0].lower()) or not thing[1:].islower():
-                return []
-            thing = thing.lower()
-        elif not thing.islower():
+        opens_with_name = match.start("thing") == 0 and not english.is_common_word(thing.split()[0])
+        if opens_with_name or not thing.islower():
             return []
         parts.append(f"{match['qualities']} {thing}{match['joint']}")
         position = match.end()

@@ -16,6 +16,8 @@ _MAX_TASK_LOSS = 0.15
 _EDIT_COST = 0.02
 #: The weights of the two views in that distance.
 _VIEWS = np.array([[1.0], [0.5]])
+#: Targets spread less than real scores do, since a few edits can rarely reach an extreme one.
+_TARGET_SPREAD = 0.4
 _CONTEXT = 30
 
 
@@ -32,7 +34,7 @@ class Steering:
         self._guide = guide
         self._weights = guide.weights[guide.folds.fold_of(row.original or row.text)]
         rng = np.random.default_rng(row.seed if row.author_seed is None else row.author_seed)
-        self._target = rng.standard_normal(guide.spread.shape[1]) * guide.spread
+        self._target = rng.standard_normal(guide.spread.shape[1]) * guide.spread * _TARGET_SPREAD
 
     def worthwhile(self, text: str, edits: Sequence[Edit]) -> bool:
         """Whether some of the edits remove a leak, and all of them spare the task."""

@@ -1,11 +1,11 @@
-"""Tone that steering may add to an opinion: an intensifier, or an exclamation mark."""
+"""Tone that steering may add: an intensifier, an exclamation mark, a contraction."""
 
 from collections.abc import Iterator, Sequence
 
 from unprofile.methods.neutral.sites import Site, unquoted
 from unprofile.text import english
 from unprofile.text.edits import Edit
-from unprofile.text.english import words
+from unprofile.text.english import is_boundary, words
 from unprofile.text.tokens import Draft, Kind, Token
 
 REASON = "tone"
@@ -18,13 +18,18 @@ _GRADABLE = words(
 _OPINIONS = _GRADABLE | words(
     "great excellent wonderful fantastic amazing outstanding delicious terrible horrible awful "
     "disgusting beautiful perfect best worst love loved hate favorite recommend recommended thanks "
-    "ridiculous worth waste avoid never always enjoy enjoyed lovely overpriced joke beware back"
+    "ridiculous worth waste avoid never always enjoy enjoyed lovely overpriced joke beware back "
+    "not no nothing like liked try return again too better worse wish okay average mediocre"
 )
 # Nobody exclaims about these.
 _GRAVE = words(
     "died death dead dying funeral cancer suicide abuse abused abusive rape raped killed sorry "
     "hospital depressed depression divorce miscarriage"
 )
+_CONTRACTED = {"will": "won't"} | {
+    verb: f"{verb}n't" for verb in words("do does did is are was were has have could would should")
+}
+_RESOLVES = words("recommend return")
 _MAX_EXCLAIMED_WORDS = 20
 
 
@@ -32,7 +37,7 @@ def intensified(word: Token, wording: str) -> list[str]:
     """Stronger forms of an adjective that stands as a predicate."""
     if wording not in _GRADABLE or word.prev.low not in english.COPULAS - {"be", "being"}:
         return []
-    closes = english.is_boundary(word.next) or word.next.low in ("and", "but")
+    closes = is_boundary(word.next) or word.next.low in ("and", "but")
     if not closes or english.is_negated(word):
         return []
     return [f"{degree} {wording}" for degree in ("very", "so", "really")]
@@ -43,7 +48,15 @@ def tone_choices(text: str, sites: Sequence[Site]) -> Iterator[list[Edit]]:
     taken = {index for site in sites for index in range(site.first.start, site.reach)}
     sentence: set[str] = set()
     for token in unquoted(Draft(text)):
-        options = intensified(token, token.text)
+        options, last = intensified(token, token.text), token
+        if (
+            token.next.low == "not"
+            and token.text in _CONTRACTED
+            and not is_boundary(token.next.next)
+        ):
+            options, last = [_CONTRACTED[token.text]], token.next
+        elif token.low in ("will", "would", "i") and token.next.low in _RESOLVES:
+            options = [f"{token.text} definitely"]
         if english.ends_sentence(token) or token.kind is Kind.BREAK:
             is_opinion = sentence & _OPINIONS and not sentence & _GRAVE
             closes = token.text == "." and (token.next.space or token.next.kind is Kind.BREAK)
@@ -52,6 +65,7 @@ def tone_choices(text: str, sites: Sequence[Site]) -> Iterator[list[Edit]]:
             sentence = set()
         else:
             sentence.add(token.low)
-        if options and token.start not in taken:
-            span = token.start, token.start + len(token.text), token.text
-            yield [Edit(*span, option, REASON) for option in (token.text, *options)]
+        if options and taken.isdisjoint((token.start, last.start)):
+            start, end = token.start, last.start + len(last.text)
+            present = text[start:end]
+            yield [Edit(start, end, present, option, REASON) for option in (present, *options)]

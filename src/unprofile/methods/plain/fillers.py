@@ -52,7 +52,8 @@ def drop(draft: Draft) -> None:
 
 def _filler_at(token: Token, last_filler: Token | None) -> list[Token] | None:
     low = token.low
-    if token.text.isupper() and len(low) > 1:
+    is_quoted_alone = token.prev.text == '"' and '"' in (token.next.text, token.next.next.text)
+    if is_quoted_alone or (token.text.isupper() and len(low) > 1):
         return None
     if low in interjections() or (low[0] in "hlrabm" and LAUGHTER.fullmatch(low)):
         is_noun = token.prev.low in ("a", "an", "the") and low not in ("um", "uh")
