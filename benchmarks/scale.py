@@ -1,6 +1,6 @@
 """Memory and time of `unprofile rewrite --method plain` as files, cells and workers grow.
 
-Each figure comes from a whole process. Finished measurements are kept, so an interrupted
+Rows and workers are measured as whole processes. Those figures are kept, so an interrupted
 benchmark goes on where it stopped; --fresh forgets them.
 """
 
@@ -17,6 +17,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from unprofile import Rewriter
+from unprofile.run import rewrite_file
 from unprofile.tables.convert import finishing, row_writer
 
 OUT = Path(__file__).parent / "out"
@@ -71,6 +73,21 @@ def measure(source: Path, *arguments: str) -> dict[str, Any]:
     }
 
 
+def time_cells(sentences: list[str], lengths: list[int]) -> list[float]:
+    """CPU seconds for a CSV file of one cell. Start-up would drown them, so this is in process."""
+    rewriter, seconds = Rewriter(method="plain"), []
+    rewriter.rewrite(sentences)
+    for length in lengths:
+        text = " ".join(islice(distinct_texts(sentences), length // 10))[:length]
+        with tempfile.TemporaryDirectory(dir=OUT) as folder:
+            source = save(Path(folder, "in.csv"), iter([text]))
+            started = time.process_time()
+            rewrite_file(source, Path(folder, "out.csv"), rewriter=rewriter)
+            seconds.append(time.process_time() - started)
+        print(f"  one cell of {length:,} characters: {seconds[-1]:.2f} s of CPU")
+    return seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, help="a folder with yelp/dev.jsonl")
@@ -106,16 +123,11 @@ def main() -> None:
         name = f"{count:,} rows" + (f", {workers} workers" if workers > 1 else "")
         return result(name, islice(distinct_texts(sentences), count), "--workers", str(workers))
 
-    def cell(length: int) -> dict[str, Any]:
-        text = " ".join(islice(distinct_texts(sentences), length // 10))[:length]
-        return result(f"one cell of {length:,} characters", iter([text]))
-
     def show(name: str, figure: float, target: str, is_met: bool) -> None:
         print(f"{name}: {figure:.2f}x (target {target}): {'met' if is_met else 'MISSED'}")
 
-    # Loading the word lists is left out of the time for each row or character.
-    start_up = rows(100)["cpu"]
     if arguments.only in (None, "rows"):
+        start_up = rows(100)["cpu"]
         small, large = rows(many // 10), rows(many)
         growth = large["megabytes"] / small["megabytes"]
         show(
@@ -128,20 +140,21 @@ def main() -> None:
         show(
             "time a row for ten times the rows", ratio, f"<= {LINEAR_SLACK}", ratio <= LINEAR_SLACK
         )
+    if arguments.only in (None, "workers"):
+        one, two = rows(many), rows(many, workers=2)
+        speed_up = one["seconds"] / two["seconds"]
+        show("two workers against one", speed_up, f">= {SPEED_UP}", speed_up >= SPEED_UP)
+        print(f"their outputs are {'equal' if one['digest'] == two['digest'] else 'DIFFERENT'}")
+    # Last, since a child's peak memory counts what this process held when it started.
     if arguments.only in (None, "cell"):
-        small, large = cell(longest // 4), cell(longest)
-        ratio = (large["cpu"] - start_up) / (small["cpu"] - start_up) / 4
+        small, large = time_cells(sentences, [longest // 4, longest])
+        ratio = large / small / 4
         show(
             "time a character for four times the cell",
             ratio,
             f"<= {LINEAR_SLACK}",
             ratio <= LINEAR_SLACK,
         )
-    if arguments.only in (None, "workers"):
-        one, two = rows(many), rows(many, workers=2)
-        speed_up = one["seconds"] / two["seconds"]
-        show("two workers against one", speed_up, f">= {SPEED_UP}", speed_up >= SPEED_UP)
-        print(f"their outputs are {'equal' if one['digest'] == two['digest'] else 'DIFFERENT'}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import pytest
 
 from unprofile import InputError, UnprofileError
 from unprofile.run import rewrite_file
+from unprofile.run.executors import InProcess
 from unprofile.tables import read_table
 
 
@@ -30,6 +31,18 @@ def test_with_no_seed_workers_share_one_draw_an_author(drawing, tmp_path):
     texts = read_table(tmp_path / "out.csv").column("text")
     draws = [text.endswith(("solid.", "decent.", "proper.", "sound.")) for text in texts]
     assert draws == draws[:20] * 10
+
+
+def test_few_chunks_are_in_flight(posts, drawing, tmp_path, monkeypatch):
+    submitted, ahead = [], []
+    monkeypatch.setattr(InProcess, "window", 3)
+    monkeypatch.setattr(InProcess, "submit", lambda _, batch: submitted.append(batch) or batch)
+
+    def progress(done, _):
+        ahead.append(len(submitted) - done // 10)
+
+    rewrite_file(posts(200), tmp_path / "out.csv", drawing(), chunk_size=10, progress=progress)
+    assert (len(submitted), max(ahead)) == (20, 2)
 
 
 def test_a_workers_error_reaches_the_user(posts, drawing, tmp_path):

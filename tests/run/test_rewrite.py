@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from unprofile import InputError, Options, Rewriter, rewrite
 from unprofile.run import Cancelled, rewrite_file
-from unprofile.tables import Reading, limits, read_table, write_table
+from unprofile.tables import Reading, read_table, write_table
 
 PLAIN = Options(method="plain")
 LOUD, CALM = "The soup was cold!!!", "The soup was cold."
@@ -163,12 +163,12 @@ def test_a_wrong_call_writes_nothing(mixed, tmp_path, monkeypatch, output, keywo
     assert (os.listdir(tmp_path), mixed.read_bytes()) == (["in.csv"], before)
 
 
-def test_an_oversize_cell_is_refused_before_any_work(posts, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_CELL_CHARACTERS", 100)
+@pytest.mark.parametrize(("length", "output"), [(5_000_001, "out.csv"), (32_768, "out.xlsx")])
+def test_an_oversize_cell_is_refused_before_any_work(posts, tmp_path, length, output):
     with (source := posts()).open("a") as stream:
-        stream.write("9,w," + "long " * 50)
-    with pytest.raises(InputError, match=r"line 62 .* over 100 characters"):
-        rewrite_file(source, tmp_path / "out.csv", PLAIN, progress=lambda *_: pytest.fail("ran"))
+        stream.write("9,w," + "a" * length)
+    with pytest.raises(InputError, match=rf"line 62 .* {length - 1:,}"):
+        rewrite_file(source, tmp_path / output, PLAIN, progress=lambda *_: pytest.fail("ran"))
 
 
 def test_converting_to_csv_makes_no_formula(tmp_path):

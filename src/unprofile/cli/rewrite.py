@@ -38,8 +38,6 @@ Flag = Annotated[
 ]
 Sheet = Annotated[str | None, option("NAME", "The workbook's sheet. Default: the one with text.")]
 HeaderRow = Annotated[int | None, option("N", "The header's line; 0 if there is no header.")]
-Separator = Annotated[str | None, option("CHAR", "The CSV separator. Default: found.")]
-EncodingName = Annotated[str | None, option("NAME", "The input's encoding. Default: found.")]
 
 
 def rewrite_command(
@@ -142,8 +140,8 @@ def rewrite_command(
     format: Annotated[
         str | None, option("NAME", "The input's format, such as csv. Default: found.")
     ] = None,
-    encoding: EncodingName = None,
-    separator: Separator = None,
+    encoding: Annotated[str | None, option("NAME", "The input's encoding. Default: found.")] = None,
+    separator: Annotated[str | None, option("CHAR", "The CSV separator. Default: found.")] = None,
     sheet: Sheet = None,
     header_row: HeaderRow = None,
     workers: Annotated[int, option("N", "Processes on this machine. Default: 1.")] = 1,

@@ -9,6 +9,7 @@ from typing import IO, Any
 from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.run.plan import Part
+from unprofile.tables import limits
 from unprofile.tables.convert import RowWriter, finishing, output_format, row_writer
 from unprofile.tables.formats import BINARY_FORMATS, format_of, is_gzip_name
 from unprofile.tables.names import fold
@@ -38,11 +39,32 @@ def choose_target(parts: Sequence[Part], input: Path | None, output: Path | None
         return Target(None, input)
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name a file, such as {output / 'rewritten.csv'}.")
-    stem = Path(output.stem) if is_gzip_name(output) else output
-    is_alike = not is_folder and stem.suffix.lower() in ("", Path(source.file.name).suffix.lower())
+    is_alike = not is_folder and _suffix(output) in ("", _suffix(Path(source.file.name)))
     format = output_format(output, source.format if is_alike else None)
     keeps = is_alike or format == source.format or {format, source.format} <= set(_PROSE)
+    if format == "xlsx":
+        _require_room_in_a_sheet(parts)
     return Target(None if keeps and len(parts) == 1 else format)
+
+
+def _suffix(path: Path) -> str:
+    return (Path(path.stem) if is_gzip_name(path) else path).suffix.lower()
+
+
+def _require_room_in_a_sheet(parts: Sequence[Part]) -> None:
+    if sum(part.source.rows for part in parts) >= limits.MAX_SHEET_ROWS:
+        raise InputError(
+            f"A sheet holds at most {limits.MAX_SHEET_ROWS:,} rows. "
+            "Write a .csv or .parquet file instead."
+        )
+    for part in parts:
+        for column, (length, line) in part.source.longest.items():
+            if length > limits.MAX_SHEET_CELL_CHARACTERS and column not in part.drop:
+                raise InputError(
+                    f"The {column!r} cell at {part.source.unit} {line:,} has {length:,} "
+                    f"characters, and Excel's limit is {limits.MAX_SHEET_CELL_CHARACTERS:,}. "
+                    "Write a .csv or .jsonl file instead."
+                )
 
 
 def _require_replaceable(parts: Sequence[Part], input: Path, output: Path) -> None:

@@ -40,6 +40,11 @@ def run_chunks(
             if message not in told:
                 told.add(message)
                 logger.log(level, message)
+        for name, value in outcomes.details.items():
+            # As when a resumed run, or one worker of a cluster, can reach another default model.
+            if (earlier := recorder.summary.details.get(name, value)) != value and name not in told:
+                told.add(name)
+                logger.warning(f"Earlier rows had {earlier} as their {name}; later ones {value}.")
         recorder.withhold(chunk, outcomes)
         if checkpoint:
             checkpoint.save(outcomes)

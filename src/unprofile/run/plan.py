@@ -53,8 +53,9 @@ def plan_parts(
         for column in chosen:
             if source.rows and _is_within(column, dropped, source):
                 raise InputError(f"{column!r} is both rewritten and dropped. Choose one.")
-            if column in source.oversize:
-                raise oversize_error(source, column, source.oversize[column])
+            length, line = source.longest.get(column, (0, 0))
+            if length > limits.MAX_CELL_CHARACTERS:
+                raise oversize_error(source, column, line)
         author_of, label_of, task_of = (n and source.match(n) for n in (author, label, task))
         parts.append(Part(source, chosen, dropped, author_of, label_of, task_of))
     return parts

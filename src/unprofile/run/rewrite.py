@@ -92,14 +92,8 @@ def rewrite_file(
     with Recovery() as recovery, ExitStack() as stack:
 
         def claim(path: Path) -> Path:
-            # A run killed while moving its files into place has left some of them there.
-            again = (
-                resume
-                and path != output_path
-                and bool(checkpoint_path and checkpoint_path.exists())
-            )
             inputs = [input_path, *resources.values()]
-            return stack.enter_context(atomic_output(path, force=force or again, inputs=inputs))
+            return stack.enter_context(atomic_output(path, force=force, inputs=inputs))
 
         place: Any = output if output_path is None else claim(output_path)
         log_partial = log_path and claim(log_path)

@@ -78,7 +78,8 @@ class Source(ABC):
         self.samples: dict[str, list[str]] = {}
         self.problems: list[Record] = []
         self.problem_count = 0
-        self.oversize: dict[str, int] = {}
+        #: For columns with very long cells, the longest one's length and line.
+        self.longest: dict[str, tuple[int, int]] = {}
 
     @abstractmethod
     def scan(self) -> Iterator[Record]: ...
@@ -131,8 +132,8 @@ class Source(ABC):
             elif record.row is not None:
                 self.rows += 1
                 self._observe(record)
-                if len(record.raw) > limits.MAX_CELL_CHARACTERS:
-                    self._note_oversize(record)
+                if len(record.raw) > limits.MAX_SHEET_CELL_CHARACTERS:
+                    self._measure(record)
         self.samples = {column: self.samples.get(column, []) for column in self.columns}
 
     def describe_problems(self) -> str:
@@ -154,10 +155,12 @@ class Source(ABC):
         if len(samples) < SAMPLED_ROWS and text.strip():
             samples.append(text[:200])
 
-    def _note_oversize(self, record: Record) -> None:
+    def _measure(self, record: Record) -> None:
         for column in self.columns:
-            if any(len(t) > limits.MAX_CELL_CHARACTERS for _, t in self.texts(record, column)):
-                self.oversize.setdefault(column, record.line)
+            for _, text in self.texts(record, column):
+                self.longest[column] = max(
+                    self.longest.get(column, (0, 0)), (len(text), record.line)
+                )
 
 
 def require_few_columns(count: int, file: InputFile) -> None:
