@@ -27,7 +27,8 @@ def atomic_output(
     if is_device(named):
         with tempfile.TemporaryDirectory() as folder:
             yield (partial := Path(folder, named.name))
-            with partial.open("rb") as finished, named.open("wb") as device:
+            # Appending, since /dev/stdout may lead to a file that holds earlier output.
+            with partial.open("rb") as finished, named.open("ab") as device:
                 shutil.copyfileobj(finished, device)
         return
     target = named.resolve()
