@@ -1,6 +1,6 @@
 """Does checked back-translation keep the meaning, and still reword? flan-t5-base on Yelp.
 
-python benchmarks/backtranslate_quality.py DATA [--split dev] [--rows 30] [--method plain,backtranslate]
+python benchmarks/backtranslate_quality.py DATA [--split dev] [--rows 30] [--method M]
 """
 
 import argparse
@@ -17,10 +17,16 @@ from unprofile import Rewriter
 from unprofile.text.english import FUNCTION_WORDS, lemmas
 
 
-def content_words(text: str) -> set[str]:
-    """Dictionary forms, so that a changed tense or plural does not count as a new word."""
+def has_new_word(rewrite: str, *sources: str) -> bool:
+    """A changed tense or plural does not count as a new word."""
+    known = set().union(*(forms for source in sources for forms in content_words(source)))
+    return any(known.isdisjoint(forms) for forms in content_words(rewrite))
+
+
+def content_words(text: str) -> list[set[str]]:
+    """Each content word with its dictionary forms."""
     words = [w for w in re.findall(r"[a-z]{3,}", as_prose(text).lower()) if w not in FUNCTION_WORDS]
-    return {min((word, *sum(lemmas(word).values(), ())), key=len) for word in words}
+    return [{word}.union(*lemmas(word).values()) for word in words]
 
 
 def main() -> None:
@@ -41,7 +47,7 @@ def main() -> None:
     plain = [result.text for result in Rewriter(method="plain").rewrite(originals)]
     reworded = np.array(
         [
-            bool(content_words(rewrite) - content_words(original) - content_words(simple))
+            has_new_word(rewrite, original, simple)
             for original, simple, rewrite in zip(originals, plain, rewrites, strict=True)
         ]
     )

@@ -58,7 +58,7 @@ def remove_models(
         bool,
         typer.Option(
             "--downloads",
-            help="Also delete the originals from the Hugging Face cache, which other programs share.",
+            help="Also delete the originals from the Hugging Face cache, which is shared.",
         ),
     ] = False,
 ) -> None:

@@ -9,10 +9,10 @@ from unprofile.models import hub, store
 from unprofile.models.embeddings import DEFAULT_EMBEDDER
 from unprofile.models.encoder import ENCODER_TYPES, prepare_encoder
 from unprofile.models.entailment import DEFAULT_ENTAILMENT
+from unprofile.models.masked_lm import DEFAULT_MASKED_LM
 from unprofile.models.names import DEFAULT_NAME_FINDER
 from unprofile.models.translation import choice
 
-DEFAULT_MASKED_LM = "distilbert/distilroberta-base"
 DEFAULT_ENCODERS = (DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT, DEFAULT_MASKED_LM, DEFAULT_NAME_FINDER)
 
 

@@ -30,6 +30,8 @@ from unprofile.methods.checks import MeaningCheck, surface_fault
         ("I liked it.", "We liked it.", "person"),
         ("It was too cold to swim.", "It was cold to swim.", "qualifier"),
         ("It rained so we stayed.", "It rained and we stayed.", "qualifier"),
+        ("The staff was rude.", "The staff is rude.", "tense"),
+        ("The service is friendly.", "The service is friend.", "word form"),
         ("I bought 3 tickets for $1,200.", "I purchased three tickets for $1200.", None),
         ("i did n't like it .", "I did not enjoy it.", None),
         ("My dad loves Tokyo.", "My father adores Tokyo.", None),

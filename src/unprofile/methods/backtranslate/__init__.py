@@ -16,7 +16,7 @@ from unprofile.models.translation.routes import Route
 from unprofile.text.edits import Edit, apply_edits, diff_edits
 
 REASON = "back-translation"
-_RETRY_BEAM = 4
+_HOMEWARD_BEAM = 4
 
 
 class BackTranslate:
@@ -96,8 +96,8 @@ def _attempts(routes: Sequence[Route], options: Options) -> list[Attempt]:
         return [Attempt(route, beam, beam, 1) for route, beam in zip(routes, beams, strict=True)]
     if options.beam:
         return [Attempt(route, options.beam, options.beam, options.beam) for route in routes]
-    greedy = [Attempt(route, 1, 1, 1) for route in routes]
-    return [*greedy, Attempt(routes[0], 1, _RETRY_BEAM, _RETRY_BEAM)]
+    # Only the way back yields candidates, so only there does a beam earn its cost.
+    return [Attempt(route, 1, _HOMEWARD_BEAM, _HOMEWARD_BEAM) for route in routes]
 
 
 def build(name: str, options: Options) -> BackTranslate:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from unprofile.methods.backtranslate.search import PROTECTED_TEXT
 from unprofile.methods.checks import MeaningCheck, surface_fault
+from unprofile.methods.checks.wording import Wording
 from unprofile.methods.plain import Plain, capitals, punctuation, tokenised
 from unprofile.models.translation.vocabulary import UNKNOWN
 from unprofile.text.edits import apply_edits
+from unprofile.text.english import FUNCTION_WORDS, lemmas
 from unprofile.text.spans import find_spans, has_prose
 from unprofile.text.tokens import Draft
 
@@ -26,6 +28,9 @@ class Unchecked:
     def faults(self, sources: Sequence[str], candidates: Sequence[str]) -> list[str | None]:
         return [None if has_prose(candidate) else "length" for candidate in candidates]
 
+    def is_final(self, source: str, candidate: str) -> bool:
+        return True
+
 
 class Checked:
     def __init__(self, keep_plain: bool) -> None:
@@ -38,7 +43,7 @@ class Checked:
         draft = Draft(text)
         for step in (tokenised.rejoin, punctuation.tidy, capitals.capitalise):
             step(draft)
-        return apply_edits(text, draft.edits())
+        return re.sub(r" (?=!+\Z)", "", apply_edits(text, draft.edits()))
 
     def finish(self, source: str, translation: str) -> str:
         # With faults left in sight: `plain` would turn an invented "my husband" into "my partner".
@@ -57,6 +62,18 @@ class Checked:
         for index, fault in zip(alive, found, strict=True):
             faults[index] = fault
         return faults
+
+    def is_final(self, source: str, candidate: str) -> bool:
+        """A round trip in the author's own words hides little, so the search goes on."""
+        own = {form for word in Wording(source).words for form in _forms(word)}
+        return any(
+            len(word) > 2 and word not in FUNCTION_WORDS and own.isdisjoint(_forms(word))
+            for word in Wording(candidate).words
+        )
+
+
+def _forms(word: str) -> set[str]:
+    return {word}.union(*lemmas(word).values())
 
 
 def _protected(text: str) -> list[str]:

@@ -1,6 +1,6 @@
-"""Find each sentence an acceptable round trip: the cheapest first, others only on failure."""
+"""Find each sentence an acceptable round trip: later pivots only for those that need them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple, Protocol
@@ -30,18 +30,21 @@ class Judge(Protocol):
     def faults(self, sources: Sequence[str], candidates: Sequence[str]) -> list[str | None]:
         """Why each candidate is unacceptable, or None."""
 
+    def is_final(self, source: str, candidate: str) -> bool:
+        """Whether the candidate, if acceptable, is good enough to end the search."""
+
 
 @dataclass
 class Search:
     """One sentence's progress."""
 
     source: str
+    #: The best acceptable candidate so far.
     accepted: str | None = None
+    done: bool = False
     #: Why the first candidate was rejected.
     fault: str = ""
     seen: set[str] = field(default_factory=set)
-    #: Its translations into the pivots, by pivot and beam.
-    outward: dict[tuple[str, int], Translation] = field(default_factory=dict)
 
     def reject(self, fault: str) -> None:
         self.fault = self.fault or fault
@@ -54,14 +57,14 @@ def search(sources: Iterable[str], attempts: Sequence[Attempt], judge: Judge) ->
             item.reject("not English")
     waiting = [item for item in searches.values() if not item.fault]
     for attempt in attempts:
-        waiting = [item for item in waiting if item.accepted is None]
+        waiting = [item for item in waiting if not item.done]
         candidates = _round_trips(waiting, attempt)
         for rank in range(attempt.hypotheses):
             _consider(
                 [
                     (item, judge.finish(item.source, texts[rank]))
                     for item, texts in candidates
-                    if item.accepted is None and rank < len(texts)
+                    if not item.done and rank < len(texts)
                 ],
                 judge,
             )
@@ -69,39 +72,42 @@ def search(sources: Iterable[str], attempts: Sequence[Attempt], judge: Judge) ->
 
 
 def _consider(offers: list[tuple[Search, str]], judge: Judge) -> None:
-    offers = [(item, text) for item, text in offers if text not in item.seen]
+    offers = [
+        (item, text)
+        for item, text in offers
+        if text not in item.seen and (item.accepted is None or judge.is_final(item.source, text))
+    ]
     faults = judge.faults([item.source for item, _ in offers], [text for _, text in offers])
     for (item, text), fault in zip(offers, faults, strict=True):
         item.seen.add(text)
         if fault:
             item.reject(fault)
         else:
-            item.accepted = text
+            item.accepted, item.done = text, judge.is_final(item.source, text)
 
 
 def _round_trips(items: Sequence[Search], attempt: Attempt) -> list[tuple[Search, list[str]]]:
     """Each sentence's hypotheses that are whole and have their protected text back."""
-    route, key = attempt.route, (attempt.route.pivot, attempt.outward_beam)
-    can_write: Callable[[str], bool] = cache(route.outward.vocabulary.can_write)
-    shields = {item.source: shield(item.source, can_write) for item in items}
-
-    new = [item for item in items if key not in item.outward]
-    texts = [shields[item.source].text for item in new]
+    route = attempt.route
+    can_write = cache(route.outward.vocabulary.can_write)
+    shields = [shield(item.source, can_write) for item in items]
+    texts = [shielded.text for shielded in shields]
     there = route.outward.translate(texts, ENGLISH, route.pivot, attempt.outward_beam)
-    for item, hypotheses in zip(new, there, strict=True):
-        item.outward[key] = hypotheses[0]
-        if not hypotheses[0].finished:
-            item.reject(LOOP if hypotheses[0].tokens else "length")
 
-    # A pivot that looped would only come back as an invention, at twice the cost.
-    going_on = [item for item in items if item.outward[key].finished]
-    texts = [item.outward[key].text for item in going_on]
+    going_on = []
+    for item, shielded, (best, *_) in zip(items, shields, there, strict=True):
+        if best.finished:
+            going_on.append((item, shielded, best.text))
+        else:
+            # It would only come back as an invention, at twice the cost.
+            item.reject(LOOP if best.tokens else "length")
+    texts = [text for _, _, text in going_on]
     back = route.homeward.translate(
         texts, route.pivot, ENGLISH, attempt.homeward_beam, attempt.hypotheses
     )
     return [
-        (item, _usable(item, shields[item.source], hypotheses))
-        for item, hypotheses in zip(going_on, back, strict=True)
+        (item, _usable(item, shielded, hypotheses))
+        for (item, shielded, _), hypotheses in zip(going_on, back, strict=True)
     ]
 
 

@@ -25,7 +25,7 @@ _UNITS = words(
     "percent degree star"
 )
 _CAPITALISED = re.compile(r"(?<![\w'])[^\W\d_a-z][^\W\d_]*")
-_NEGATIONS = english.NEGATIONS | words("nowhere noone")
+_NEGATIONS = english.NEGATIONS | words("nowhere noone unable")
 _PERSONS = [
     words("i me my mine myself"),
     words("we us our ours ourselves"),
@@ -33,10 +33,18 @@ _PERSONS = [
 ]
 _THIRD_PERSONS = [words("he him his himself"), words("she her hers herself")]
 # Wordings of one relation share a set, so that "dad" may become "father".
-_RELATIONS = [
-    words(group)
-    for group in ["husband husbands hubby", "wife wives wifey", "boyfriend boyfriends bf\n    ", "girlfriend girlfriends gf", "fiance fiancé fiancee fiancée", "partner partners spouse spouses\n    ", "mother mothers mom moms mum mommy mama", "father fathers dad dads daddy papa", "parent parents\n    ", "son sons", "daughter daughters", "brother brothers", "sister sisters", "aunt", "uncle", "niece", "nephew\n    ", "grandmother grandma granny", "grandfather grandpa", "grandson", "granddaughter", "widow", "widower\n    ", "man men guy guys gentleman gentlemen male boy boys dude sir\n    ", "woman women lady ladies female girl girls gal madam\n    ", "waitress waitresses hostess actress housewife", "pregnant"]
-]
+_RELATION_GROUPS = """
+    husband husbands hubby | wife wives wifey | boyfriend boyfriends bf | girlfriend girlfriends gf
+    | fiance fiancé fiancee fiancée | partner partners spouse spouses | parent parents
+    | mother mothers mom moms mum mommy mama | father fathers dad dads daddy papa | son sons
+    | daughter daughters | brother brothers | sister sisters | aunt | uncle | niece | nephew
+    | grandmother grandma granny | grandfather grandpa | grandson | granddaughter | widow | widower
+    | man guy gentleman male boy dude sir | men gentlemen males boys | pregnant
+    | woman women lady ladies female girl girls gal madam
+    | waitress waitresses hostess actress housewife
+"""
+_RELATIONS = [words(group) for group in _RELATION_GROUPS.split("|")]
+_PRESENT, _PAST = words("am is are"), words("was were")
 _QUALIFIERS = [
     re.compile(pattern)
     for pattern in (
@@ -48,7 +56,8 @@ _QUALIFIERS = [
         r"\b(?:almost|nearly)\b",
         r"\b(?:maybe|perhaps|possibly|probably|likely|might|may)\b",
         r"\b(?:less|fewer|least)\b",
-        r"\b(?:used to|anymore|no longer)\b",
+        r"\b(?:best|worst)\b",
+        r"\b(?:used to|anymore|no longer|(?:stop|stops|stopped|quit) \w+ing)\b",
     )
 ]
 
@@ -88,6 +97,11 @@ def changes_qualifier(source: Wording, candidate: Wording) -> bool:
     )
 
 
+def changes_tense(source: Wording, candidate: Wording) -> bool:
+    before, after = ((bool(w.count(_PRESENT)), bool(w.count(_PAST))) for w in (source, candidate))
+    return {before, after} == {(True, False), (False, True)}
+
+
 def _numbers(wording: Wording) -> Counter[str]:
     digits = _NUMBER.findall(_THOUSANDS.sub("", wording.text))
     # "One" is as often a pronoun, so it counts only where it counts a unit.
@@ -116,4 +130,4 @@ def _names(wording: Wording) -> set[str]:
 
 
 def _is_ordinary(word: str) -> bool:
-    return english.is_common_word(word) or english.frequencies().get(word, 0) > 1e-4
+    return english.is_common_word(word) or english.frequencies().get(word, 0) > 5e-5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from unprofile.models.embeddings import Embedder
 from unprofile.models.entailment import Entailment
 
-MIN_SIMILARITY = 0.75
+MIN_SIMILARITY = 0.7
 MIN_ENTAILMENT = 0.8
 
 

@@ -57,6 +57,16 @@ def _is_wrong_language(source: Wording, candidate: Wording) -> bool:
     )
 
 
+def _clips_word(source: Wording, candidate: Wording) -> bool:
+    """Weak translators bring "friendly" back as "friend", and "tasteless" as "taste"."""
+    lost = source.counts.keys() - candidate.counts.keys()
+    return any(
+        word + ending in lost and not english.is_adjective(word)
+        for word in candidate.counts.keys() - source.counts.keys()
+        for ending in ("y", "ly", "ful", "less")
+    )
+
+
 def _changes_symbols(source: Wording, candidate: Wording) -> bool:
     return sorted(_SYMBOL.findall(source.text)) != sorted(_SYMBOL.findall(candidate.text))
 
@@ -78,4 +88,6 @@ _CHECKS: dict[str, Callable[[Wording, Wording], bool]] = {
     "gender or kin": facts.changes_gender,
     "person": facts.changes_person,
     "qualifier": facts.changes_qualifier,
+    "tense": facts.changes_tense,
+    "word form": _clips_word,
 }

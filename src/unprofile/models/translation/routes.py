@@ -40,10 +40,10 @@ def open_routes(name: str, pivots: Sequence[str]) -> list[Route]:
     outward, homeward, names = _open_pair(name)
     _require_pivots(name, pivots, outward.pivots)
     label = " and ".join(dict.fromkeys(names))
-    # Checked through its best pivot: a poor one of the user's choosing is no bad conversion.
     best = _best_pivots(outward)
-    _check_once(Route(best[0], outward, homeward, label))
-    return [Route(pivot, outward, homeward, label) for pivot in dict.fromkeys(pivots or best)]
+    routes = {pivot: Route(pivot, outward, homeward, label) for pivot in (*best, *pivots)}
+    _check_once(list(routes.values()))
+    return [routes[pivot] for pivot in pivots or best]
 
 
 def _best_pivots(translator: Translator) -> list[str]:
@@ -95,7 +95,6 @@ def _partner(name: str) -> str:
     """The OPUS-MT model for the opposite direction: en-de for de-en, and so on."""
     folder = hub.local_folder(name)
     path = os.fspath(folder or name)
-    # "mt-en" in opus-mt-en-de is no direction, and the pattern is anchored to rule it out.
     match = _DIRECTION.search(path)
     partner = match and path[: match.start()] + (f"{match[1]}-en" if match[1] else f"en-{match[2]}")
     if not partner or (folder and not os.path.isdir(partner)):
@@ -106,11 +105,33 @@ def _partner(name: str) -> str:
     return partner
 
 
-def _check_once(route: Route) -> None:
-    """Run the known-answer round trip, unless both conversions have passed it before."""
-    marks = [model.folder / "checked" for model in (route.outward, route.homeward)]
+def _check_once(routes: Sequence[Route]) -> None:
+    """Run the known-answer round trip, unless both conversions have passed it before.
+
+    One good pivot is enough: a poor one is the model's weakness, not a bad conversion.
+    """
+    first = routes[0]
+    marks = [model.folder / "checked" for model in (first.outward, first.homeward)]
     if all(mark.exists() for mark in marks):
         return
+    failure = _known_answer_failure(first)
+    if failure and all(map(_known_answer_failure, routes[1:])):
+        for model in store.stored_models():
+            if model.folder / "checked" in marks and not (model.folder / "checked").exists():
+                store.remove(model)
+        raise ModelError(
+            f"{first.name} failed its known-answer round trip through {first.pivot}: {failure}. "
+            "Its conversion was discarded. Choose a model that translates both ways, or download "
+            "this one again."
+        )
+    for mark in marks:
+        # In a read-only cache the check simply runs each time.
+        with contextlib.suppress(OSError):
+            mark.touch()
+
+
+def _known_answer_failure(route: Route) -> str | None:
+    """An example of what went wrong, if more than one sentence did."""
     sentences = list(KNOWN_ANSWERS)
     there = [best[0].text for best in route.outward.translate(sentences, ENGLISH, route.pivot)]
     back = [best[0].text for best in route.homeward.translate(there, route.pivot, ENGLISH)]
@@ -119,16 +140,4 @@ def _check_once(route: Route) -> None:
         for sentence, middle, end in zip(sentences, there, back, strict=True)
         if middle == sentence or not any(word in end.lower() for word in KNOWN_ANSWERS[sentence])
     ]
-    if len(failures) > 1:
-        for model in store.stored_models():
-            if model.folder / "checked" in marks and not (model.folder / "checked").exists():
-                store.remove(model)
-        raise ModelError(
-            f"{route.name} failed its known-answer round trip through {route.pivot}: "
-            f"{failures[0]}. Its conversion was discarded. Choose a model that translates both "
-            "ways, or download this one again."
-        )
-    for mark in marks:
-        # In a read-only cache the check simply runs each time.
-        with contextlib.suppress(OSError):
-            mark.touch()
+    return failures[0] if len(failures) > 1 else None

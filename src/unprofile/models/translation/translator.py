@@ -1,6 +1,7 @@
 """One converted translation model on CTranslate2."""
 
 import json
+import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,10 +12,15 @@ from typing import Any, NamedTuple
 from unprofile.errors import ModelError
 from unprofile.models import hub, runtime, store
 from unprofile.models.translation.families import ENGLISH, family_of
+from unprofile.models.translation.loops import LoopWatch
 from unprofile.models.translation.vocabulary import Vocabulary
 
+# A step of decoding costs about seven rows' work whatever the batch, so batches are few and large.
 _BATCH_TOKENS = 4096
-_LENGTH_STEP = 8
+_MIN_SHARED_ROWS = 32
+# Padding past the next multiple of eight alters the rounding, and with it one translation in five.
+# Within it, a text comes out as it would alone.
+_WIDTH_STEP = 8
 
 
 class Translation(NamedTuple):
@@ -87,16 +93,18 @@ class Translator:
         return [results.get(text, [Translation("", [], False)]) for text in texts]
 
     def _batches(self, inputs: dict[str, list[str]], beam: int) -> list[tuple[int, list[str]]]:
-        """(padded width, texts), the most work first. A text's width depends on it alone."""
+        """(width, texts), the most work first. A text's width, and so its limit, is its own."""
         by_width = defaultdict(list)
-        for text, tokens in inputs.items():
-            if len(tokens) > self.max_length:
-                continue
-            width = -(-len(tokens) // _LENGTH_STEP) * _LENGTH_STEP
-            by_width[min(width, self.max_length)].append(text)
+        for text in sorted(inputs, key=lambda text: len(inputs[text])):
+            if len(inputs[text]) <= self.max_length:
+                by_width[math.ceil(len(inputs[text]) / _WIDTH_STEP) * _WIDTH_STEP].append(text)
+        workers = self._engine.num_translators
         batches = []
         for width, texts in by_width.items():
-            parts = -(-len(texts) // max(1, _BATCH_TOKENS // (width * beam)))
+            parts = min(len(texts), math.ceil(len(texts) * width * beam / _BATCH_TOKENS))
+            if len(texts) * beam >= workers * _MIN_SHARED_ROWS:
+                # Dealt out evenly, so that the workers finish together.
+                parts = min(len(texts), math.ceil(parts / workers) * workers)
             batches += [(width, texts[part::parts]) for part in range(parts)]
         return sorted(batches, key=lambda batch: -batch[0] * len(batch[1]))
 
@@ -114,6 +122,7 @@ class Translator:
             max_input_length=0,
             max_decoding_length=min(output_limit(width), self.max_length),
             return_end_token=True,
+            callback=LoopWatch(sources) if beam == 1 else None,
             asynchronous=True,
         )
 
