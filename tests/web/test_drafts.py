@@ -3,7 +3,8 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unprofile import Edit, Options, Rewrite, Status, rewrite
+from unprofile import Edit, Rewrite, Status
+from unprofile.methods.backtranslate import REASON
 from unprofile.methods.plain import Plain
 from unprofile.text.edits import apply_edits
 from unprofile.web.drafts import cover_with_sentences, judge_sentences
@@ -22,23 +23,25 @@ def test_sentences_cover_the_text_and_cut_no_edit(text):
         assert not any(edit.start < sentence.start < edit.end for edit in edits)
 
 
-def test_only_the_sentence_that_fell_back_is_blamed(engine, monkeypatch):
-    def fall_back_on_hard_words(self, rows):
-        statuses = [Status.FALLBACK if "hard" in row.text else Status.UNCHANGED for row in rows]
-        return [Rewrite(row.text, s, "why") for row, s in zip(rows, statuses, strict=True)]
+def test_an_emoji_and_a_list_marker_go_with_their_own_sentences():
+    text = "It was good!!! 😍 We left.\n- A point"
+    sentences = cover_with_sentences(text, Plain().rewrite_text(text).edits)
+    parts = [text[s.start : s.end].strip() for s in sentences]
+    assert parts == ["It was good!!! 😍", "We left.", "- A point"]
 
-    monkeypatch.setattr(Plain, "rewrite", fall_back_on_hard_words)
-    text = "This is easy. This is hard. This is easy too."
-    result = rewrite(text, method="plain")
-    sentences = judge_sentences(engine, text, result, Options(method="plain"))
-    assert [sentence.reason for sentence in sentences] == ["", "why", ""]
+
+def test_only_the_sentence_that_fell_back_is_blamed():
+    edits = (Edit(0, 4, "This", "That", REASON), Edit(22, 26, "hard", "tough", "plain"))
+    result = Rewrite("That is easy. This is tough.", Status.FALLBACK, "why", edits)
+    sentences = judge_sentences("This is easy. This is hard.", result)
+    assert [(s.status, s.reason) for s in sentences] == [("rewritten", ""), ("fallback", "why")]
 
 
 def test_a_wording_knows_the_sentences_before_it(client):
-    body = {"before": "My husband cooks. ", "text": "He is good at it."}
+    body = {"before": "My husband cooks. ", "text": "He is good at it. ", "after": "We eat."}
     (wording,) = client.post("/editor/wordings", json=body).json()["wordings"]
     edits = [Edit(**edit) for edit in wording["edits"]]
-    assert apply_edits(body["text"], edits) == "They are good at it."
+    assert apply_edits(body["text"], edits) == "They are good at it. "
 
 
 def test_the_scan_finds_facts_names_places_and_links(client):

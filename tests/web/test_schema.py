@@ -1,9 +1,9 @@
 """Requests generated from the schema, valid and not, never give a 5xx."""
 
-import pytest
 import schemathesis
 from fastapi import FastAPI
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
+from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -15,47 +15,43 @@ from unprofile.web.editor_routes import editor_routes
 from unprofile.web.jobs import Jobs
 from unprofile.web.table_routes import table_routes
 
-QUICK = settings(
-    max_examples=25,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+CONFORMANCE = [status_code_conformance, content_type_conformance, response_schema_conformance]
 
 
-def load(document):
-    schema = schemathesis.openapi.from_dict(document)
-    schema.config.seed = 0
-    return schema
+def fuzz(document, client, checks, examples):
+    """The statuses that the generated requests got."""
+    statuses = set()
+
+    def try_operation(cases):
+        @settings(
+            max_examples=examples,
+            derandomize=True,
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(cases)
+        def send(case):
+            response = case.call_and_validate(base_url=str(client.base_url), checks=checks)
+            statuses.add(response.status_code)
+
+        send()
+
+    for result in schemathesis.openapi.from_dict(document).get_all_operations():
+        operation = result.ok()
+        try_operation(operation.as_strategy(GenerationMode.POSITIVE))
+        if operation.body:
+            try_operation(operation.as_strategy(GenerationMode.NEGATIVE))
+    return statuses
 
 
-@pytest.fixture
-def public_schema(client):
-    return load(client.get("/openapi.json").json())
+def test_the_api_keeps_to_its_schema(client):
+    document = client.get("/openapi.json").json()
+    assert {200, 422} <= fuzz(document, client, [not_a_server_error, *CONFORMANCE], examples=40)
 
 
-@pytest.fixture
-def page_schema(engine, offer):
-    """The page's own routes, which the published schema leaves out."""
+def test_the_pages_own_routes_never_fail(client, engine, offer):
     app = FastAPI()
     app.include_router(editor_routes(engine, offer))
     app.include_router(table_routes(Jobs(engine), offer))
-    return load(app.openapi())
-
-
-public = schemathesis.pytest.from_fixture("public_schema")
-private = schemathesis.pytest.from_fixture("page_schema")
-
-
-@public.parametrize()
-@QUICK
-def test_the_api_keeps_to_its_schema(case, client):
-    conformance = [status_code_conformance, content_type_conformance, response_schema_conformance]
-    case.call_and_validate(base_url=str(client.base_url), checks=[not_a_server_error, *conformance])
-
-
-@private.parametrize()
-@settings(QUICK, max_examples=8)
-def test_the_pages_routes_never_fail(case, client):
-    case.call_and_validate(base_url=str(client.base_url), checks=[not_a_server_error])
+    assert {200, 404, 422} <= fuzz(app.openapi(), client, [not_a_server_error], examples=8)

@@ -61,6 +61,14 @@ def test_a_manual_edit_is_scanned_and_outlasts_more_typing(page):
     expect(page.locator("#final")).to_have_value(f"Hello there. {REWRITE}")
 
 
+def test_a_sentence_that_is_typed_further_is_rewritten_afresh(page):
+    write(page, "We saw my husband")
+    edit_button(page, "Undo: husband").click()
+    write(page, "We saw my husbandry book.")
+    expect(page.locator("#final")).to_have_value("We saw my husbandry book.")
+    expect(edit_button(page, "husband")).to_have_count(0)
+
+
 def test_markup_in_the_text_stays_text(page):
     markup = "<script>alert(1)</script> <img src=x onerror=alert(2)>"
     write(page, f"{markup} It was sooo good!!!")
@@ -69,7 +77,7 @@ def test_markup_in_the_text_stays_text(page):
     page.locator("#final").fill(f"{markup} typed <script>alert(3)</script>")
     expect(edit_button(page, "your edit")).to_contain_text("<script>alert(3)")
     page.get_by_role("button", name="Other wordings").first.click()
-    expect(page.locator("div.wordings")).to_be_visible()
+    expect(page.locator(".wordings button").first).to_contain_text("<script>alert(1)")
     assert page.locator("main script, main img").count() == 0
 
 

@@ -65,7 +65,7 @@ async def outcome(work: Future[T], request: Request) -> T:
     """Wait for the engine, and withdraw the work if the client leaves first."""
     answer = asyncio.wrap_future(work)
     # The body has been read, so the only message still to come is the disconnect.
-    departure = asyncio.ensure_future(request.receive())
+    departure: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():

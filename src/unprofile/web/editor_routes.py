@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from unprofile.web.api import outcome
-from unprofile.web.drafts import find_remains, find_wordings, judge_sentences
+from unprofile.web.drafts import find_remains, find_wordings, judge_sentences, quick_variants
 from unprofile.web.engine import Engine
 from unprofile.web.limits import MAX_BODY_BYTES, MAX_DRAFT_LENGTH, MAX_TEXT_LENGTH
 from unprofile.web.offer import Offer
@@ -24,6 +24,8 @@ class WordingsRequest(Choices):
     text: Text
     before: Text = ""
     after: Text = ""
+    #: Back-translate through `pivot`. That is slow, so the page asks for one pivot at a time.
+    translate: bool = False
 
 
 class ScanRequest(BaseModel):
@@ -45,17 +47,19 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
             )
         options = offer.resolve(body)
         (result,) = await outcome(engine.rewrite([body.text], options), request)
-        judging = engine.call(lambda: judge_sentences(engine, body.text, result, options))
         return {
             "edits": [asdict(edit) for edit in result.edits],
-            "sentences": [asdict(sentence) for sentence in await outcome(judging, request)],
+            "sentences": [asdict(sentence) for sentence in judge_sentences(body.text, result)],
         }
 
     @router.post("/wordings")
     async def wordings(body: WordingsRequest, request: Request) -> dict[str, Any]:
-        options = offer.resolve(body)
+        if body.translate:
+            variants = [offer.resolve(body.model_copy(update={"method": ["backtranslate"]}))]
+        else:
+            variants = quick_variants(offer, offer.resolve(body))
         search = engine.call(
-            lambda: find_wordings(engine, offer, options, body.before, body.text, body.after)
+            lambda: find_wordings(engine, variants, body.before, body.text, body.after)
         )
         return {"wordings": [asdict(wording) for wording in await outcome(search, request)]}
 

@@ -9,7 +9,8 @@ from unprofile.methods.options import FAILURE_ACTIONS, MAX_BEAM, STRENGTHS
 from unprofile.web.limits import MAX_TEXT_LENGTH, MAX_TEXTS
 
 if TYPE_CHECKING:
-    Strength = FailureAction = str
+    Strength = str
+    FailureAction = str
 else:
     Strength, FailureAction = Literal[STRENGTHS], Literal[FAILURE_ACTIONS]
 

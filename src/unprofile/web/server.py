@@ -22,21 +22,6 @@ MIN_TOKEN_LENGTH = 16
 _SHUTDOWN_SECONDS = 3
 
 
-class _SayOnce(logging.Filter):
-    """A method repeats its notices whenever it is built for other options."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._said: set[str] = set()
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if record.levelno != logging.INFO:
-            return True
-        is_new = record.getMessage() not in self._said
-        self._said.add(record.getMessage())
-        return is_new
-
-
 def serve(
     load: Callable[[Engine], Offer],
     *,
@@ -51,7 +36,6 @@ def serve(
     with _bind(host, port) as listener, closing(Engine()) as engine:
         offer = load(engine)
         hub.forbid_downloads()
-        logger.addFilter(_SayOnce())
         app = create_app(engine, offer, hosts=[host, *allowed_hosts], token=token)
         config = uvicorn.Config(
             app,
@@ -68,6 +52,8 @@ def serve(
         if not is_loopback(host):
             logger.warning("Texts and the token travel unencrypted. Put a TLS proxy in front.")
         logger.info(f"The editor is at {url} (Ctrl-C stops it).")
+        # Methods' notices about a request's options are for its sender, not for this terminal.
+        logger.setLevel(logging.WARNING)
         if open_browser:
             webbrowser.open(url)
         with suppress(KeyboardInterrupt):

@@ -1,6 +1,7 @@
 """Load and run, before the first request, everything that a request may choose."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from unprofile.profiles.store import Profile
 from unprofile.web.drafts import find_remains
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
+from unprofile.web.schema import Choices
 
 if TYPE_CHECKING:
     from unprofile.methods.neutral.signal import Signal
@@ -68,6 +70,8 @@ def load_offer(
             if "neutral" in profile.methods
         },
     )
+    # A first profile that does not serve the default method should fail now, not on each request.
+    engine.rewriter(offer.resolve(Choices()))
     find_remains(offer, _SAMPLE)
     return offer
 
@@ -87,23 +91,32 @@ def _warm(engine: Engine, options: Options, profiles: Sequence[Profile]) -> None
     """Run each variant once, since a method may load a model only when a variant needs it."""
     (name,) = options.method
     fitted = [profile for profile in profiles if name in profile.methods]
-    strengths = STRENGTHS if name == "neutral" else [options.strength]
+    others = [s for s in STRENGTHS if name == "neutral" and s != options.strength]
     # The papers' methods cannot run without their profile.
     folders = [] if fitted and find_method(name).reads_labels else [None]
     for folder in [*folders, *(str(profile.folder) for profile in fitted)]:
-        for strength in strengths:
-            engine.rewriter(replace(options, profile=folder, strength=strength)).rewrite([_SAMPLE])
+        usual = replace(options, profile=folder)
+        engine.rewriter(usual).rewrite([_SAMPLE])
+        with _without_notices():
+            for strength in others:
+                engine.rewriter(replace(usual, strength=strength)).rewrite([_SAMPLE])
 
 
 def _try_back_translation(engine: Engine, options: Options, pivots: Names) -> dict[str, str]:
     """Its details, if it loads without a download that nobody asked for."""
-    # Its notice would blame the hub, which is not asked.
-    logger.disabled = True
     try:
-        with hub.offline():
+        # Its notice would blame the hub, which is not asked.
+        with hub.offline(), _without_notices():
             return engine.rewriter(replace(options, method="backtranslate", pivot=pivots)).details
     except UnprofileError:
         return {}
+
+
+@contextmanager
+def _without_notices() -> Iterator[None]:
+    logger.disabled = True
+    try:
+        yield
     finally:
         logger.disabled = False
 

@@ -16,6 +16,7 @@ const legible = (text) => text.trim() || (text && "space");
 
 export function editButton(edit, name, actions) {
   const [before, after] = [legible(edit.before), legible(edit.after)];
+  const outcome = after || (edit.on ? "" : "removed");
   const verb = edit.on ? "Undo" : "Accept";
   const what = before && after ? `${before} to ${after}` : before ? `remove ${before}` : `add ${after}`;
   const button = element(
@@ -30,8 +31,8 @@ export function editButton(edit, name, actions) {
       "span",
       { className: "words" },
       before && element("del", {}, before),
-      before && after && " → ",
-      after && element("ins", {}, after),
+      before && outcome && " → ",
+      outcome && element("ins", {}, outcome),
     ),
     element("span", { className: "reason" }, edit.reason),
     element("span", { className: "verb" }, verb),
@@ -94,11 +95,11 @@ function sentenceItem(draft, placed, index, actions) {
 }
 
 function wordingList(draft, { sentence, text: current }, index, actions) {
-  const note = (message) => element("p", { className: "wordings hint", role: "status" }, message);
-  if (sentence.wordings === "pending") return note("Looking for other wordings…");
-  const buttons = sentence.wordings.flatMap((wording, number) => {
+  const seen = new Set([current]);
+  const buttons = sentence.wordings.found.flatMap((wording, number) => {
     const text = applied(draft.original, wording.edits, sentence.start, sentence.end);
-    if (text === current) return [];
+    if (seen.has(text)) return [];
+    seen.add(text);
     const shown = element("span");
     let shift = -sentence.start;
     const marks = wording.edits.map((edit) => {
@@ -114,7 +115,9 @@ function wordingList(draft, { sentence, text: current }, index, actions) {
     const label = element("span", { className: "reason" }, source);
     return [element("button", { name: `${index} wording-${number}`, onclick }, shown, label)];
   });
-  return buttons.length
-    ? element("div", { className: "wordings" }, ...buttons)
-    : note("No other wording was found. You can edit the rewrite by hand.");
+  const note = sentence.wordings.pending
+    ? "Looking for wordings…"
+    : !buttons.length && "No other wording was found. You can edit the rewrite by hand.";
+  const hint = note && element("p", { className: "hint", role: "status" }, note);
+  return element("div", { className: "wordings" }, ...buttons, hint);
 }

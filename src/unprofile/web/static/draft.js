@@ -127,6 +127,7 @@ export class Draft {
       .filter((sentence) => sentence.pinned)
       .map((sentence) => ({ ...sentence, was: sentence.start, edits: earlier.editsOf(sentence) }));
     for (const kept of surviving(decided, earlier.original, this.original)) {
+      if (this.#goesOnAfter(kept.end)) continue;
       const move = (edit) => ({
         ...shifted(edit, kept.start - kept.was),
         replaced: edit.replaced?.map(move),
@@ -139,6 +140,13 @@ export class Draft {
       this.#merge(this.edits.filter(isOutside), kept.edits.map(move));
       Object.assign(this.#pin(kept), { status: kept.status, reason: kept.reason });
     }
+  }
+
+  /** Whether more words follow in the same sentence, as when the user was still typing it. */
+  #goesOnAfter(position) {
+    const sentence = this.sentences.find(({ end }) => end >= position);
+    const rest = this.original.slice(position, sentence.end);
+    return /[\p{L}\p{N}]/u.test(rest) && !/[.!?\n]\s*$/.test(this.original.slice(0, position));
   }
 
   #merge(edits, others) {

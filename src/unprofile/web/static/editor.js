@@ -6,7 +6,7 @@ import { byId, count, paint, showMessage } from "./dom.js";
 import { Draft, accepted, isSmall } from "./draft.js";
 import { inUnits, surviving, trimmed } from "./ranges.js";
 import { kindName, showRemains } from "./remains.js";
-import { choices, onSettingsChange } from "./settings.js";
+import { allPivots, choices, onSettingsChange } from "./settings.js";
 
 const EXAMPLE =
   "omg my husband and I finally tried the new bakery in Leeds and it was sooo lovely!!! 😍 " +
@@ -21,6 +21,10 @@ const scanning = new Latest((error) => {
   scan.state = "failed";
   fail(error, state);
 });
+const searching = new Latest((error) => {
+  closeWordings();
+  fail(error, state);
+});
 
 let draft = new Draft();
 /** Whether `draft` belongs to the present text and settings: "ready", "working" or "failed". */
@@ -30,10 +34,7 @@ let pointed = null;
 
 const actions = {
   switch: (edit, on) => change(() => draft.switch(edit, on)),
-  reword(sentence, edits) {
-    sentence.wordings = null;
-    change(() => draft.reword(sentence, edits));
-  },
+  reword: (sentence, edits) => change(() => draft.reword(sentence, edits)),
   reset(sentence) {
     sentence.pinned = false;
     rewrite(0);
@@ -72,6 +73,7 @@ export function setUpEditor() {
 function rewrite(delay) {
   const text = original.value.toWellFormed();
   showMessage(byId("text-error"), "");
+  closeWordings();
   if (!text.trim()) {
     drafting.cancel();
     return adopt(new Draft());
@@ -93,6 +95,7 @@ function adopt(fresh) {
 
 /** Make a change to the draft, and scan the text that results. */
 function change(apply, delay = 0) {
+  closeWordings();
   apply();
   const text = draft.text.toWellFormed();
   scan = { ...scan, text, findings: surviving(scan.findings, scan.text, text), state: "pending" };
@@ -114,22 +117,35 @@ function change(apply, delay = 0) {
   show();
 }
 
-async function offerWordings(sentence) {
-  sentence.wordings = sentence.wordings ? null : "pending";
-  show();
-  if (!sentence.wordings) return;
+/** Open a sentence's other wordings, which closes any others. The quick ones come first. */
+function offerWordings(sentence) {
+  const wasOpen = sentence.wordings;
+  closeWordings();
+  if (wasOpen) return show();
   const { start, end } = sentence;
   const text = draft.original.slice(start, end);
   const context = { before: draft.original.slice(0, start), after: draft.original.slice(end) };
-  try {
-    const answer = await requestJson("/editor/wordings", { json: { text, ...context, ...choices() } });
-    const wordings = answer.wordings.map((w) => ({ ...w, edits: accepted(text, w.edits, start) }));
-    sentence.wordings = sentence.wordings && sentence.end === end ? wordings : null;
-    show();
-  } catch (error) {
-    sentence.wordings = null;
-    fail(error, state);
-  }
+  const wordings = (sentence.wordings = { found: [], pending: true });
+  const search = async (signal) => {
+    for (const step of [{}, ...allPivots().map((pivot) => ({ translate: true, pivot }))]) {
+      const json = { text, ...context, ...choices(), ...step };
+      const answer = await requestJson("/editor/wordings", { json, signal });
+      for (const wording of answer.wordings) {
+        wordings.found.push({ ...wording, edits: accepted(text, wording.edits, start) });
+      }
+      showChanges(draft, actions);
+    }
+  };
+  searching.run(0, search, () => {
+    wordings.pending = false;
+    showChanges(draft, actions);
+  });
+  show();
+}
+
+function closeWordings() {
+  searching.cancel();
+  for (const sentence of draft.sentences) sentence.wordings = null;
 }
 
 function fail(error, newState) {

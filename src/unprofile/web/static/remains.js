@@ -44,7 +44,7 @@ function note({ state, finds_names: findsNames }, found) {
   if (state === "pending" && !found) return "Scanning…";
   const names = findsNames === false ? " This server does not look for names and places." : "";
   return found
-    ? `The tool cannot fix these. Reword them, or decide that they can stay.${names}`
+    ? `These are still in the rewrite. Reword them, or decide that they can stay.${names}`
     : `Nothing was found. The scan misses things, so read the text once more.${names}`;
 }
 

@@ -1,12 +1,15 @@
 import { byId, capitalised, element } from "./dom.js";
 
 const METHODS = {
-  neutral: ["Neutral wording", "Evens out style, and swaps words for common ones that fit."],
-  plain: ["Plain style", "Evens out spelling, punctuation, emoji and fillers by fixed rules."],
-  backtranslate: ["Back-translation", "Translates each sentence into the pivot language and back."],
+  neutral: ["Neutral wording", "Evens out style, and prefers common words."],
+  plain: ["Plain style", "Evens out spelling and style by fixed rules."],
+  backtranslate: ["Back-translation", "To the pivot language and back. Slower."],
 };
 const languages = new Intl.DisplayNames(["en"], { type: "language" });
 const form = byId("settings");
+let offeredPivots = [];
+
+export const allPivots = () => offeredPivots;
 
 export function languageName(code) {
   try {
@@ -21,6 +24,7 @@ export const methodName = (chain) =>
 
 /** Offer what the server was started with. */
 export function setUpSettings({ methods, strengths, pivots, profiles, maskable, defaults }) {
+  offeredPivots = pivots;
   const usual = defaults.method.join();
   const chains = new Set([usual, ...methods]);
   if (chains.has("backtranslate")) chains.add("plain,backtranslate");
