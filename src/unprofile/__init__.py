@@ -1,10 +1,15 @@
 """Rewrite text so that it gives less away about its author."""
 
+from typing import TYPE_CHECKING, Any
+
 from unprofile.errors import InputError, ModelError, UnprofileError
 from unprofile.methods.base import Rewrite, Status
 from unprofile.methods.options import Options
 from unprofile.methods.rewriter import Rewriter, rewrite
 from unprofile.text.edits import Edit
+
+if TYPE_CHECKING:
+    from unprofile.methods.fitting import fit
 
 __version__ = "0.1.0"
 
@@ -17,5 +22,15 @@ __all__ = [
     "Rewriter",
     "Status",
     "UnprofileError",
+    "fit",
     "rewrite",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Learning needs libraries that take a second to import.
+    if name == "fit":
+        from unprofile.methods.fitting import fit
+
+        return fit
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,13 +3,20 @@
 import logging
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from unprofile import __version__
+from unprofile.cli.audit import audit_command
+from unprofile.cli.compare import compare_command
+from unprofile.cli.fit import fit_command
+from unprofile.cli.judge import judge_command
+from unprofile.cli.models import models_app
+from unprofile.cli.ratings import ratings_app
+from unprofile.cli.review import review_app
+from unprofile.cli.rewrite import rewrite_command
+from unprofile.cli.serve import serve_command
 from unprofile.errors import UnprofileError
 from unprofile.notices import logger
 
@@ -40,23 +47,15 @@ def _root(
     pass
 
 
-for _name in (
-    "rewrite",
-    "fit",
-    "audit",
-    "compare",
-    "serve",
-    "review",
-    "models",
-    "ratings",
-    "judge",
-):
-    if find_spec(f"unprofile.cli.{_name}"):
-        _module = import_module(f"unprofile.cli.{_name}")
-        if hasattr(_module, f"{_name}_app"):
-            app.add_typer(getattr(_module, f"{_name}_app"), name=_name)
-        else:
-            app.command(_name)(getattr(_module, f"{_name}_command"))
+app.command("rewrite")(rewrite_command)
+app.command("fit")(fit_command)
+app.command("audit")(audit_command)
+app.command("compare")(compare_command)
+app.command("serve")(serve_command)
+app.command("judge")(judge_command)
+app.add_typer(review_app, name="review")
+app.add_typer(models_app, name="models")
+app.add_typer(ratings_app, name="ratings")
 
 
 class _NoticeHandler(logging.Handler):

@@ -16,11 +16,7 @@ _WINDOW = 9
 
 def keep_fitting(model: MaskedLM, places: Sequence[tuple[str, Site]]) -> None:
     """Narrow each site's options. Idioms and other senses show as a large drop in probability."""
-    places = [
-        (text, site)
-        for text, site in places
-        if site.wording.part != "fixed" and site.options != [site.present]
-    ]
+    places = [(text, site) for text, site in places if _needs_check(site)]
     spellings = [_spellings(site) for _, site in places]
     answers = model.scores(
         [_gap(text, site) for text, site in places],
@@ -33,6 +29,12 @@ def keep_fitting(model: MaskedLM, places: Sequence[tuple[str, Site]]) -> None:
             for word, cased in spelled.items()
         }
         site.options = _fitting(site, scores)
+
+
+def _needs_check(site: Site) -> bool:
+    # A more general term is rare by nature, and true wherever the specific one was.
+    is_sure = site.wording.part == "fixed" or site.wording.level == "strong"
+    return not is_sure and site.options != [site.present]
 
 
 def _spellings(site: Site) -> dict[str, str]:

@@ -48,7 +48,7 @@ def learn(corpus: Corpus, folder: Path, seed: int) -> None:
         chosen = [labels[row] for row in rows]
         fitted = [_cross_fit(matrix, chosen, folds) for matrix in matrices]
         blocks.append(np.stack([weights for weights, _ in fitted], axis=1))
-        spreads.append(np.stack([spread for _, spread in fitted]))
+        spreads.append(np.stack([spread for _, spread in fitted], axis=1))
 
     task_weights = np.zeros((len(terms) + 1, 0), dtype=np.float32)
     if task_rows:
@@ -104,12 +104,13 @@ def _cross_fit(
     """Each fold's weights, learned without it, and the spread of the held-out scores."""
     classes = {label: index for index, label in enumerate(sorted(set(filter(None, labels))))}
     codes = np.array([classes.get(label or "", -1) for label in labels])
-    weights, scores = [], []
+    weights, spreads = [], []
     for fold in range(FOLDS):
         train = (folds != fold) & (codes >= 0)
         weights.append(_fit(matrix[train], codes[train], len(classes)))
-        scores.append(matrix[folds == fold] @ weights[-1][:-1])
-    return np.stack(weights), np.concatenate(scores).std(axis=0).astype(np.float32)
+        unseen = matrix[folds == fold] if (folds == fold).any() else matrix
+        spreads.append((unseen @ weights[-1][:-1]).std(axis=0))
+    return np.stack(weights), np.stack(spreads).astype(np.float32)
 
 
 def _fit(matrix: sparse.csr_matrix, codes: np.ndarray, classes: int) -> np.ndarray:

@@ -62,7 +62,8 @@ _VERDICT_CLAUSES = [
 _NOT_A_THING = words(
     "man woman girl boy guy lady kid kids baby children people person fact way idea thought "
     "feeling same most best much hell fuck shit rest everything something anything things mine "
-    "itself themselves whole entire only other overall first last ours one today tonight yesterday now again time times night day weekend morning life luck"
+    "itself themselves whole entire only other overall first last ours one "
+    "today tonight yesterday now again time times night day weekend morning life luck"
 )
 
 

@@ -32,9 +32,10 @@ class Steering:
 
     def __init__(self, guide: Guide, row: Row) -> None:
         self._guide = guide
-        self._weights = guide.weights[guide.folds.fold_of(row.original or row.text)]
+        fold = guide.folds.fold_of(row.original or row.text)
+        self._weights, spread = guide.weights[fold], guide.spread[fold]
         rng = np.random.default_rng(row.seed if row.author_seed is None else row.author_seed)
-        self._target = rng.standard_normal(guide.spread.shape[1]) * guide.spread * _TARGET_SPREAD
+        self._target = rng.standard_normal(spread.shape[1]) * spread * _TARGET_SPREAD
 
     def worthwhile(self, text: str, edits: Sequence[Edit]) -> bool:
         """Whether some of the edits remove a leak, and all of them spare the task."""

@@ -67,10 +67,11 @@ def _filler_at(token: Token, last_filler: Token | None) -> list[Token] | None:
         if not phrase:
             continue
         after = phrase[-1].next
+        says_more = low in _NEED_MORE and (len(phrase) == 1 or opens)
         if after.text == "," and (opens or token.prev.text == ","):
             in_list = token.prev.text == "," and low in ("man", "boy", "well", "okay", "so")
             return None if in_list and after.next.low in ("and", "or") else phrase
-        if is_boundary(after) and after.text not in ('"', "-", ":", "?") and low not in _NEED_MORE:
+        if is_boundary(after) and after.text not in ('"', "-", ":", "?") and not says_more:
             return phrase
         if opens and after.kind is Kind.WORD and _opens_clause(phrase, after):
             return phrase

@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import unprofile
+from unprofile.methods.neutral import merge_unchecked
+from unprofile.methods.neutral.lexicon import wordings
+from unprofile.text.edits import apply_edits
+
+
+@pytest.fixture(scope="module")
+def neutral():
+    return unprofile.Rewriter(method="neutral")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("They did an awesome job on the roof.", "They did a great job on the roof."),
+        ("We purchased two beverages.", "We bought two drinks."),
+        ("Somebody had obtained a permit.", "Someone had gotten a permit."),
+        ("Needless to say, we left.", "We left."),
+        ("Perhaps my mom is right.", "Maybe my mother is right."),
+        ("I loved their noodles.", "Great noodles."),
+        ("The noodles were fantastic!", "Great noodles."),
+        ("We came late. I loved the noodles.", "We came late. The noodles were great."),
+    ],
+)
+def test_wordings_merge(neutral, text, expected):
+    assert neutral.rewrite([text])[0].text == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I was impressed, but Sam was unimpressed.",
+        "Help me with my Russian studies.",
+        "It was good but not amazing.",
+        "Our gross income fell.",
+        "We watched The Amazing Race.",
+        'The sign said "fabulous prices".',
+        "I love my children.",
+        "I love this man.",
+        "The soup was only warm.",
+        "That was a poor family.",
+        "Stop kidding around.",
+    ],
+)
+def test_other_senses_names_and_quotations_stay(neutral, text):
+    assert neutral.rewrite([text])[0].text == text
+
+
+@pytest.mark.parametrize(
+    "text", ["That was a gross violation of human rights.", "Doctors found a massive heart attack."]
+)
+def test_the_language_model_refuses_what_the_table_alone_would_allow(neutral, text):
+    assert merge_unchecked(text) != text
+    assert neutral.rewrite([text])[0].text == text
+
+
+def test_only_strong_generalises_and_it_says_so(caplog):
+    text = "I met my sister at the station."
+    assert unprofile.rewrite(text).text == text
+    assert not caplog.text
+    assert unprofile.rewrite(text, strength="strong").text == "I met my sibling at the station."
+    assert "generalises" in caplog.text
+
+
+WORDS = st.sampled_from(
+    [*wordings("strong"), *["a", "an", ",", ".", "I", "we", "the", "was", "is", "not", "\n", '"']]
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.one_of(WORDS, st.sampled_from(["a", ",", ".", "was"])), max_size=12))
+def test_edits_always_give_the_text(profile, words):
+    text = " ".join(words)
+    result = unprofile.rewrite(text, profile=profile, strength="strong", seed=0)
+    assert apply_edits(text, result.edits) == result.text

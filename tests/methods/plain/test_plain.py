@@ -1,0 +1,189 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unprofile.methods.plain import Plain
+from unprofile.text.edits import apply_edits
+
+rewrite = Plain().rewrite_text
+
+
+def pairs(listing):
+    return [tuple(line.strip().split(" => ")) for line in listing.strip().splitlines()]
+
+
+REWRITTEN = pairs("""
+    THIS IS THE WORST HOTEL IN THE US => This is the worst hotel in the US.
+    THEY TOLD US TO WAIT => They told us to wait.
+    It was NOT cheap, said the FBI. => It was not cheap, said the FBI.
+    we flew to tokyo on monday => We flew to Tokyo on Monday.
+    It was goooood and we loooved it => It was good and we loved it.
+    noooo way, that's coool => No way, that is cool.
+    What?!?! Again??? => What? Again?
+    Well... maybe. => Maybe.
+    I waited... and waited... => I waited, and waited.
+    Nice view :) We stayed late :-( => Nice view. We stayed late.
+    Great 👍🏽 thanks 👨‍👩‍👧 => Great thanks.
+    I ❤️ this town => I love this town.
+    Um, it was, like, fine, you know. => It was fine.
+    Wow, oh my god, the queue was long lol => The queue was long.
+    It was a really awful idea. => It was an awful idea.
+    It was an extremely bad idea. => It was a bad idea.
+    The food is pretty good and very very cheap. => The food is good and cheap.
+    We had such a good time. => We had a good time.
+    idk why ppl r u kidding => I do not know why people are you kidding.
+    ur dog is cute but ur late => Your dog is cute but you are late.
+    im finna leave cuz they trippin => I am about to leave because they are tripping.
+    she don't know nothing bout dat => She does not know anything about that.
+    he ain't here and i ain't seen him => He is not here and I have not seen him.
+    My favourite colour is grey, I realised. => My favorite color is gray, I realized.
+    We travelled to the centre. => We traveled to the center.
+    It's been fun and it's over. => It has been fun and it is over.
+    I'd seen it, and I'd go again. => I had seen it, and I would go again.
+    Don't you think it's Sam's? => Do you not think it is Sam's?
+    I can't and won't. => I cannot and will not.
+    it ' s fine , but i ca n't pay $ 5 -lrb- sorry -rrb- . => It is fine, but I cannot pay $5 (sorry).
+    did i win => Did I win?
+    lol => Ha.
+    My husband cooks and he loves his job. => My partner cooks and they love their job.
+    My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.
+    My girlfriend left, so I gave her a ring and kept her keys. => My partner left, so I gave them a ring and kept their keys.
+    My boyfriend sings. Does he know? He sings and dances. => My partner sings. Do they know? They sing and dance.
+    My wife asked the waiter and he said the seat was hers. => My partner asked the waiter and he said the seat was theirs.
+    My husband's car broke. Hubby was upset. => My partner's car broke. My partner was upset.
+    My ex-wife called. => My ex-partner called.
+    The wife and I went. => My partner and I went.
+    My (29M) girlfriend [27 F] is moving. => My partner is moving.
+    I (F34) need advice. => I need advice.
+    I'm 19f and bored. => I am a person and bored.
+    As a 34-year-old woman, I disagree. => As a person, I disagree.
+    I'm a single dad of three. => I am a single parent of three.
+    As a female engineer, I notice. => As an engineer, I notice.
+    Being a grandmother, I worry. => Being a grandparent, I worry.
+""")
+
+UNTOUCHED = """
+    It was too cold to swim.
+    The garden is pretty.
+    It is a pretty little house.
+    It was not very clean.
+    It was so cold that we left.
+    I think so, and so do they.
+    That was the very first time.
+    Take it seriously.
+    Two people were seriously injured.
+    I just left, with just two bags.
+    There was very little left.
+    Real butter is better.
+    The IT team and the WHO met at 9 AM.
+    Henry VIII went to the Super Bowl.
+    She joined the Labour Party.
+    It was cold (27F) in seat 14F.
+    The man is well.
+    I like the cause of the delay.
+    They made a U turn at the hour.
+    The manager said her husband cooks.
+    As a mother, she worried.
+    He said "wow" and left.
+    Dr. Lee came at 5 p.m. and left.
+    The ratio is 3:1 (see x != y).
+    Use --force with AT&T and R&D.
+    My business partner left.
+    It was a surprise to exercise.
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize(("text", "expected"), REWRITTEN)
+def test_rewritten(text, expected):
+    assert rewrite(text).text == expected
+
+
+@pytest.mark.parametrize("text", map(str.strip, UNTOUCHED))
+def test_words_that_carry_meaning_stay(text):
+    assert rewrite(text).text == text
+
+
+def test_layout_and_code_stay():
+    text = "Notes:\n\n  - really cheap!\n  - close\n\n```\nx = 'sooo'  # don't!!\n```\n"
+    assert rewrite(text).text == text.replace("really cheap!", "Cheap.")
+
+
+def test_edits_can_be_undone_one_by_one():
+    edits = rewrite("omg my husband left!!! I'm glad").edits
+    assert ("!!!", ".", "punctuation") in [(e.before, e.after, e.reason) for e in edits]
+    assert ("I'm", "I am", "contraction") in [(e.before, e.after, e.reason) for e in edits]
+
+
+PIECES = st.sampled_from(
+    [
+        "my wife",
+        "he",
+        "she",
+        "her",
+        "n't",
+        "'",
+        "' s",
+        "!",
+        "?",
+        "...",
+        ",",
+        ".",
+        "(",
+        ")",
+        "27F",
+        "lol",
+        "um",
+        "so",
+        "very",
+        "good",
+        "a",
+        "an",
+        "me and",
+        "as a",
+        "mother",
+        "I",
+        "am",
+        "ain't",
+        "u",
+        "😍",
+        ":)",
+        "-",
+        "lrb",
+        "&",
+        "amp",
+        "\n",
+        "\r\n",
+        '"',
+        "`",
+        "BIG",
+        "you know",
+        "wan",
+        "na",
+        "*",
+        "the",
+        "hubby",
+        "  ",
+    ]
+)
+GLUED = st.lists(st.tuples(PIECES, st.sampled_from(["", " ", " "]))).map(
+    lambda parts: "".join(piece + space for piece, space in parts)
+)
+
+
+@settings(derandomize=True, max_examples=1500, deadline=None)
+@given(st.one_of(st.text(st.characters()), GLUED))
+def test_any_text_survives(text):
+    result = rewrite(text)
+    assert apply_edits(text, result.edits) == result.text
+    assert all(text[edit.start : edit.end] == edit.before for edit in result.edits)
+    assert all(first.end <= second.start for first, second in pairwise(result.edits))
+    assert result.text.count("\n") == text.count("\n")
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(GLUED, GLUED)
+def test_links_and_placeholders_survive_any_neighbours(left, right):
+    kept = "https://example.org/Sooo_Good!x?u=1 {{ur_Name}}"
+    assert kept in rewrite(f"{left} {kept} {right}").text
