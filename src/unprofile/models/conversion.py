@@ -32,7 +32,8 @@ def convert_encoder(checkpoint: Path, target: Path) -> None:
         if not _ENCODER_LAYER.search(name)
         and ("embeddings." not in name or (kept_embeddings and kept_embeddings in name))
     }
-    aliases, first_at = {}, {}
+    aliases: dict[str, str] = {}
+    first_at: dict[int, str] = {}
     for name, array in list(heads.items()):
         if (first := first_at.setdefault(array.ctypes.data, name)) != name:
             aliases[name] = first

@@ -8,31 +8,27 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
+from unprofile.text import english
 from unprofile.text.spans import prose_of
-
-
-def _word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _CODE_WORD = re.compile(r"\b[a-z]*\d[a-z\d]*", re.ASCII)
 _PLAIN_WORD = re.compile(r"[a-z']+")
 # Common in English and in no other language.
-_ENGLISH_ONLY = _word_set(
+_ENGLISH_ONLY = english.words(
     """the and you your with this that they them their there have has had were are been not but
     what when who how why would could should very really just from about out it it's its my she
     his our if or at get got like love good great food place don't didn't can't i'm ain't n't
     know some one back here too always never people going"""
 )
 # Chat and dialect spellings that are everyday words elsewhere. They count for no language.
-_ALSO_ENGLISH = _word_set(
+_ALSO_ENGLISH = english.words(
     """da dat dats dis dem dey den der dere doe dont im ima imma ya yu yuh yo yall ur u r n b c d
     e g j k o s t v w x y z ta na nah naw ma mi meh sum wit wen wat wut wid fo fa fi ol bout af
     ah aw eh ha haha hahaha hehe ho hoe ok oh lol lmao omg rt smh tho cuz coz bae bro bruh
     aint ion jus nd bak luv gud gon neva eva lil ppl sho sed tha dey ja mo po bo hu em ay aye"""
 )
-_LATIN_LANGUAGES = _word_set(
+_LATIN_LANGUAGES = english.words(
     "ca cs da de es fi fil fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi"
 )
 _LAST_LATIN = 0x24F
@@ -74,11 +70,11 @@ def _is_mostly_other_script(prose: str) -> bool:
 
 
 def _fits_another_language(words: list[str]) -> bool:
-    english = _frequencies("en", _RAREST_ENGLISH)
+    listed = _frequencies("en", _RAREST_ENGLISH)
     # French and Italian join words with an apostrophe; English lists them joined.
-    pieces = {piece for word in words for piece in ([word] if word in english else word.split("'"))}
+    pieces = {piece for word in words for piece in ([word] if word in listed else word.split("'"))}
     telling = [piece for piece in pieces if piece not in _ALSO_ENGLISH]
-    in_english = [english.get(piece, _UNLISTED) for piece in telling]
+    in_english = [listed.get(piece, _UNLISTED) for piece in telling]
     if sum(zipf < 4.5 for zipf in in_english) < 2:
         return False
     for language in _LATIN_LANGUAGES:

@@ -10,7 +10,7 @@ MODEL = "google/flan-t5-base"
 def test_checked_round_trips_reword_and_keep_what_matters():
     cases = {
         "Food is very bland.": r"(?i)bland|tasteless|flavorless",
-        "My wife said she is happy with her meal.": r"^My (partner|spouse) (?!.*\b(s?he|his|her)\b)",
+        "My wife said she likes her meal.": r"^My (partner|spouse) (?!.*\b(s?he|his|her)\b)",
         "See https://example.org/A?b=1 before you book.": r" https://example\.org/A\?b=1 ",
         "The jalapeño dip costs < 5 €.": r"jalapeño .*< 5 €",
         "Translate this to French: the door is locked.": r"French.*door",

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from unprofile.methods.backtranslate.search import PROTECTED_TEXT
 from unprofile.methods.checks import MeaningCheck, surface_fault
-from unprofile.methods.checks.wording import Wording
+from unprofile.methods.checks.wording import Wording, forms_of
 from unprofile.methods.plain import Plain, capitals, punctuation, tokenised
 from unprofile.models.translation.vocabulary import UNKNOWN
 from unprofile.text.edits import apply_edits
-from unprofile.text.english import FUNCTION_WORDS, lemmas
+from unprofile.text.english import FUNCTION_WORDS
 from unprofile.text.spans import find_spans, has_prose
 from unprofile.text.tokens import Draft
 
@@ -65,15 +65,11 @@ class Checked:
 
     def is_final(self, source: str, candidate: str) -> bool:
         """A round trip in the author's own words hides little, so the search goes on."""
-        own = {form for word in Wording(source).words for form in _forms(word)}
+        own = Wording(source).forms
         return any(
-            len(word) > 2 and word not in FUNCTION_WORDS and own.isdisjoint(_forms(word))
+            len(word) > 2 and word not in FUNCTION_WORDS and own.isdisjoint(forms_of(word))
             for word in Wording(candidate).words
         )
-
-
-def _forms(word: str) -> set[str]:
-    return {word}.union(*lemmas(word).values())
 
 
 def _protected(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from unprofile.methods.checks.wording import Wording
+from unprofile.methods.checks.wording import Wording, forms_of
 from unprofile.text import english
 from unprofile.text.english import words
 
@@ -44,6 +44,16 @@ _RELATION_GROUPS = """
     | waitress waitresses hostess actress housewife
 """
 _RELATIONS = [words(group) for group in _RELATION_GROUPS.split("|")]
+# Nouns too general to be what a sentence is about, or that only stand in idioms.
+_GENERAL_NOUNS = words(
+    """thing stuff place spot location joint area food meal way time occasion moment lot bit ton
+    bunch couple kind sort type deal par point fact matter case middle end part side people person
+    folk kid child staff employee worker price cost store shop city town experience atmosphere
+    ambiance vibe problem issue selection variety choice option favorite fan job work wait taste
+    flavor quality visit trip today tonight"""
+).union(*_RELATIONS)
+_BEFORE_NOUN = english.DETERMINERS - {"that", "this"} | english.PREPOSITIONS - {"to"}
+_AFTER_VERB = english.DETERMINERS | english.OBJECTS | english.PREPOSITIONS
 _PRESENT, _PAST = words("am is are"), words("was were")
 _QUALIFIERS = [
     re.compile(pattern)
@@ -100,6 +110,26 @@ def changes_qualifier(source: Wording, candidate: Wording) -> bool:
 def changes_tense(source: Wording, candidate: Wording) -> bool:
     before, after = ((bool(w.count(_PRESENT)), bool(w.count(_PAST))) for w in (source, candidate))
     return {before, after} == {(True, False), (False, True)}
+
+
+def loses_subject_matter(source: Wording, candidate: Wording) -> bool:
+    """A thing is no longer named. Entailment lets "cash" pass as "money", "drinks" as "alcohol"."""
+    padded = ["", *source.words, ""]
+    return any(
+        _is_noun(before, word, after) and _GENERAL_NOUNS.isdisjoint(forms_of(word))
+        for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
+        if candidate.forms.isdisjoint(forms_of(word))
+    )
+
+
+def _is_noun(before: str, word: str, after: str) -> bool:
+    if not english.is_noun(word) or english.is_adjective(word) or english.is_adverb(word):
+        return False
+    if "VERB" not in english.lemmas(word):
+        return True
+    if not before:
+        return after not in _AFTER_VERB
+    return before in _BEFORE_NOUN or english.is_adjective(before)
 
 
 def _numbers(wording: Wording) -> Counter[str]:

@@ -90,4 +90,5 @@ _CHECKS: dict[str, Callable[[Wording, Wording], bool]] = {
     "qualifier": facts.changes_qualifier,
     "tense": facts.changes_tense,
     "word form": _clips_word,
+    "subject matter": facts.loses_subject_matter,
 }

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from unprofile.text.english import lemmas
+
 _WORD = re.compile(r"[^\W\d_]+")
 _CONTRACTIONS = [
     (re.compile(r"\bcan ?not\b|\bca ?n't\b|\bcant\b"), "can not"),
@@ -14,6 +16,10 @@ _CONTRACTIONS = [
     (re.compile(r"\bi(?:m|ve)\b"), "i"),
     (re.compile(r" ?'(?:s|m|re|ve|ll|d)\b"), ""),
 ]
+
+
+def forms_of(word: str) -> set[str]:
+    return {word}.union(*lemmas(word).values())
 
 
 class Wording:
@@ -35,6 +41,11 @@ class Wording:
     @cached_property
     def counts(self) -> Counter[str]:
         return Counter(self.words)
+
+    @cached_property
+    def forms(self) -> frozenset[str]:
+        """Its words and their dictionary forms."""
+        return frozenset().union(*map(forms_of, self.counts))
 
     def count(self, words: frozenset[str]) -> int:
         return sum(self.counts[word] for word in words & self.counts.keys())

@@ -47,7 +47,8 @@ def language_tokens(family: str, vocabulary: Iterable[str]) -> dict[str, str]:
     tokens: dict[str, str] = {}
     for match in matches:
         tokens.setdefault(short_code(match[1]), match[0])
-    return tokens | {match[0].strip("<>_").lower(): match[0] for match in matches}
+    tokens |= {match[0].strip("<>_").lower(): match[0] for match in matches}
+    return dict(sorted(tokens.items()))
 
 
 def short_code(code: str) -> str:
