@@ -68,8 +68,8 @@ def test_one_command_trains_the_judge_that_audits_then_use(
 
 def test_cola_is_read_as_published(tmp_path):
     path = tmp_path / "in_domain_train.tsv"
-    path.write_text('x1\t1\t\t"Go," she said.\r\nx1\t0\t*\tSaid go she the.\r\n')
-    assert read_cola(path) == (['"Go," she said.', "Said go she the."], [True, False])
+    path.write_text('x1\t1\t\t"Go," she said.\r\nx1\t0\t*\t"Said ""go"" the."\r\n')
+    assert read_cola(path) == (['"Go," she said.', 'Said "go" the.'], [True, False])
     path.write_text("sentence\tlabel\nIt rains here.\t1\nIt pours there.\t2\n")
     with pytest.raises(InputError, match="must be 1"):
         read_cola(path)

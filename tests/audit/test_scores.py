@@ -80,3 +80,11 @@ def test_a_stock_phrase_does_not_chain_all_authors_into_one_fold():
 def test_every_fold_gets_its_share_of_a_rare_class():
     truth = (np.arange(500) < 10).astype(int)
     assert np.bincount(folds.assign_folds(np.arange(500), truth)[:10]).tolist() == [2] * 5
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_class_that_some_replicates_lack_still_gets_an_interval():
+    truth = np.isin(np.arange(400), [0, 10, 20, 30, 40]).astype(int)
+    scores = np.random.default_rng(0).random(400)
+    found = figures(np.column_stack([1 - scores, scores]), truth, np.arange(400) // 10)
+    assert found["auc_interval"][0] < found["auc"] < found["auc_interval"][1]

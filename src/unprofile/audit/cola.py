@@ -7,7 +7,9 @@ from unprofile.errors import InputError
 from unprofile.tables.sources import Rows
 
 # CoLA as published has no header: a source, the label, the author's own mark, the sentence.
-_PUBLISHED_ROW = re.compile(r"[^\t]*\t([01])\t[^\t]*\t(.+)")
+_PUBLISHED_ROW = re.compile(r"[^\t]*\t([01])\t[^\t]*\t(.+?)\s*")
+# As a spreadsheet saves a cell. The published file never quotes one.
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _LABEL_COLUMNS = ("acceptable", "label", "acceptability")
 _VALUES = {"1": True, "true": True, "acceptable": True}
 _VALUES |= {"0": False, "false": False, "unacceptable": False}
@@ -15,15 +17,23 @@ _VALUES |= {"0": False, "false": False, "unacceptable": False}
 
 def read_cola(path: Path) -> tuple[list[str], list[bool]]:
     """The sentences, and whether each is acceptable."""
-    if path.suffix.lower() == ".tsv" and path.is_file():
+    if path.suffix.lower() in (".tsv", ".txt") and path.is_file():
         lines = path.read_text("utf-8-sig", "replace").splitlines()
         rows = [match for line in lines if (match := _PUBLISHED_ROW.fullmatch(line))]
         if rows and len(rows) == sum(1 for line in lines if line.strip()):
-            return _checked(path, [(row[2], row[1]) for row in rows])
+            return _checked(path, [(_unquoted(row[2]), row[1]) for row in rows])
     table = Rows(path, "the CoLA table")
-    column = table.find(next(filter(table.match, _LABEL_COLUMNS), _LABEL_COLUMNS[0]))
+    if (column := next(filter(table.match, _LABEL_COLUMNS), None)) is None:
+        raise InputError(
+            f"{path} has no column 'acceptable'. Give a table with that header, or CoLA's .tsv as "
+            "published: no header, and on every line a source, 1 or 0, a mark and a sentence."
+        )
     both = zip(table.texts(table.text_column("sentence")), table.labels(column), strict=True)
     return _checked(path, [(text, label) for text, label in both if text and label])
+
+
+def _unquoted(cell: str) -> str:
+    return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
 
 
 def _checked(path: Path, rows: list[tuple[str, str]]) -> tuple[list[str], list[bool]]:

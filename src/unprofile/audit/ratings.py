@@ -11,6 +11,7 @@ import krippendorff
 import numpy as np
 from openpyxl import load_workbook
 from openpyxl.utils.exceptions import InvalidFileException
+from rich.console import RenderableType
 
 from unprofile.audit.cost import clustered_mean
 from unprofile.audit.rating_sheets import CRITERIA, KEY_FILE, KEY_FORMAT, MAX_ITEMS
@@ -73,7 +74,7 @@ def describe_scores(scores: dict[str, Any]) -> str:
     ]
     alphas = (scores["alpha"][criterion] for criterion in CRITERIA)
     rows.append(["Krippendorff's alpha", *(with_interval(alpha, None, 2) for alpha in alphas)])
-    parts = [
+    parts: list[RenderableType] = [
         table(["Method", "Content", "Fluency"], rows),
         f"Raters: {scores['raters']}. Ratings left blank: {scores['blank_ratings']:,}. "
         f"Sheets left blank: {scores['blank_sheets']}.",

@@ -181,4 +181,5 @@ def _auc(
             pairs = positive.sum(axis=0, dtype=np.float64) * negative.sum(axis=0)
             parts.append(np.divide(wins, pairs, out=np.full(len(pairs), np.nan), where=pairs > 0))
         areas.append(np.concatenate(parts))
-    return 100 * np.nanmean(areas, axis=0)
+    # A replicate may lack a rare class, or of two classes have no area at all.
+    return 100 * np.ma.masked_invalid(areas).mean(axis=0).filled(np.nan)
