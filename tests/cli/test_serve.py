@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 
 from unprofile import InputError, UnprofileError
@@ -29,7 +29,7 @@ def test_the_server_answers_logs_no_text_and_stops_cleanly(tmp_path):
         try:
             url = next(m[0] for line in server.stderr if (m := re.search(r"http://\S+", line)))
             assert url.startswith("http://127.0.0.1:")
-            with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+            with httpx2.Client(base_url=url, timeout=120, trust_env=False) as client:
                 body = {"texts": ["My husband keeps 41 zebras!!!"]}
                 assert client.post("/v1/rewrite?zebras", json=body).status_code == 401
                 client.headers["Authorization"] = f"Bearer {TOKEN}"

@@ -9,7 +9,7 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager
 
-import httpx
+import httpx2
 import pytest
 import uvicorn
 
@@ -49,7 +49,7 @@ def _running(engine, offer, **access):
         thread.start()
         _wait_until(lambda: server.started)
         try:
-            with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
+            with httpx2.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
                 yield client
         finally:
             server.should_exit = True

@@ -2,7 +2,7 @@ import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
 
 from unprofile import Edit, rewrite
@@ -140,7 +140,7 @@ def test_work_is_dropped_when_its_client_leaves(start_server, gate, wait_until):
     gate.wait_for_work()
     with ThreadPoolExecutor(1) as pool:
         impatient = pool.submit(client.post, "/v1/rewrite", json={"texts": ["Gone."]}, timeout=1)
-    assert isinstance(impatient.exception(), httpx.ReadTimeout)
+    assert isinstance(impatient.exception(), httpx2.ReadTimeout)
     wait_until(lambda: client.get("/health").json()["waiting"] == 0)
     gate.opened.set()
     post(client, "Last.")

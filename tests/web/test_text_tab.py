@@ -5,6 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from unprofile import Rewrite, Status
+from unprofile.methods.plain import Plain
+
 POST = "🎂 The cake was sooo good. Yesterday my husband baked it in Leeds. It closes at four."
 REWRITE = "The cake was good. Yesterday my partner baked it in Leeds. It closes at four."
 
@@ -92,6 +95,14 @@ def test_small_edits_are_folded_away(page):
 def test_a_foreign_text_is_marked_as_not_rewritten(page):
     write(page, "Сегодня очень хорошая погода, и мы идём гулять.")
     expect(page.locator("#sentences .badge")).to_have_text("Not rewritten: not English")
+
+
+def test_a_sentence_that_fell_back_is_marked_with_the_reason(page, monkeypatch):
+    fallen = Rewrite("It closes at four.", Status.FALLBACK, "negation")
+    monkeypatch.setattr(Plain, "rewrite", lambda self, rows: [fallen])
+    write(page, fallen.text)
+    expect(page.locator("#sentences .badge")).to_have_text("Fell back: negation")
+    expect(findings(page)).to_have_text(["Fell back"])
 
 
 def test_the_keyboard_alone_is_enough(page):

@@ -16,8 +16,11 @@ from unprofile.web.limits import MAX_WAITING
 
 # One turn's work. A longer request goes back to the end of the queue, so it starves nobody.
 BATCH_TEXTS = 64
-BATCH_CHARACTERS = 12_000
+_BATCH_CHARACTERS = 12_000
+_TRANSLATED_CHARACTERS = 2_000
 _KEPT_REWRITERS = 32
+#: The name of every thread that may be inside a model.
+MODEL_THREAD = "unprofile-models"
 
 T = TypeVar("T")
 
@@ -43,6 +46,19 @@ class _Request:
 _Share = tuple[_Request, list[str]]
 
 
+def next_turn(texts: Sequence[str], options: Options, taken: Sequence[str] = ()) -> list[str]:
+    """The first of `texts` that fit into a turn beside those already taken."""
+    is_slow = "backtranslate" in options.method
+    room = (_TRANSLATED_CHARACTERS if is_slow else _BATCH_CHARACTERS) - sum(map(len, taken))
+    fitting = []
+    for text in texts[: BATCH_TEXTS - len(taken)]:
+        if room <= 0:
+            break
+        fitting.append(text)
+        room -= len(text)
+    return fitting
+
+
 class Engine:
     """Futures stay pending until they are answered, so `cancel` always drops the remaining work."""
 
@@ -52,7 +68,7 @@ class Engine:
         self._changed = threading.Condition()
         self._closed = False
         self._build = lru_cache(maxsize=_KEPT_REWRITERS)(Rewriter)
-        self._thread = threading.Thread(target=self._work, name="unprofile-engine", daemon=True)
+        self._thread = threading.Thread(target=self._work, name=MODEL_THREAD, daemon=True)
         self._thread.start()
 
     @property
@@ -126,14 +142,10 @@ class Engine:
             and not other.future.done()
         ]
         batch: list[_Share] = []
-        count = characters = 0
+        taken: list[str] = []
         for request in [first, *alike]:
-            texts = []
-            for text in request.texts[len(request.results) :]:
-                if count >= BATCH_TEXTS or characters >= BATCH_CHARACTERS:
-                    break
-                texts.append(text)
-                count, characters = count + 1, characters + len(text)
+            texts = next_turn(request.texts[len(request.results) :], first.options, taken)
+            taken += texts
             if request is not first:
                 if not texts:
                     continue

@@ -53,7 +53,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         started = False
 
         async def send_with_headers(message: Message) -> None:
@@ -78,14 +79,18 @@ class Guard:
             if "expect" not in headers:
                 await _drain(receive)
             response = problem(refusal.status_code, refusal.detail, refusal.headers)
-            return await response(scope, receive, send_with_headers)
+            await response(scope, receive, send_with_headers)
+            return
         try:
             await self._app(scope, _limited(receive, limit), send_with_headers)
+            return
+        except asyncio.CancelledError:
+            response = problem(503, "The server is stopping. Send this again once it is back.")
         except Exception as error:
             # Not raised further: uvicorn would log its message, which may quote the text.
             response = problem(500, report_failure(error))
-            if not started:
-                await response(scope, receive, send_with_headers)
+        if not started:
+            await response(scope, receive, send_with_headers)
 
     def _check_sender(self, scope: Scope, headers: Headers) -> None:
         # A foreign Host is how DNS rebinding looks; a foreign Origin, another site's script.

@@ -20,7 +20,7 @@ from unprofile.methods.rewriter import Rewriter
 from unprofile.notices import logger
 from unprofile.run import Cancelled, rewrite_file
 from unprofile.run.flags import FLAGS
-from unprofile.web.engine import BATCH_TEXTS, Busy, Engine
+from unprofile.web.engine import MODEL_THREAD, Busy, Engine, next_turn
 from unprofile.web.limits import JOB_IDLE_SECONDS, MAX_JOBS
 from unprofile.web.problems import report_failure
 from unprofile.web.uploads import upload_folder
@@ -144,7 +144,9 @@ class Jobs:
 
     def start(self, job: Job, order: Order) -> None:
         job.stage, job.texts_a_row = "rewriting", len(order.columns)
-        threading.Thread(target=self._run, args=(job, order), daemon=True).start()
+        threading.Thread(
+            target=self._run, args=(job, order), name=MODEL_THREAD, daemon=True
+        ).start()
 
     def find(self, job_id: str) -> Job | None:
         if job := self._jobs.get(job_id):
@@ -240,12 +242,12 @@ class _QueuedRewriter:
         ).result()
         self.options, self.details = self._rewriter.options, self._rewriter.details
 
-    def rewrite(self, texts: Sequence[str | None], **columns: Any) -> list[Rewrite]:
+    def rewrite(self, texts: Sequence[str], **columns: Any) -> list[Rewrite]:
         results: list[Rewrite] = []
-        for start in range(0, len(texts), BATCH_TEXTS):
+        while (start := len(results)) < len(texts):
             if self._job.cancelled.is_set():
                 raise Cancelled
-            part = slice(start, start + BATCH_TEXTS)
+            part = slice(start, start + len(next_turn(texts[start:], self.options)))
             aligned = {name: values and values[part] for name, values in columns.items()}
             work = partial(self._rewriter.rewrite, texts[part], **aligned)
             results += self._engine.call(work, may_refuse=False).result()

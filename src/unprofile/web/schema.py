@@ -30,14 +30,18 @@ class Choices(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     method: Names | None = Field(
-        None, description="Methods in order, as a list or with commas. See /v1/options."
+        default=None, description="Methods in order, as a list or with commas. See /v1/options."
     )
     strength: Strength | None = None
-    pivot: Names | None = Field(None, description="Pivots of `backtranslate`, tried in order.")
-    profile: Name | None = Field(
-        None, description="A name from /v1/options, or an empty string for no profile."
+    pivot: Names | None = Field(
+        default=None, description="Pivots of `backtranslate`, tried in order."
     )
-    mask: Names | None = Field(None, description="Identifiers to mask besides the default ones.")
+    profile: Name | None = Field(
+        default=None, description="A name from /v1/options, or an empty string for no profile."
+    )
+    mask: Names | None = Field(
+        default=None, description="Identifiers to mask besides the default ones."
+    )
 
 
 class RewriteRequest(Choices):
@@ -46,18 +50,20 @@ class RewriteRequest(Choices):
     )
 
     texts: list[Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]] = Field(max_length=MAX_TEXTS)
-    keep: Names | None = Field(None, description="Default identifiers to leave in.")
+    keep: Names | None = Field(default=None, description="Default identifiers to leave in.")
     seed: int | None = Field(
-        None, repr=False, description="Makes the answer repeatable. It is a secret."
+        default=None, repr=False, description="Makes the answer repeatable. It is a secret."
     )
-    translator: Name | None = Field(None, description="Must be the one in /v1/options.")
-    beam: int | None = Field(None, ge=1, le=MAX_BEAM)
-    verify: bool | None = Field(None, description="Check every back-translation. True if left out.")
+    translator: Name | None = Field(default=None, description="Must be the one in /v1/options.")
+    beam: int | None = Field(default=None, ge=1, le=MAX_BEAM)
+    verify: bool | None = Field(
+        default=None, description="Check every back-translation. True if left out."
+    )
     on_failure: FailureAction | None = Field(
-        None, description="What becomes of a sentence with no acceptable back-translation."
+        default=None, description="What becomes of a sentence with no acceptable back-translation."
     )
     threshold: float | None = Field(
-        None, ge=-1, le=1, description="The similarity threshold of the word-list methods."
+        default=None, ge=-1, le=1, description="The similarity threshold of the word-list methods."
     )
 
 

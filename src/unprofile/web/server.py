@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import socket
+import threading
 import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -14,7 +15,7 @@ from unprofile.errors import InputError, UnprofileError
 from unprofile.models import hub
 from unprofile.notices import logger
 from unprofile.web.app import create_app
-from unprofile.web.engine import Engine
+from unprofile.web.engine import MODEL_THREAD, Engine
 from unprofile.web.guards import is_loopback
 from unprofile.web.offer import Offer
 
@@ -58,6 +59,16 @@ def serve(
             webbrowser.open(url)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+    _leave_running_models()
+
+
+def _leave_running_models() -> None:
+    """A model cannot be interrupted, and aborts the process if Python shuts down around it."""
+    for thread in threading.enumerate():
+        if thread.name == MODEL_THREAD:
+            thread.join(0.5)
+            if thread.is_alive():
+                os._exit(0)
 
 
 def check_access(host: str, allowed_hosts: Sequence[str], token: str | None) -> None:

@@ -68,6 +68,7 @@ export class Draft {
 
   /** Undoing a manual edit brings back the edits that it wrote over. */
   switch(edit, on) {
+    if (!this.edits.includes(edit)) return;
     this.#pin(edit);
     if (edit.byHand && !on) this.edits.splice(this.edits.indexOf(edit), 1, ...edit.replaced);
     else edit.on = on;

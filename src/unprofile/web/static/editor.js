@@ -31,6 +31,7 @@ let draft = new Draft();
 let state = "ready";
 let scan = { text: "", findings: [], state: "done" };
 let pointed = null;
+let listTimer = 0;
 
 const actions = {
   switch: (edit, on) => change(() => draft.switch(edit, on)),
@@ -84,7 +85,7 @@ function rewrite(delay) {
     (signal) => requestJson("/editor/draft", { json: { text, ...choices() }, signal }),
     (answer) => adopt(new Draft(text, answer)),
   );
-  show();
+  show(delay);
 }
 
 function adopt(fresh) {
@@ -114,7 +115,7 @@ function change(apply, delay = 0) {
     scanning.cancel();
     scan = { text, findings: [], state: "done" };
   }
-  show();
+  show(delay);
 }
 
 /** Open a sentence's other wordings, which closes any others. The quick ones come first. */
@@ -154,7 +155,8 @@ function fail(error, newState) {
   show();
 }
 
-function show() {
+/** While the user types, the lists wait for `delay` ms: with a long text they are slow to draw. */
+function show(delay = 0) {
   if (final.value !== draft.text) final.value = draft.text;
   final.readOnly = !draft.original;
   const kept = draft.edits.filter((edit) => edit.on).length;
@@ -171,6 +173,12 @@ function show() {
   byId("word-count").textContent = count(original.value.match(/\S+/g)?.length ?? 0, "word");
   showInspector(byId("inspector").edit);
   showMarks();
+  clearTimeout(listTimer);
+  if (delay) listTimer = setTimeout(showLists, delay);
+  else showLists();
+}
+
+function showLists() {
   showChanges(draft, actions);
   showRemains(draft, scan, select);
 }
