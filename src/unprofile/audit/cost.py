@@ -27,7 +27,7 @@ from unprofile.text.sentences import split_sentences
 DEFAULT_SIMILARITY = "sentence-transformers/all-MiniLM-L12-v2"
 PASSAGE_TOKENS = 80
 # The tokens that each metric may read, set so that each takes a few seconds on two cores.
-_TOKENS = {"meteor": 1_000_000, "similarity": 14_000, "entailment": 7_000, "gar": 4_000}
+_TOKENS = {"meteor": 1_000_000, "similarity": 11_000, "entailment": 5_000, "gar": 3_000}
 _MIN_SAMPLE = 30
 _JUDGE_FIX = "unprofile judge COLA_FILE"
 _FILTER_NOTE = (

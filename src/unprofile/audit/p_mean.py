@@ -6,7 +6,7 @@ from unprofile.audit.cost import not_measured
 
 _NOTE = (
     "Compare it with the untouched text's, which gets a METEOR of 100 for nothing and beats every "
-    "method in the paper's own Yelp table."
+    "method in the Yelp table of Adelani et al., who proposed the measure."
 )
 
 

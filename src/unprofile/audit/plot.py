@@ -79,6 +79,9 @@ def _draw(reports: Reports) -> Figure:
         f"Usefulness for {task['name']} (F1, %)" if task else "Wording kept (METEOR, %)"
     )
     axes.margins(0.1)
+    # A scale of a point or two would make a trifling loss look like a collapse.
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(min(bottom, top - 10), top)
     axes.grid(color="#e4e8ec")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(handles=keys, loc="outside right upper", frameon=False, labelspacing=0.9)

@@ -57,16 +57,20 @@ class Bootstrap:
         """The standard errors that a two-sided test needs, allowing for few groups and folds."""
         return self._widening * float(stats.t.isf(alpha / 2, self._freedom))
 
-    def reach(self, recall: float | None = None) -> float:
-        """Half the 95% interval of a balanced accuracy with this recall in every class.
+    def reach(self, recall: float) -> float:
+        """Half the 95% interval of a balanced accuracy, were each group one toss at this recall."""
+        return self._reach_of(recall * (1 - recall) / self._groups_by_class)
 
-        By default the recall is perfect, as Agresti and Coull smooth it. No interval may be
-        narrower: a class that is always or never guessed shows no variance when resampled.
+    def least_reach(self, recalls: np.ndarray) -> float:
+        """A floor for that half, as a class always or never guessed shows no variance resampled.
+
+        It is Agresti and Coull's variance of a perfect recall, fading out toward a recall of half.
         """
-        sizes = self._groups_by_class + (4 if recall is None else 0)
-        rate = 2 / sizes if recall is None else recall
-        error = 100 * np.sqrt(np.sum(rate * (1 - rate) / sizes)) / len(sizes)
-        return self.critical(0.05) * float(error)
+        sizes = self._groups_by_class + 4
+        return self._reach_of((2 * recalls - 1) ** 2 * 2 * (sizes - 2) / sizes**3)
+
+    def _reach_of(self, variances: np.ndarray) -> float:
+        return self.critical(0.05) * 100 * math.sqrt(variances.sum()) / len(variances)
 
     def interval(
         self, values: np.ndarray, least: float = 0, most: float = 100, reach: float = 0
@@ -145,7 +149,7 @@ def score_guesses(
         "auc": _auc(probabilities, truth, groups, bootstrap),
     }
     figures: dict[str, Any] = {"balanced_accuracy": round(float(balanced[0]), 2)}
-    figures["interval"] = bootstrap.interval(balanced, reach=bootstrap.reach())
+    figures["interval"] = bootstrap.interval(balanced, reach=bootstrap.least_reach(recall[0] / 100))
     for name, values in others.items():
         figures[name] = round(float(values[0]), 2)
         figures[f"{name}_interval"] = bootstrap.interval(values)
