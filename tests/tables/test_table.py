@@ -53,13 +53,14 @@ def test_a_folder_is_one_table(saved, tmp_path, caplog):
     ("name", "content", "message"),
     [
         ("t.csv", b"", "is empty"),
+        ("t.xlsx", b"", "is empty"),
         ("t.csv", bytes(range(32)) * 40, "not a text file"),
         ("t.xls", b"\xd0\xcf\x11\xe0 old", "Save it as unprotected xlsx"),
         ("t.xlsx", b"id,text\n", "not an xlsx workbook"),
         ("t.csv.gz", gzip.compress(b"text\n" + b"word\n" * 999)[:-12], "unfinished gzip"),
         ("t.csv", "text\nhi\n".encode("utf-16")[:-1], "cut short"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_unreadable_files_are_explained(saved, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -87,6 +87,8 @@ def _construct(file: InputFile, reading: Reading) -> Source:
     if (reading.header_row or 0) < 0:
         raise InputError("--header-row counts from 1. Give 0 for a table with no header.")
     head = file.head(16)
+    if not head and format in BINARY_FORMATS:
+        raise InputError(f"{file.name} is empty. Export it again.")
     for magic, advice in _UNREADABLE.items():
         if head.startswith(magic):
             raise InputError(f"{file.name} is {advice}.")
