@@ -40,7 +40,7 @@ class Guide:
     #: (fold, view, term, score), the last term being the bias. A fold's models never saw its rows.
     #: View 0 learned from original text, and view 1 from what merging leaves of it.
     weights: np.ndarray
-    #: (fold, view, score): how widely the scores of unseen texts spread.
+    #: (fold, score): how widely the first view's scores of unseen texts spread.
     spread: np.ndarray
     #: (term, class), again with the bias last; no classes where there is no task.
     task_weights: np.ndarray

@@ -46,6 +46,7 @@ REWRITTEN = pairs("""
     I can't and won't. => I cannot and will not.
     it ' s fine , but i ca n't pay $ 5 -lrb- sorry -rrb- . => It is fine, but I cannot pay $5 (sorry).
     did i win => Did I win?
+    I would *never* go ~ => I would never go.
     lol => Ha.
     My husband cooks and he loves his job. => My partner cooks and they love their job.
     My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.

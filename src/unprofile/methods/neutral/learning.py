@@ -48,7 +48,7 @@ def learn(corpus: Corpus, folder: Path, seed: int) -> None:
         chosen = [labels[row] for row in rows]
         fitted = [_cross_fit(matrix, chosen, folds) for matrix in matrices]
         blocks.append(np.stack([weights for weights, _ in fitted], axis=1))
-        spreads.append(np.stack([spread for _, spread in fitted], axis=1))
+        spreads.append(fitted[0][1])
 
     task_weights = np.zeros((len(terms) + 1, 0), dtype=np.float32)
     if task_rows:

@@ -32,7 +32,7 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
     "FUNCTION": lambda t: t.low in english.FUNCTION_WORDS,
 }
 _NUMBER_WORDS = english.words("two three four five six seven eight nine ten twenty fifty hundred")
-_GUARD = re.compile(r"(!?)(<|>>|>)(\S+)")
+_GUARD = re.compile(r"(!?)(<<|<|>>|>)(\S+)")
 _MEMBER = re.compile(r"\s*([^,{]+?)\s*(?:\{([^}]*)\})?\s*(?:,|$)")
 _TAGS = {"noun": ("NN", "NNS"), "verb": ("VB", "VBZ", "VBG", "VBD", "VBN")}
 _PLURALS = {"person": "people", "salesperson": "salespeople", "child": "children"}
@@ -105,7 +105,9 @@ def _guard(rule: str) -> Guard:
     tests = [_CLASSES[name] for name in names if name.isupper()]
 
     def allows(first: Token, last: Token) -> bool:
-        token = first.prev if side == "<" else last.next if side == ">" else last.next.next
+        token = first.prev if side[0] == "<" else last.next
+        if len(side) == 2:
+            token = token.prev if side == "<<" else token.next
         return negated != (token.low in names or any(test(token) for test in tests))
 
     return allows

@@ -9,7 +9,7 @@ from unprofile.text.edits import Edit
 from unprofile.text.tokens import Draft, Kind, Token
 
 # How far, in tokens, a repeated word would be noticed.
-_ECHO_REACH = 6
+_ECHO_REACH = 3
 
 
 @dataclass

@@ -14,8 +14,6 @@ _MIN_LEAK = 0.1
 _MAX_TASK_LOSS = 0.15
 #: A steering edit must bring the squared distance to the target down by this much.
 _EDIT_COST = 0.02
-#: The weights of the two views in that distance.
-_VIEWS = np.array([[1.0], [0.5]])
 #: Targets spread less than real scores do, since a few edits can rarely reach an extreme one.
 _TARGET_SPREAD = 0.4
 _CONTEXT = 30
@@ -35,7 +33,7 @@ class Steering:
         fold = guide.folds.fold_of(row.original or row.text)
         self._weights, spread = guide.weights[fold], guide.spread[fold]
         rng = np.random.default_rng(row.seed if row.author_seed is None else row.author_seed)
-        self._target = rng.standard_normal(spread.shape[1]) * spread * _TARGET_SPREAD
+        self._target = rng.standard_normal(len(spread)) * spread * _TARGET_SPREAD
 
     def worthwhile(self, text: str, edits: Sequence[Edit]) -> bool:
         """Whether some of the edits remove a leak, and all of them spare the task."""
@@ -51,14 +49,14 @@ class Steering:
             start = common if merges else Edit(common.start, common.start, "", "", "")
             edits = [start, *filter(effects.spares_task, others)]
             places.append((edits, np.array([effects.shift(edit) for edit in edits])))
-        gap = self._guide.score(self._weights, text) - self._target
+        gap = self._guide.score(self._weights[0], text) - self._target
         gap += sum(shifts[0] for _, shifts in places)
         picks = [0] * len(places)
         strongest_first = sorted(range(len(places)), key=lambda i: -np.ptp(places[i][1], 0).max())
         for index in strongest_first * 2:
             shifts = places[index][1]
             gaps = gap - shifts[picks[index]] + shifts
-            costs = (_VIEWS * gaps**2).sum(axis=(1, 2)) + _EDIT_COST
+            costs = (gaps**2).sum(axis=1) + _EDIT_COST
             costs[0] -= _EDIT_COST
             picks[index] = int(costs.argmin())
             gap = gaps[picks[index]]
@@ -75,7 +73,8 @@ class _Effects:
         self._changes: dict[Edit, tuple[list[int], list[int]]] = {}
 
     def shift(self, edit: Edit) -> np.ndarray:
-        return self._change(self._weights, edit) / self._length
+        """Steering follows the view of original text alone; adding the other gained nothing."""
+        return self._change(self._weights[0], edit) / self._length
 
     def leaks(self, edit: Edit) -> bool:
         # A word too rare for the guide to know may leak all the more.

@@ -1,7 +1,8 @@
-"""Tone that steering may add: an intensifier, an exclamation mark, a contraction."""
+"""Tone that steering may add: an intensifier, an exclamation mark, a shorter form."""
 
 from collections.abc import Iterator, Sequence
 
+from unprofile.methods.neutral.reframing import ALWAYS_PARTICULAR
 from unprofile.methods.neutral.sites import Site, unquoted
 from unprofile.text import english
 from unprofile.text.edits import Edit
@@ -19,6 +20,7 @@ _OPINIONS = _GRADABLE | words(
     "great excellent wonderful fantastic amazing outstanding delicious terrible horrible awful "
     "disgusting beautiful perfect best worst love loved hate favorite recommend recommended thanks "
     "ridiculous worth waste avoid never always enjoy enjoyed lovely overpriced joke beware back "
+    "we us me my will would ever even only hour hours minutes all every everything everyone "
     "not no nothing like liked try return again too better worse wish okay average mediocre"
 )
 # Nobody exclaims about these.
@@ -40,7 +42,16 @@ def intensified(word: Token, wording: str) -> list[str]:
     closes = is_boundary(word.next) or word.next.low in ("and", "but")
     if not closes or english.is_negated(word):
         return []
-    return [f"{degree} {wording}" for degree in ("very", "so", "really")]
+    return [f"{degree} {wording}" for degree in ("very", "so", "really", "quite")]
+
+
+def _can_be_clipped(token: Token) -> bool:
+    """As in "(I) will not return" and "(The) service was slow"."""
+    after = token.next
+    if token.text == "The":
+        return after.low in ALWAYS_PARTICULAR - {"place"} and after.next.low in english.COPULAS
+    is_resolve = after.low in ("will", "would") and after.next.low in _RESOLVES | {"not", "be"}
+    return token.text == "I" and english.starts_sentence(token) and is_resolve
 
 
 def tone_choices(text: str, sites: Sequence[Site]) -> Iterator[list[Edit]]:
@@ -55,6 +66,8 @@ def tone_choices(text: str, sites: Sequence[Site]) -> Iterator[list[Edit]]:
             and not is_boundary(token.next.next)
         ):
             options, last = [_CONTRACTED[token.text]], token.next
+        elif _can_be_clipped(token):
+            options, last = [token.next.text.capitalize()], token.next
         elif token.low in ("will", "would", "i") and token.next.low in _RESOLVES:
             options = [f"{token.text} definitely"]
         if english.ends_sentence(token) or token.kind is Kind.BREAK:

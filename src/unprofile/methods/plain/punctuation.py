@@ -53,7 +53,10 @@ def _merge_mark(draft: Draft, token: Token) -> None:
     elif text == "&" and token.space and after.space and not _joins_names(token):
         token.kind = Kind.WORD
         draft.retype(token, "and", REASON)
-    elif text[0] == "~" and before.kind is not Kind.BREAK and is_boundary(after):
+    elif text[0] == "*" and _wraps_word(token):
+        draft.remove(after.next, REASON)
+        draft.remove(token, REASON)
+    elif text[0] in "~^" and before.kind is not Kind.BREAK and is_boundary(after):
         draft.remove(token, REASON)
     elif text in ("--", "—", "–") and before.kind is after.kind is Kind.WORD:
         if text != "–" or token.space:
@@ -62,6 +65,14 @@ def _merge_mark(draft: Draft, token: Token) -> None:
             draft.retype(token, "-", REASON)
             draft.respace(token, " ")
             draft.respace(after, " ")
+
+
+def _wraps_word(mark: Token) -> bool:
+    """As in "*never*": stress, like capitals."""
+    word, closer = mark.next, mark.next.next
+    is_tight = not word.space and not closer.space and closer.text == mark.text == "*"
+    stands_apart = bool(mark.space) and (bool(closer.next.space) or is_boundary(closer.next))
+    return word.kind is Kind.WORD and is_tight and stands_apart and mark.prev.kind is Kind.WORD
 
 
 def _joins_names(mark: Token) -> bool:
