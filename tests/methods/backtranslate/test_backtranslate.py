@@ -135,3 +135,11 @@ def test_a_translator_that_copies_leaves_any_text_as_it_was():
     results, _ = run(texts, verify=False, on_failure="keep")
     assert [result.text for result in results] == texts
     assert not any(result.reason.endswith("protected text") for result in results)
+
+
+def test_a_round_trip_in_the_authors_words_is_a_last_resort():
+    echo = "The food was excellent!"
+    assert run([GOOD], {("es", GOOD): [echo], ("fr", GOOD): [BETTER]})[0][0].text == BETTER
+    assert run([GOOD], {("es", GOOD): [echo], ("fr", GOOD): [FLIPPED]})[0][0].text == echo
+    (result,), _ = run(["it was n't bad ."])
+    assert (result.text, result.status) == ("it was n't bad .", Status.UNCHANGED)

@@ -55,6 +55,9 @@ class BackTranslate:
                 edits += self._fall_back(text, [piece for piece, _ in run], pieces, faults[0])
                 continue
             for (start, end, continues), outcome in run:
+                if outcome.accepted == outcome.source:
+                    # Tidied for the translator at most, which must not count as rewritten.
+                    continue
                 before = text[start:end]
                 after = fit_to_place(before, str(outcome.accepted), continues or is_cased)
                 edits += diff_edits(before, after, REASON, start)

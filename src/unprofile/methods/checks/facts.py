@@ -107,6 +107,21 @@ def changes_qualifier(source: Wording, candidate: Wording) -> bool:
     )
 
 
+def loses_command(source: Wording, candidate: Wording) -> bool:
+    """Many pivots give an order in the form of a statement: "Do not go" as "It does not go"."""
+    return _is_command(source) and not _is_command(candidate)
+
+
+def _is_command(wording: Wording) -> bool:
+    first, second = [*wording.words, "", ""][:2]
+    if first == "please" or (first, second) == ("do", "not"):
+        return True
+    if first in ("never", "always", "just"):
+        return "VB" in english.verb_tags(second)
+    is_verb = first not in english.FUNCTION_WORDS and "VB" in english.verb_tags(first)
+    return is_verb and (second in _AFTER_VERB - {"of"} or second in ("here", "there", "away"))
+
+
 def changes_tense(source: Wording, candidate: Wording) -> bool:
     before, after = ((bool(w.count(_PRESENT)), bool(w.count(_PAST))) for w in (source, candidate))
     return {before, after} == {(True, False), (False, True)}
@@ -114,12 +129,17 @@ def changes_tense(source: Wording, candidate: Wording) -> bool:
 
 def loses_subject_matter(source: Wording, candidate: Wording) -> bool:
     """A thing is no longer named. Entailment lets "cash" pass as "money", "drinks" as "alcohol"."""
+    named = set().union(*map(_noun_forms, candidate.counts))
     padded = ["", *source.words, ""]
     return any(
         _is_noun(before, word, after) and _GENERAL_NOUNS.isdisjoint(forms_of(word))
         for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
-        if candidate.forms.isdisjoint(forms_of(word))
+        if named.isdisjoint(_noun_forms(word))
     )
+
+
+def _noun_forms(word: str) -> set[str]:
+    return {word, *english.lemmas(word).get("NOUN", ())}
 
 
 def _is_noun(before: str, word: str, after: str) -> bool:

@@ -6,7 +6,7 @@ from unprofile.models.embeddings import Embedder
 from unprofile.models.entailment import Entailment
 
 MIN_SIMILARITY = 0.7
-MIN_ENTAILMENT = 0.8
+MIN_ENTAILMENT = 0.95
 
 
 class MeaningCheck:

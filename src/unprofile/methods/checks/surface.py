@@ -88,6 +88,7 @@ _CHECKS: dict[str, Callable[[Wording, Wording], bool]] = {
     "gender or kin": facts.changes_gender,
     "person": facts.changes_person,
     "qualifier": facts.changes_qualifier,
+    "command": facts.loses_command,
     "tense": facts.changes_tense,
     "word form": _clips_word,
     "subject matter": facts.loses_subject_matter,

@@ -5,6 +5,7 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from unprofile.models.translation.families import ENGLISH, family_of
 from unprofile.models.translation.loops import LoopWatch
 from unprofile.models.translation.vocabulary import Vocabulary
 
-# A step of decoding costs about seven rows' work whatever the batch, so batches are few and large.
+# Each step of decoding has a fixed cost of about seven rows, so batches are large.
 _BATCH_TOKENS = 4096
 _MIN_SHARED_ROWS = 32
 # Padding past the next multiple of eight alters the rounding, and with it one translation in five.
@@ -77,16 +78,19 @@ class Translator:
         """The `count` best translations of each text. Repeated texts are translated once."""
         prefix = [] if self.family in ("T5", "OPUS-MT") else [self._languages[target]]
         inputs = {text: self.source_tokens(text, source, target) for text in dict.fromkeys(texts)}
+        batches = self._batches(inputs, beam)
+
+        def run(batch: tuple[int, list[str]]) -> list[Any]:
+            width, members = batch
+            return self._decode([inputs[text] for text in members], width, prefix, beam, count)
+
         results: dict[str, list[Translation]] = {}
         try:
-            jobs = [
-                (batch, self._submit([inputs[text] for text in batch], width, prefix, beam, count))
-                for width, batch in self._batches(inputs, beam)
-            ]
-            for batch, outputs in jobs:
-                for text, output in zip(batch, outputs, strict=False):
-                    hypotheses = output.result().hypotheses
-                    results[text] = [self._read(tokens[len(prefix) :]) for tokens in hypotheses]
+            # On an interrupt, the pool drops the batches that have not begun.
+            with ThreadPoolExecutor(self._engine.num_translators) as pool:
+                for (_, members), outputs in zip(batches, pool.map(run, batches), strict=True):
+                    for text, output in zip(members, outputs, strict=True):
+                        results[text] = [self._read(h[len(prefix) :]) for h in output.hypotheses]
         except RuntimeError as error:
             fix = "Set UNPROFILE_DEVICE=cpu" if self._engine.device == "cuda" else "Free memory"
             raise ModelError(f"Translation failed: {error}. {fix} and run again.") from error
@@ -108,7 +112,7 @@ class Translator:
             batches += [(width, texts[part::parts]) for part in range(parts)]
         return sorted(batches, key=lambda batch: -batch[0] * len(batch[1]))
 
-    def _submit(
+    def _decode(
         self, sources: list[list[str]], width: int, prefix: list[str], beam: int, count: int
     ) -> list[Any]:
         return self._engine.translate_batch(
@@ -123,7 +127,6 @@ class Translator:
             max_decoding_length=min(output_limit(width), self.max_length),
             return_end_token=True,
             callback=LoopWatch(sources) if beam == 1 else None,
-            asynchronous=True,
         )
 
     def _read(self, tokens: list[str]) -> Translation:
