@@ -1,3 +1,4 @@
+from threading import Event
 from types import SimpleNamespace
 
 import pytest
@@ -6,7 +7,7 @@ from unprofile.models.translation.loops import LoopWatch
 
 
 def stopped_after(source, output):
-    watch = LoopWatch([source])
+    watch = LoopWatch([source], Event())
     stops = [watch(SimpleNamespace(batch_id=0, token_id=token)) for token in output]
     return stops.index(True) + 1 if True in stops else None
 

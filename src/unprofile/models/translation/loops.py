@@ -1,6 +1,7 @@
 """Stop a translation as soon as it loops, since one loop keeps its whole batch running."""
 
 from collections.abc import Sequence
+from threading import Event
 from typing import Any
 
 _MIN_TOKENS, _MIN_ROUNDS, _MAX_PERIOD = 10, 3, 8
@@ -9,13 +10,16 @@ _MIN_TOKENS, _MIN_ROUNDS, _MAX_PERIOD = 10, 3, 8
 class LoopWatch:
     """CTranslate2's callback for one batch of greedy translations."""
 
-    def __init__(self, sources: Sequence[Sequence[str]]) -> None:
+    def __init__(self, sources: Sequence[Sequence[str]], abandoned: Event) -> None:
+        self._abandoned = abandoned
         # A source that repeats itself may rightly be translated so.
         self._outputs: dict[int, list[int]] = {
             index: [] for index, source in enumerate(sources) if not _repeats(source)
         }
 
     def __call__(self, step: Any) -> bool:
+        if self._abandoned.is_set():
+            return True
         output = self._outputs.get(step.batch_id)
         if output is None:
             return False

@@ -1,13 +1,16 @@
 """One converted translation model on CTranslate2."""
 
+import contextlib
 import json
 import math
 import os
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
+from threading import Event
 from typing import Any, NamedTuple
 
 from unprofile.errors import ModelError
@@ -78,22 +81,31 @@ class Translator:
         """The `count` best translations of each text. Repeated texts are translated once."""
         prefix = [] if self.family in ("T5", "OPUS-MT") else [self._languages[target]]
         inputs = {text: self.source_tokens(text, source, target) for text in dict.fromkeys(texts)}
-        batches = self._batches(inputs, beam)
+        batches, abandoned = self._batches(inputs, beam), Event()
 
-        def run(batch: tuple[int, list[str]]) -> list[Any]:
-            width, members = batch
-            return self._decode([inputs[text] for text in members], width, prefix, beam, count)
+        def run(width: int, members: list[str]) -> list[Any]:
+            sources = [inputs[text] for text in members]
+            watch = LoopWatch(sources, abandoned) if beam == 1 else None
+            return self._decode(sources, width, prefix, beam, count, watch)
 
         results: dict[str, list[Translation]] = {}
+        pool = ThreadPoolExecutor(self._engine.num_translators)
+        jobs = [pool.submit(run, *batch) for batch in batches]
         try:
-            # On an interrupt, the pool drops the batches that have not begun.
-            with ThreadPoolExecutor(self._engine.num_translators) as pool:
-                for (_, members), outputs in zip(batches, pool.map(run, batches), strict=True):
-                    for text, output in zip(members, outputs, strict=True):
-                        results[text] = [self._read(h[len(prefix) :]) for h in output.hypotheses]
+            for (_, members), job in zip(batches, jobs, strict=True):
+                for text, output in zip(members, job.result(), strict=True):
+                    results[text] = [self._read(h[len(prefix) :]) for h in output.hypotheses]
         except RuntimeError as error:
             fix = "Set UNPROFILE_DEVICE=cpu" if self._engine.device == "cuda" else "Free memory"
             raise ModelError(f"Translation failed: {error}. {fix} and run again.") from error
+        finally:
+            abandoned.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+            # A batch still running when Python exits aborts the process, so even a second
+            # interrupt waits.
+            while not all(job.done() for job in jobs):
+                with contextlib.suppress(KeyboardInterrupt):
+                    time.sleep(0.05)
         return [results.get(text, [Translation("", [], False)]) for text in texts]
 
     def _batches(self, inputs: dict[str, list[str]], beam: int) -> list[tuple[int, list[str]]]:
@@ -113,7 +125,13 @@ class Translator:
         return sorted(batches, key=lambda batch: -batch[0] * len(batch[1]))
 
     def _decode(
-        self, sources: list[list[str]], width: int, prefix: list[str], beam: int, count: int
+        self,
+        sources: list[list[str]],
+        width: int,
+        prefix: list[str],
+        beam: int,
+        count: int,
+        watch: LoopWatch | None,
     ) -> list[Any]:
         return self._engine.translate_batch(
             sources,
@@ -126,7 +144,7 @@ class Translator:
             max_input_length=0,
             max_decoding_length=min(output_limit(width), self.max_length),
             return_end_token=True,
-            callback=LoopWatch(sources) if beam == 1 else None,
+            callback=watch,
         )
 
     def _read(self, tokens: list[str]) -> Translation:
