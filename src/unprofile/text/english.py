@@ -41,6 +41,7 @@ FUNCTION_WORDS = frozenset().union(
     *(SUBJECTS, OBJECTS, DETERMINERS, AUXILIARIES, NEGATIONS, PREPOSITIONS, CONJUNCTIONS),
     QUESTION_WORDS,
     words("there here all both many much more most few less such very too yes everyone someone"),
+    words("myself yourself himself herself itself ourselves themselves"),
 )
 SENTENCE_ENDS = frozenset(".!?…")
 _CLAUSE_MARKS = SENTENCE_ENDS | frozenset(',;:()[]"“”-–—')

@@ -53,7 +53,7 @@ def test_other_senses_names_and_quotations_stay(neutral, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["That was a gross violation of human rights.", "Doctors found a massive heart attack."]
+    "text", ["It came out crispy and delicious.", "Doctors found a massive heart attack."]
 )
 def test_the_language_model_refuses_what_the_table_alone_would_allow(neutral, text):
     assert merge_unchecked(text) != text

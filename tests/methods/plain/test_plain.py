@@ -47,6 +47,11 @@ REWRITTEN = pairs("""
     it ' s fine , but i ca n't pay $ 5 -lrb- sorry -rrb- . => It is fine, but I cannot pay $5 (sorry).
     did i win => Did I win?
     I would *never* go ~ => I would never go.
+    tHe dAy wAs lOnG => The day was long.
+    And he just, you know, got a, a pond. => And he just got a pond.
+    As a mom myself I get it!!1 => As a parent myself I get it.
+    I'm 27 and a mother of two. => I am 27 and a parent of two.
+    She said "I looove it!" and left. => She said "I love it," and left.
     lol => Ha.
     My husband cooks and he loves his job. => My partner cooks and they love their job.
     My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.
@@ -91,6 +96,7 @@ UNTOUCHED = """
     Dr. Lee came at 5 p.m. and left.
     The ratio is 3:1 (see x != y).
     Use --force with AT&T and R&D.
+    I am meeting a man and a woman.
     My business partner left.
     It was a surprise to exercise.
 """.strip().splitlines()
@@ -108,7 +114,7 @@ def test_words_that_carry_meaning_stay(text):
 
 def test_layout_and_code_stay():
     text = "Notes:\n\n  - really cheap!\n  - close\n\n```\nx = 'sooo'  # don't!!\n```\n"
-    assert rewrite(text).text == text.replace("really cheap!", "Cheap.")
+    assert rewrite(text).text == text.replace("really cheap!", "Cheap.").replace("clo", "Clo")
 
 
 def test_edits_can_be_undone_one_by_one():

@@ -29,7 +29,8 @@ def lower_shouting(draft: Draft) -> None:
             continue
         if text.isupper():
             draft.retype(token, _quiet(token), REASON)
-        elif sum(map(str.isupper, text)) > 2 and "-" not in text and is_common_word(token.low):
+        elif text.isalpha() and not text[:-1].isupper() and _is_word(token.low):
+            # "tHe" and "FriEnD", but not the plural of an acronym.
             draft.retype(token, token.low, REASON)
 
 

@@ -5,6 +5,8 @@ from unprofile.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
     DETERMINERS,
+    FUNCTION_WORDS,
+    MID_ADVERBS,
     QUESTION_WORDS,
     SUBJECTS,
     is_boundary,
@@ -28,6 +30,7 @@ for _phrase in _SET_OFF.split("|"):
 _OPENERS = words("oh ah wow whoa yo dang honestly seriously basically")
 # Alone, or at a sentence's end, these say something.
 _NEED_MORE = words("well like man boy okay so really you i huh seriously literally")
+_STAMMERED = words("a an the i we they and but of to with my our")
 _CLAUSE_STARTS = SUBJECTS | DETERMINERS | QUESTION_WORDS | CONJUNCTIONS | words("yes no there")
 
 
@@ -48,6 +51,10 @@ def drop(draft: Draft) -> None:
             draft.replace(first, "ha", REASON)
     for phrase in found:
         _remove(draft, phrase)
+    for token in draft:
+        if token.low in _STAMMERED and token.next.text == "," and token.next.next.low == token.low:
+            draft.remove(token.next.next, REASON)
+            draft.remove(token.next, REASON)
 
 
 def _filler_at(token: Token, last_filler: Token | None) -> list[Token] | None:
@@ -103,7 +110,7 @@ def _remove(draft: Draft, phrase: list[Token]) -> None:
         phrase = [before, *phrase, after]
     elif after.text == "," or (opens and after.text in (".", "?")):
         phrase = [*phrase, after]
-        if before.text == "," and _needs_no_comma(before.prev):
+        if before.text == "," and _needs_no_comma(before.prev, after.next):
             phrase.append(before)
     elif before.kind is Kind.WORD and after.low in SUBJECTS and LAUGHTER.fullmatch(phrase[0].low):
         if before.low not in CONJUNCTIONS:
@@ -115,5 +122,9 @@ def _remove(draft: Draft, phrase: list[Token]) -> None:
             draft.remove(token, REASON)
 
 
-def _needs_no_comma(word: Token) -> bool:
-    return word.low in CONJUNCTIONS | AUXILIARIES | DETERMINERS | words("i we they of to in with")
+def _needs_no_comma(left: Token, right: Token) -> bool:
+    """Whether a filler interrupted a phrase, and did not stand where a comma belongs anyway."""
+    if left.low == right.low or left.low in ("yes", "no"):
+        return False
+    joins = left.low in CONJUNCTIONS | AUXILIARIES | DETERMINERS | words("i we they of to in with")
+    return joins or (left.low in FUNCTION_WORDS | MID_ADVERBS and right.low not in _CLAUSE_STARTS)

@@ -1,6 +1,7 @@
 """Generalise what an author says of themself: a partner's gender, age tags, "as a mother"."""
 
 import re
+from itertools import pairwise
 
 from unprofile.methods.plain.pronouns import PRONOUNS, make_neutral
 from unprofile.text.english import (
@@ -13,6 +14,7 @@ from unprofile.text.english import (
     is_common_word,
     is_noun,
     proper_names,
+    rest_of_clause,
     starts_sentence,
     verb_tags,
     words,
@@ -122,7 +124,9 @@ def _is_own_partner(token: Token) -> bool:
         return with_author or (token.raw or "").lower().startswith(("hub", "wifey", "missus"))
     bare = token.prev.low not in DETERMINERS and not token.prev.low.endswith("'s")
     acts = starts_sentence(token) and bool(verb_tags(token.next.low) - {"VB", "VBP", "VBG"})
-    return bare and (with_author or acts or (token.raw or "").lower() in ("hubby", "bae"))
+    is_pet_name = (token.raw or "").lower() in ("hubby", "bae")
+    is_mentioned = token.prev.low in PREPOSITIONS or bool(verb_tags(token.next.low))
+    return bare and (with_author or acts or (is_pet_name and is_mentioned))
 
 
 def _name_partner(draft: Draft, token: Token, noun: str) -> None:
@@ -157,6 +161,12 @@ def _self_description(role: Token) -> Token | None:
         lead = lead.prev
     if lead.low == "am" or (lead.low, lead.prev.low) == ("was", "i"):
         return article
+    earlier = rest_of_clause(lead, backwards=True, limit=5)
+    if lead.low == "and" and ("am", "i") in pairwise(earlier):
+        # "I am 27 and a mother", but not "I am meeting a man and a woman".
+        described = earlier[: earlier.index("am")]
+        has_object = any(word in PREPOSITIONS or "VBG" in verb_tags(word) for word in described)
+        return None if has_object else article
     opens = is_boundary(lead.prev) or lead.prev.low in words("and but so speaking because that")
     if lead.low not in ("as", "being"):
         return None

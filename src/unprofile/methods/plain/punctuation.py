@@ -1,6 +1,8 @@
 """One way of punctuating: no exclamations, runs, emoji or stray spaces."""
 
 from unprofile.text.english import (
+    AUXILIARIES,
+    CONJUNCTIONS,
     SENTENCE_ENDS,
     SUBJECTS,
     is_boundary,
@@ -34,7 +36,9 @@ def _merge_mark(draft: Draft, token: Token) -> None:
         if after.text == ")" and "?" not in text and before.kind is Kind.WORD:
             draft.remove(token, REASON)
         elif after.text != "=" and not (glued and token.space) and before.text != "(":
-            draft.retype(token, "?" if "?" in text or text == "⁉" else ".", REASON)
+            goes_on = after.text in ('"', "”") and not after.space and after.next.text.islower()
+            calm = "," if goes_on else "."
+            draft.retype(token, "?" if "?" in text or text == "⁉" else calm, REASON)
             if glued and after.kind is Kind.WORD:
                 draft.respace(after, " ")
     elif text == "…" or text.startswith(".."):
@@ -56,7 +60,7 @@ def _merge_mark(draft: Draft, token: Token) -> None:
     elif text[0] == "*" and _wraps_word(token):
         draft.remove(after.next, REASON)
         draft.remove(token, REASON)
-    elif text[0] in "~^" and before.kind is not Kind.BREAK and is_boundary(after):
+    elif text[0] in "~^" and before.kind is not Kind.BREAK and _trails(token):
         draft.remove(token, REASON)
     elif text in ("--", "—", "–") and before.kind is after.kind is Kind.WORD:
         if text != "–" or token.space:
@@ -65,6 +69,11 @@ def _merge_mark(draft: Draft, token: Token) -> None:
             draft.retype(token, "-", REASON)
             draft.respace(token, " ")
             draft.respace(after, " ")
+
+
+def _trails(mark: Token) -> bool:
+    ends_word = not mark.space and mark.prev.kind is Kind.WORD and bool(mark.next.space)
+    return ends_word or is_boundary(mark.next)
 
 
 def _wraps_word(mark: Token) -> bool:
@@ -100,6 +109,8 @@ def _drop_emoji(draft: Draft, token: Token) -> None:
 
 
 def _starts_new_sentence(token: Token) -> bool:
+    if token.low in SUBJECTS and token.next.low in AUXILIARIES:
+        return token.prev.prev.low not in CONJUNCTIONS
     return token.text[:1].isupper() and token.low not in proper_names()
 
 
@@ -129,7 +140,7 @@ def tidy(draft: Draft) -> None:
                 draft.respace(token, "")
             elif text in ("(", "[") or (text == "$" and token.next.kind is Kind.NUMBER):
                 draft.respace(token.next, "")
-        if token.space.startswith("  ") and token.prev.kind is not Kind.BREAK:
+        if token.space.strip("\t") not in ("", " ") and token.prev.kind is not Kind.BREAK:
             draft.respace(token, " ")
         if token.kind is not Kind.BREAK:
             last = token

@@ -219,7 +219,13 @@ _CLAUSE_STARTS = SUBJECTS | words("u im i'm it's its you're they're he's she's t
 #: Spellings that are also words, letters or names.
 _IN_CONTEXT: dict[str, Callable[[Token], str | None]] = {
     "u": _when("you", lambda t: not _is_letter_name(t) and t.next.low not in ("turn", "s", "of")),
-    "r": _when("are", lambda t: bool({t.prev.low, t.next.low} & {"u", "you", "we", "they"})),
+    "r": _when(
+        "are",
+        lambda t: (
+            bool({t.prev.low, t.next.low} & {"u", "you", "we", "they"})
+            or (t.prev.low.endswith("s") and is_noun(t.prev.low) and _is_predicate(t.next))
+        ),
+    ),
     "y": _when("why", lambda t: starts_clause(t) and t.next.low in AUXILIARIES - {"is"} | {"u"}),
     "b": _when("be", lambda t: t.prev.low in english.MODALS | {"to"} and _between_words(t)),
     "n": _when("and", lambda t: _between_words(t) and not _is_letter_name(t)),
