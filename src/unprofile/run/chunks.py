@@ -35,7 +35,7 @@ class Chunk:
 def default_chunk_size(options: Options) -> int:
     """Some seconds of work at most, yet enough texts for a model to batch them by length."""
     if "backtranslate" in options.method:
-        return 128 if options.verify else 320
+        return 256 if options.verify else 640
     return 1000 if set(options.method) == {"plain"} and "name" not in options.mask else 256
 
 
