@@ -31,7 +31,7 @@ _TOKENS = {"meteor": 1_000_000, "similarity": 11_000, "entailment": 5_000, "gar"
 _MIN_SAMPLE = 30
 _JUDGE_FIX = "unprofile judge COLA_FILE"
 _FILTER_NOTE = (
-    "unprofile's own neutral and backtranslate methods filter their output with this model, so it "
+    "unprofile's own backtranslate method filters its output with this model, so it "
     "flatters them. For an independent judge, add {}."
 )
 

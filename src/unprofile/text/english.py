@@ -95,7 +95,9 @@ def verb_tags(word: str) -> frozenset[str]:
 
 
 def is_adjective(word: str) -> bool:
-    return word not in FUNCTION_WORDS and "ADJ" in lemmas(word)
+    if not (found := lemmas(word)):
+        return len(word) > 6 and word.endswith(("able", "ful", "ous", "less", "ive"))
+    return word not in FUNCTION_WORDS and "ADJ" in found
 
 
 def is_adverb(word: str) -> bool:

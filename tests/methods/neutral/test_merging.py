@@ -79,3 +79,18 @@ def test_edits_always_give_the_text(profile, words):
     text = " ".join(words)
     result = unprofile.rewrite(text, profile=profile, strength="strong", seed=0)
     assert apply_edits(text, result.edits) == result.text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We waited and they ignored us.", "I waited and they ignored me."),
+        ("My partner and I shared a pie.", "We shared a pie."),
+        ("She seems to like her job.", "They seem to like their job."),
+        ("We split the bill.", "We split the bill."),
+        ("We both waited.", "We both waited."),
+        ("Maria said she left.", "Maria said she left."),
+    ],
+)
+def test_pronouns_merge_only_where_the_text_stays_true(text, expected):
+    assert merge_unchecked(text) == expected

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Callable
 
-from unprofile.methods.neutral.persons import neutral_third_person, singular_first_person
+from unprofile.methods.neutral.persons import (
+    couple_as_we,
+    neutral_third_person,
+    singular_first_person,
+)
 from unprofile.text import english
 from unprofile.text.edits import Edit
 from unprofile.text.english import words
@@ -34,7 +38,7 @@ _OPINION = re.compile(
     r"(?:^|(?<=[.?] ))(?:I|We) (?:also )?"
     rf"(?P<verb>(?i:{'|'.join(_VERDICTS)}))(?:(?<=ssed) (?:with|by)|(?<=nted) (?:with|by|in))? "
     rf"(?P<thing>it|(?:this|that|the|their|these|those)(?: {_WORD}){{1,5}}?)"
-    r"(?P<place> here| there)?(?=\.(?: |$)|,? (?:and|but) (?:I|the|they|it) )",
+    r"(?P<place> here| there)?(?P<too>(?: too)?)(?=\.(?: |$)|,? (?:and|but) (?:I|the|they|it) )",
     re.MULTILINE,
 )
 _EVALUATIVE = "|".join(
@@ -56,13 +60,13 @@ _VERDICT_CLAUSES = [
     re.compile(pattern + r"(?P<joint>\.$|,? (?:and|but) |, )")
     for pattern in (
         rf"(?P<lead>the |this |their |)(?!the ){_THING} (?P<verb>is|was|are|were) {_QUALITIES}",
-        rf"(?:(?:this|it) (?P<verb>is|was) an? |what an? |an? |they have (?:an? )?)?(?P<lead>)"
+        rf"(?:(?:this|it|i|we) (?P<verb>is|was|had) an? |what an? |an? |they have (?:an? )?)?(?P<lead>)"
         rf"{_QUALITIES} {_THING}",
     )
 ]
 _SENTENCE = re.compile(r"(?:^|(?<=[.?] ))[A-Z][A-Za-z ,'-]{1,120}\.(?= |\r?$)", re.MULTILINE)
 # Before a noun these may be verbs or parts of a name: "Clean kitchen.", "Fast food."
-_AMBIGUOUS_OPENERS = words("clean perfect poor fast gross average prompt fresh quick slow")
+_AMBIGUOUS_OPENERS = words("clean perfect poor fast gross average prompt fresh quick slow dirty")
 # "Good point." is a reply and not a verdict; "Coffee is bad." is about all coffee.
 _REPLIES = words(
     "idea question point job work call try post move thinking advice answer catch find stuff news "
@@ -100,8 +104,10 @@ _NOT_A_THING = words(
 def reframings(level: str) -> list[Callable[[str], list[Edit]]]:
     if level == "light":
         return []
-    bolder = [] if level == "standard" else [singular_first_person, neutral_third_person]
-    return [complete_fragments, restate_opinions, *bolder]
+    framings = [complete_fragments, restate_opinions]
+    if level == "standard":
+        return list(framings)
+    return [couple_as_we, *framings, singular_first_person, neutral_third_person]
 
 
 def restate_opinions(text: str) -> list[Edit]:
@@ -117,7 +123,9 @@ def restate_opinions(text: str) -> list[Edit]:
             verdict = verdict.replace("is ", "are ", 1).replace("was ", "were ", 1)
         wording = f"{subject}{place} {verdict}" if thing else f"{subject} {verdict}{place}"
         if _is_own_prose(text, match):
-            edits.append(Edit(*match.span(), match[0], _capitalised(wording), REASON))
+            edits.append(
+                Edit(*match.span(), match[0], _capitalised(wording + match["too"]), REASON)
+            )
     return edits
 
 
@@ -142,7 +150,7 @@ def _full_verdicts(sentence: str) -> str | None:
             return None
         thing = match["thing"].split()
         is_plural = "and" in thing or _is_plural(thing[-1])
-        verbs = ("was", "were") if match["verb"] in ("was", "were") else ("is", "are")
+        verbs = ("was", "were") if match["verb"] in ("was", "were", "had") else ("is", "are")
         verb = match["verb"] if match["lead"] else verbs[is_plural]
         lead = "this" if match["lead"] == "this " or thing == ["place"] else "the"
         subject = f"{lead} {match['thing']}{match['place'] or ''}"

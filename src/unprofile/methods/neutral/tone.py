@@ -73,6 +73,7 @@ def tone_choices(text: str, sites: Sequence[Site]) -> Iterator[list[Edit]]:
         if english.ends_sentence(token) or token.kind is Kind.BREAK:
             is_opinion = sentence & _OPINIONS and not sentence & _GRAVE
             closes = token.text == "." and (token.next.space or token.next.kind is Kind.BREAK)
+            closes = closes and token.prev.low not in english.CONJUNCTIONS
             if closes and is_opinion and len(sentence) <= _MAX_EXCLAIMED_WORDS:
                 options = ["!"]
             sentence = set()

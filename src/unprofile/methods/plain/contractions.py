@@ -41,15 +41,12 @@ def expand(draft: Draft) -> None:
 
 
 def _run_together(token: Token) -> str:
-    before_noun = token.next.low in DETERMINERS or not (
-        is_boundary(token.next) or "VB" in verb_tags(skip_adverbs(token.next).low)
-    )
     subject = skip_adverbs(token.prev, backwards=True).low
     if token.low == "gonna":
         return "going to"
     if token.low == "wanna":
         want = "wants" if subject in ("he", "she") else "want"
-        return f"{want} a" if before_noun and token.next.low not in DETERMINERS else f"{want} to"
+        return want if token.next.low in DETERMINERS else f"{want} to"
     if subject in ("have", "has"):
         return "got to"
     return "has to" if subject in _SINGULAR else "have to"

@@ -21,7 +21,8 @@ _SET_OFF = (
     "oh my god|oh my gosh|oh my goodness|oh my|oh man|oh boy|oh dear|oh well|my god|my goodness|"
     "holy cow|holy crap|holy shit|holy moly|you know|i mean|to be honest|for real|no joke|ha ha|"
     "let me tell you|wow|whoa|oh|ah|ha|hey|well|like|man|boy|dude|bro|yo|damn|dang|gee|sigh|"
-    "seriously|honestly|literally|basically|actually|frankly|really|anyway|okay|so|huh"
+    "seriously|honestly|literally|basically|actually|frankly|really|anyway|okay|so|huh|"
+    "plus|needless to say|by the way|seriously though|believe me|trust me"
 )
 _PHRASES: dict[str, list[list[str]]] = {}
 for _phrase in _SET_OFF.split("|"):
@@ -29,8 +30,11 @@ for _phrase in _SET_OFF.split("|"):
 # At a sentence's start these need no comma.
 _OPENERS = words("oh ah wow whoa yo dang honestly seriously basically")
 # Alone, or at a sentence's end, these say something.
-_NEED_MORE = words("well like man boy okay so really you i huh seriously literally")
+_NEED_MORE = words(
+    "well like man boy okay so really you i huh seriously literally plus believe trust"
+)
 _STAMMERED = words("a an the i we they and but of to with my our")
+_DOUBLED = words("love loved hate never great good bad yum delicious amazing horrible terrible")
 _CLAUSE_STARTS = SUBJECTS | DETERMINERS | QUESTION_WORDS | CONJUNCTIONS | words("yes no there")
 
 
@@ -52,9 +56,19 @@ def drop(draft: Draft) -> None:
     for phrase in found:
         _remove(draft, phrase)
     for token in draft:
-        if token.low in _STAMMERED and token.next.text == "," and token.next.next.low == token.low:
-            draft.remove(token.next.next, REASON)
-            draft.remove(token.next, REASON)
+        if token.low in _STAMMERED or token.low in _DOUBLED:
+            _drop_repeats(draft, token)
+
+
+def _drop_repeats(draft: Draft, word: Token) -> None:
+    while True:
+        comma = word.next if word.next.text == "," else None
+        repeat = (comma or word).next
+        if repeat.low != word.low or not (comma or word.low in _DOUBLED):
+            return
+        draft.remove(repeat, REASON)
+        if comma:
+            draft.remove(comma, REASON)
 
 
 def _filler_at(token: Token, last_filler: Token | None) -> list[Token] | None:

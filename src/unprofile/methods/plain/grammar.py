@@ -7,6 +7,7 @@ from unprofile.text.english import (
     article_for,
     is_adjective,
     is_boundary,
+    is_negated,
     is_noun,
     rest_of_clause,
     skip_adverbs,
@@ -37,6 +38,14 @@ def merge_constructions(draft: Draft) -> None:
                     draft.replace(verb, agreeing, REASON)
             elif low in _BE and _lacks_copula(token):
                 draft.insert_after(token, _BE[low], REASON)
+        elif low == "as" and token.next.low == "well" and is_boundary(token.next.next):
+            if token.prev.low not in ("just", "not", "quite", "nearly") and not is_negated(token):
+                draft.remove(token.next, REASON)
+                draft.replace(token, "too", REASON)
+        elif low in ("so", "very") and token.next.low == "much" and is_boundary(token.next.next):
+            if token.prev.low in ("you", "thanks", "it", "them") and not is_negated(token):
+                draft.remove(token.next, "intensifier")
+                draft.remove(token, "intensifier")
         elif low in _UNDER_NEGATION and token.prev.low in _CONCORD_VERBS:
             # "do not know nothing"; but "cannot say no" and "not say nothing" mean what they say.
             doubled = skip_adverbs(token.prev.prev, backwards=True)

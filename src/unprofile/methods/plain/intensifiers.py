@@ -5,6 +5,7 @@ from collections.abc import Callable
 from unprofile.text.english import (
     ARTICLES,
     AUXILIARIES,
+    COPULAS,
     DETERMINERS,
     LINKING_VERBS,
     NEGATIONS,
@@ -91,7 +92,8 @@ def _degree(token: Token) -> bool:
         return _grades(token) and not is_boundary(after.next)
     if token.low in ("terribly", "wonderfully", "amazingly", "awfully") and verb_tags(after.low):
         return after.low in ("disappointed", "disappointing")  # Not "terribly cooked".
-    participle = token.low == "very" and bool(verb_tags(after.low) & {"VBN", "VBG"})
+    is_only_degree = token.low in ("very", "extremely", "super", "incredibly")
+    participle = is_only_degree and bool(verb_tags(after.low) & {"VBN", "VBG"})
     return _grades(token) or (participle and token.prev.low != "the")
 
 
@@ -115,6 +117,8 @@ def _emphatic(token: Token) -> bool:
 
 def _so(token: Token) -> bool:
     after = token.next
+    if token.prev.text == "" and after.low in SUBJECTS | DETERMINERS - {"that"}:
+        return True  # It opens the text, so nothing follows from anything.
     if after.low in ("far", "long", "little", "called", "close") or not _grades(token):
         return False
     ahead = rest_of_clause(after, limit=6)
@@ -156,7 +160,12 @@ def _such(token: Token) -> bool:
 
 
 def _merely(token: Token) -> bool:
-    return token.next.low in _EXTREMES or token.next.low in _EMPHATIC
+    after = token.next
+    if token.prev.low in COPULAS and is_adjective(after.low):
+        return after.low not in ("right", "fine", "enough", "past")
+    # "I just do not care" and "just too dry", but not "I just did it".
+    hedges = after.low == "too" or "not" in (after.low, after.next.low) or after.low == "cannot"
+    return hedges or after.low in _EXTREMES or after.low in _EMPHATIC
 
 
 _TESTS: dict[str, Callable[[Token], bool]] = {

@@ -48,7 +48,7 @@ _NOT_BRITISH = words(
     "smaller swelling dwelling shelled bestseller glamour detour contour devour velour scour amour "
     "flour flours floury paradise"
 )
-_VERBS_OF_SPEECH = words("think thought know guess hope said say swear bet feel heard wish")
+_VERBS_OF_SPEECH = words("think thought know guess hope said say swear bet feel heard wish yes")
 _PREDICATE_STARTS = DETERMINERS | words(
     "not so too very really just always never gonna been all also what how why probably pretty"
 )
