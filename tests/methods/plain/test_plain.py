@@ -53,6 +53,7 @@ REWRITTEN = pairs("""
     I'm 27 and a mother of two. => I am 27 and a parent of two.
     She said "I looove it!" and left. => She said "I love it," and left.
     i love, love love it, thank you so much => I love it, thank you.
+    I really like it. => I like it.
     lol => Ha.
     My husband cooks and he loves his job. => My partner cooks and they love their job.
     My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.

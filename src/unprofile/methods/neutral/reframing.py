@@ -60,7 +60,8 @@ _VERDICT_CLAUSES = [
     re.compile(pattern + r"(?P<joint>\.$|,? (?:and|but) |, )")
     for pattern in (
         rf"(?P<lead>the |this |their |)(?!the ){_THING} (?P<verb>is|was|are|were) {_QUALITIES}",
-        rf"(?:(?:this|it|i|we) (?P<verb>is|was|had) an? |what an? |an? |they have (?:an? )?)?(?P<lead>)"
+        rf"(?:(?:this|it|i|we) (?P<verb>is|was|had) an? "
+        rf"|what an? |an? |they have (?:an? )?)?(?P<lead>)"
         rf"{_QUALITIES} {_THING}",
     )
 ]

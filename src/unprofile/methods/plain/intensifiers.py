@@ -112,7 +112,7 @@ def _emphatic(token: Token) -> bool:
         heads = SUBJECTS - {"it", "you"} | AUXILIARIES | ARTICLES
         opens = is_boundary(before) or before.low in ("and", "but") or before.low in heads
         return (opens or is_boundary(before.prev)) and (token.low != "completely" or _grades(token))
-    return after.low not in PREPOSITIONS or before.low in AUXILIARIES
+    return after.low not in PREPOSITIONS or after.low == "like" or before.low in AUXILIARIES
 
 
 def _so(token: Token) -> bool:
