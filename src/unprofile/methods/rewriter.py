@@ -104,7 +104,7 @@ class Rewriter:
 
 
 @overload
-def rewrite(texts: str, **settings: Any) -> Rewrite: ...  # type: ignore[overload-overlap]
+def rewrite(texts: str, **settings: Any) -> Rewrite: ...
 @overload
 def rewrite(texts: Iterable[str | None], **settings: Any) -> list[Rewrite]: ...
 def rewrite(texts: str | Iterable[str | None], **settings: Any) -> Rewrite | list[Rewrite]:

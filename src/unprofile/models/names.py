@@ -49,7 +49,7 @@ class NameFinder:
 
     def _spans(self, text: str, encoding: Encoding, tags: np.ndarray) -> list[Span]:
         # The model was trained on each word's first piece, so that one labels the whole word.
-        words: dict[int, tuple[int, int, str]] = {}
+        words: dict[int | None, tuple[int, int, str]] = {}
         for word, (start, end), tag in zip(encoding.word_ids, encoding.offsets, tags, strict=True):
             start, _, label = words.get(word, (start, end, self._labels[tag]))
             words[word] = (start, end, label)

@@ -37,7 +37,7 @@ class FoldTable:
             if (order := _peel(probes, size)) is not None:
                 break
         cells = rng.integers(FOLDS, size=size).tolist()
-        for row, own in reversed(order):
+        for row, own in reversed(order or []):
             first, second, third = probes[row]
             cells[own] ^= cells[first] ^ cells[second] ^ cells[third] ^ folds[row]
         return cls(np.array(cells, dtype=np.uint8), salt)

@@ -14,6 +14,7 @@ LEVELS = ("light", "standard", "guided", "strong")
 
 Guard = Callable[[Token, Token], bool]
 
+_NUMBER_WORDS = english.words("two three four five six seven eight nine ten twenty fifty hundred")
 _CLASSES: dict[str, Callable[[Token], bool]] = {
     "START": lambda t: t.kind is Kind.BREAK or english.ends_sentence(t),
     "END": english.is_boundary,
@@ -31,7 +32,6 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
     "OBJECT": lambda t: t.low in english.OBJECTS,
     "FUNCTION": lambda t: t.low in english.FUNCTION_WORDS,
 }
-_NUMBER_WORDS = english.words("two three four five six seven eight nine ten twenty fifty hundred")
 _GUARD = re.compile(r"(!?)(<<|<|>>|>)(\S+)")
 _MEMBER = re.compile(r"\s*([^,{]+?)\s*(?:\{([^}]*)\})?\s*(?:,|$)")
 _TAGS = {"noun": ("NN", "NNS"), "verb": ("VB", "VBZ", "VBG", "VBD", "VBN")}

@@ -205,8 +205,8 @@ def _drop_age_tag(draft: Draft, token: Token) -> None:
             inside.append(inside[-1].next)
         closer = inside[-1].next
         wording = "".join(part.low for part in inside)
-        is_tag = _AGE_TAG.fullmatch(wording) and _is_person(owner)
-        is_tag = is_tag or (owner.low in ("i", "me", "my") and re.fullmatch(r"\d\d|[fm]", wording))
+        is_own = owner.low in ("i", "me", "my") and re.fullmatch(r"\d\d|[fm]", wording)
+        is_tag = is_own or (_AGE_TAG.fullmatch(wording) and _is_person(owner))
         if is_tag and closer.low in (")", "]"):
             for part in (token, *inside, closer):
                 draft.remove(part, SELF)
