@@ -20,7 +20,7 @@ from unprofile.models.translation.loops import LoopWatch
 from unprofile.models.translation.vocabulary import Vocabulary
 
 # Each step of decoding has a fixed cost of about seven rows, so batches are large.
-_BATCH_TOKENS = 4096
+_BATCH_TOKENS = 2560
 _MIN_SHARED_ROWS = 32
 # Padding past the next multiple of eight alters the rounding, and with it one translation in five.
 # Within it, a text comes out as it would alone.
