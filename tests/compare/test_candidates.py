@@ -2,7 +2,7 @@ import pytest
 
 from unprofile import InputError
 from unprofile.compare.candidates import plan_candidates
-from unprofile.methods.registry import METHODS
+from unprofile.methods.registry import METHODS, TRAINED
 
 DEFAULTS = ["plain", *(f"neutral ({s})" for s in ("no profile", "light", "standard", "strong"))]
 
@@ -28,7 +28,7 @@ def test_named_methods_are_all_that_run_and_commas_chain_them():
 
 
 def test_all_holds_every_method_once():
-    assert {name.split()[0] for name in names("all")} == set(METHODS)
+    assert {name.split()[0] for name in names("all")} == set(METHODS) - set(TRAINED)
     assert names("all").count("plain") == 1
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from unprofile.cli.progress import stage_progress
 from unprofile.notices import logger
 
 # Shared with `unprofile compare`.
@@ -53,22 +54,37 @@ def fit_command(
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Make the profile repeatable.")] = None,
     force: Annotated[bool, Option("--force", help="Replace an existing profile.")] = False,
+    preset: Annotated[
+        str | None,
+        Option(metavar="P", help="A trained baseline's sizes: laptop (default) or paper."),
+    ] = None,
+    steps: Annotated[
+        int | None, Option(metavar="N", help="Train a baseline for this many batches.")
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Go on with a baseline's interrupted training.")
+    ] = False,
 ) -> None:
     """Learn from labelled text which wordings give an attribute away."""
     from unprofile.methods.fitting import fit
 
-    fit(
-        train,
-        attribute,
-        output=output,
-        task=task,
-        task_data=task_data,
-        author=author,
-        column=column,
-        method=method or (),
-        train_vectors=train_vectors,
-        parses=parses,
-        seed=seed,
-        force=force,
-    )
+    with stage_progress() as progress:
+        fit(
+            train,
+            attribute,
+            output=output,
+            task=task,
+            task_data=task_data,
+            author=author,
+            column=column,
+            method=method or (),
+            train_vectors=train_vectors,
+            parses=parses,
+            seed=seed,
+            force=force,
+            preset=preset,
+            steps=steps,
+            resume=resume,
+            progress=progress,
+        )
     logger.info(f"Wrote the profile to {output}. Pass it to `unprofile rewrite` with --profile.")

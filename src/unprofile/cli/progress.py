@@ -1,4 +1,4 @@
-"""Progress on rows, on standard error."""
+"""Progress on rows and steps, on standard error."""
 
 import sys
 import time
@@ -11,11 +11,11 @@ _SECONDS_BETWEEN_LINES = 10
 
 @contextmanager
 def row_progress(
-    label: str = "Rewriting", bar: bool = True
+    label: str = "Rewriting", bar: bool = True, unit: str = "rows"
 ) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to call with the rows done and the rows in all."""
     if not (bar and sys.stderr.isatty()):
-        yield _line_reporter(label)
+        yield _line_reporter(label, unit)
         return
     from rich import progress as rich
     from rich.console import Console
@@ -23,7 +23,7 @@ def row_progress(
     display = rich.Progress(
         rich.TextColumn(label),
         rich.BarColumn(),
-        rich.TextColumn("{task.completed:,.0f} of {task.total:,.0f} rows"),
+        rich.TextColumn("{task.completed:,.0f} of {task.total:,.0f} " + unit),
         rich.TimeRemainingColumn(),
         console=Console(stderr=True),
         transient=True,
@@ -43,13 +43,28 @@ def row_progress(
         yield report
 
 
-def _line_reporter(label: str) -> Callable[[int, int], None]:
+@contextmanager
+def stage_progress() -> Iterator[Callable[[str, int, int], None]]:
+    """The same for work in stages, each of which gets its own bar."""
+    reporters: dict[str, Callable[[int, int], None]] = {}
+    with ExitStack() as stack:
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in reporters:
+                stack.close()
+                reporters[stage] = stack.enter_context(row_progress(stage, unit="done"))
+            reporters[stage](done, total)
+
+        yield report
+
+
+def _line_reporter(label: str, unit: str) -> Callable[[int, int], None]:
     last = time.monotonic()
 
     def report(done: int, total: int) -> None:
         nonlocal last
         if 0 < done < total and time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            print(f"{label}: {done:,} of {total:,} rows", file=sys.stderr)
+            print(f"{label}: {done:,} of {total:,} {unit}", file=sys.stderr)
 
     return report

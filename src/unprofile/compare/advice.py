@@ -32,7 +32,7 @@ def objection(outcome: Outcome) -> str | None:
     if outcome.candidate.reads_labels:
         return "reads each row's label"
     if outcome.candidate.is_from_paper:
-        return "swaps or deletes words without checking the meaning"
+        return "changes words without checking the meaning"
     if outcome.report["verdict"] == "increased":
         return "raised the leak"
     if (similarity := outcome.cost("similarity")) is not None and similarity < MIN_SIMILARITY:

@@ -5,7 +5,7 @@ from itertools import product
 
 from unprofile.methods.fitting import LEARNERS
 from unprofile.methods.options import STRENGTHS, Names, Options, split_names
-from unprofile.methods.registry import METHODS, find_method
+from unprofile.methods.registry import METHODS, TRAINED, find_method
 
 ALL = "all"
 
@@ -21,7 +21,11 @@ class Candidate:
 
     @property
     def is_from_paper(self) -> bool:
-        """Whether it holds a method of Deviyani's, which checks nothing of the meaning."""
+        """Whether it holds a paper's baseline, which checks nothing of the meaning."""
+        return any(find_method(name).is_baseline for name in self.methods)
+
+    @property
+    def can_read_labels(self) -> bool:
         return any(find_method(name).reads_labels for name in self.methods)
 
     @property
@@ -55,13 +59,15 @@ def plan_candidates(
     if not chains or (ALL,) in chains:
         candidates = [Candidate(("plain",)), Candidate(("neutral",))]
         strengths = strengths or STRENGTHS
-        everything = [(name,) for name in (METHODS if chains else ["neutral"])]
+        everything = [
+            (name,) for name in (METHODS if chains else ["neutral"]) if name not in TRAINED
+        ]
         chains = everything + [chain for chain in chains if chain != (ALL,)]
     # An option is never ignored: it brings in the method that it is for.
     for wanted, name in ((pivots or translates, "backtranslate"), (strengths, "neutral")):
         if wanted and not any(name in chain for chain in chains):
             chains.append((name,))
-    if label_reading and not any(Candidate(chain).is_from_paper for chain in chains):
+    if label_reading and not any(Candidate(chain).can_read_labels for chain in chains):
         chains.append(("sim60",))
 
     for chain in chains:
@@ -73,7 +79,7 @@ def plan_candidates(
             candidate = Candidate(chain, level, language, not LEARNERS.keys().isdisjoint(chain))
             candidate.options(Options())  # Refuses an unknown strength before any work.
             candidates.append(candidate)
-            if label_reading and candidate.is_from_paper:
+            if label_reading and candidate.can_read_labels:
                 candidates.append(replace(candidate, reads_labels=True))
     return list(dict.fromkeys(candidates))
 

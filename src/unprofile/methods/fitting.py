@@ -3,14 +3,17 @@
 import hashlib
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError
 from unprofile.methods.fitting_corpus import read_corpus, usable
 from unprofile.methods.options import Names, PathName, split_names
-from unprofile.methods.registry import METHODS, find_method
+from unprofile.methods.registry import METHODS, TRAINED, find_method
+from unprofile.methods.trained.session import Progress, Training
 from unprofile.profiles import store, trained_vectors
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.store import Profile
@@ -18,6 +21,7 @@ from unprofile.profiles.vocabulary import MIN_AUTHORS, MIN_ROWS
 from unprofile.profiles.word_statistics import WordCounts, WordStatistics
 from unprofile.profiles.words import word_keys
 from unprofile.tables import atomic_output
+from unprofile.tables.output import beside
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Job:
     folder: Path
     seed: int
     parses: str | None
+    training: Training
 
 
 def _learn_neutral(job: Job) -> None:
@@ -61,11 +66,16 @@ def _train_vectors(job: Job) -> None:
     trained_vectors.train_vectors(job.corpus, job.folder, job.seed, job.parses)
 
 
+def _train_baseline(name: str, job: Job) -> None:
+    job.training.teach(name, job.corpus, job.folder, job.seed)
+
+
 _WORD_LEVEL = [n for n, entry in METHODS.items() if entry.module in ("word_lists", "reddy_knight")]
 #: The learner of each method that takes a profile. Cheap learners come first, to fail early.
 LEARNERS: dict[str, Callable[[Job], None]] = {
     **dict.fromkeys(_WORD_LEVEL, _count_words),
     "neutral": _learn_neutral,
+    **{name: partial(_train_baseline, name) for name in TRAINED},
 }
 DEFAULT_METHODS = (*_WORD_LEVEL, "neutral")
 _WANT_VECTORS = ("word2vec", "word2vec-task")
@@ -85,11 +95,16 @@ def fit(
     parses: PathName | None = None,
     seed: int | None = None,
     force: bool = False,
+    preset: str | None = None,
+    steps: int | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
 ) -> Profile:
     """Write a profile to the folder `output`, from a table's path, a DataFrame or a `Corpus`.
 
     With no `method` it serves `neutral` and the paper's word-level methods. Vectors are trained
     when `parses` is given or a word2vec method is named, unless `train_vectors` says otherwise.
+    `preset`, `steps`, `resume` and `progress` are for the trained baselines.
     """
     named = split_names(method)
     learners = _choose_learners(named or DEFAULT_METHODS)
@@ -100,7 +115,14 @@ def fit(
     elif parses is not None:
         raise InputError("--parses serves only to train vectors. Leave out --no-train-vectors.")
     folder = Path(output).expanduser()
+    baselines = [name for name in named if name in TRAINED]
+    if not baselines and (preset or steps is not None or resume):
+        raise InputError(
+            "--preset, --steps and --resume serve only the trained baselines. Leave them out, or "
+            f"name one with --method: {', '.join(TRAINED)}."
+        )
     store.check_destination(folder, force)
+    training = Training(baselines, beside(folder, "training"), preset, steps, progress)
 
     if not isinstance(data, Corpus):
         data = read_corpus(
@@ -113,9 +135,13 @@ def fit(
         raise InputError(f"{needy[0]} needs a task. Name its column with --task.")
 
     # check_destination has the say on replacing: it spares whatever is not a profile.
-    with atomic_output(folder, force=True) as draft:
+    with atomic_output(folder, force=True) as draft, ExitStack() as on_failure:
         draft.mkdir()
-        job = Job(corpus, draft, _learning_seed(seed), None if parses is None else str(parses))
+        if baselines:
+            seed = training.start(corpus, seed, resume, force)
+            on_failure.callback(training.abandon)
+        source = None if parses is None else str(parses)
+        job = Job(corpus, draft, _learning_seed(seed), source, training)
         for learner in learners:
             learner(job)
         store.seal(
@@ -125,6 +151,9 @@ def fit(
             task_classes=_classes(corpus.task_labels),
         )
         store.check_destination(folder, force)
+        on_failure.pop_all()
+    if baselines:
+        training.clear()
     return Profile.open(folder)
 
 

@@ -15,10 +15,16 @@ class Entry:
     summary: str
     #: Only these methods are ever handed a row's true labels.
     reads_labels: bool = False
+    #: It reproduces a paper and checks nothing of the meaning, so it is never recommended.
+    is_baseline: bool = False
 
 
 def _paper(module: str, summary: str) -> Entry:
-    return Entry(module, f"Deviyani: {summary}", reads_labels=True)
+    return Entry(module, f"Deviyani: {summary}", reads_labels=True, is_baseline=True)
+
+
+def _trained(summary: str, reads_labels: bool = True) -> Entry:
+    return Entry("trained", summary, reads_labels, is_baseline=True)
 
 
 METHODS = {
@@ -35,7 +41,16 @@ METHODS = {
     "glove-task": _paper("reddy_knight", "glove, with the task constraint"),
     "word2vec": _paper("reddy_knight", "Reddy & Knight's substitution with word2vec vectors"),
     "word2vec-task": _paper("reddy_knight", "word2vec, with the task constraint"),
+    "cae": _trained("Shen et al.: an autoencoder with cross-aligned discriminators"),
+    "bst": _trained("Prabhumoye et al.: style decoders over a translation encoder"),
+    "unmt": _trained("Lample et al.: denoising with online back-translation"),
+    "dls": _trained("He et al.: a variational bound with language-model priors"),
+    "tag-gen": _trained("Madaan et al.: a tagger and a generator"),
+    "adv": _trained("Xu et al.: back-translation against an adversary", reads_labels=False),
+    "smdsp": _trained("Xu et al.: back-translation under a fairness risk", reads_labels=False),
 }
+#: The methods whose `fit` trains a network, which takes minutes.
+TRAINED = tuple(name for name, entry in METHODS.items() if entry.module == "trained")
 
 
 def find_method(name: str) -> Entry:

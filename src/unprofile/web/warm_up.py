@@ -93,7 +93,7 @@ def _warm(engine: Engine, options: Options, profiles: Sequence[Profile]) -> None
     fitted = [profile for profile in profiles if name in profile.methods]
     others = [s for s in STRENGTHS if name == "neutral" and s != options.strength]
     # The papers' methods cannot run without their profile.
-    folders = [] if fitted and find_method(name).reads_labels else [None]
+    folders = [] if fitted and find_method(name).is_baseline else [None]
     for folder in [*folders, *(str(profile.folder) for profile in fitted)]:
         usual = replace(options, profile=folder)
         engine.rewriter(usual).rewrite([_SAMPLE])

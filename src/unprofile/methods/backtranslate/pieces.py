@@ -27,7 +27,9 @@ class Piece(NamedTuple):
     continues: bool
 
 
-def find_pieces(text: str, count_tokens: Callable[[str], int]) -> list[Piece]:
+def find_pieces(
+    text: str, count_tokens: Callable[[str], int], limit: int = MAX_TOKENS
+) -> list[Piece]:
     """Whatever lies between the pieces (layout, emoji, text without words) stays as it is."""
     prose = prose_of(text)
     # With spans as solid words, no cut falls inside one.
@@ -36,7 +38,7 @@ def find_pieces(text: str, count_tokens: Callable[[str], int]) -> list[Piece]:
     for start, end in split_sentences(text):
         start = _LEADING.match(solid, start, end).end()
         end = _TRAILING.match(solid, start, end).start()
-        for number, (low, high) in enumerate(_cut(solid, prose, start, end, count_tokens)):
+        for number, (low, high) in enumerate(_cut(solid, prose, start, end, count_tokens, limit)):
             if _LETTER.search(prose, low, high):
                 pieces.append(Piece(low, high, number > 0))
     return pieces
@@ -57,7 +59,7 @@ def fit_to_place(original: str, text: str, keep_lower_case: bool) -> str:
 
 
 def _cut(
-    solid: str, prose: str, start: int, end: int, count_tokens: Callable[[str], int]
+    solid: str, prose: str, start: int, end: int, count_tokens: Callable[[str], int], limit: int
 ) -> Iterator[tuple[int, int]]:
     words = [match.span() for match in _WORD.finditer(solid, start, end)]
     # A span reaches the model as a stand-in of about two tokens.
@@ -66,7 +68,7 @@ def _cut(
     first = 0
     while first < len(words):
         last = first + 1
-        while last < len(words) and reach[last + 1] - reach[first] <= MAX_TOKENS:
+        while last < len(words) and reach[last + 1] - reach[first] <= limit:
             last += 1
         if last < len(words):
             # The latest of the best cuts in the second half.
