@@ -10,7 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from yelp_protocol import OUT, read_rows, report
+from saving import OUT
+from yelp_protocol import read_rows, report
 
 
 def enlarged(rows: list[dict], times: int) -> list[dict]:

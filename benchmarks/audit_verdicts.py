@@ -9,7 +9,8 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from yelp_protocol import OUT, column, read_rows, report
+from saving import OUT
+from yelp_protocol import column, read_rows, report
 
 from unprofile.audit import audit
 

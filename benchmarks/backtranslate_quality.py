@@ -11,7 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from yelp_protocol import OUT, as_prose, column, meaning_kept, read_rows, report, similarities
+from saving import OUT
+from yelp_protocol import as_prose, column, meaning_kept, read_rows, report, similarities
 
 from unprofile import Rewriter
 from unprofile.text.english import FUNCTION_WORDS, lemmas

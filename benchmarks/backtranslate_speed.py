@@ -90,7 +90,8 @@ def main() -> None:
         same = sum(a == b for a, b in zip(read_texts(ours), read_texts(theirs), strict=True))
 
     # Only now: a child's peak memory would count what this process held when it started it.
-    from yelp_protocol import OUT, report
+    from saving import OUT
+    from yelp_protocol import report
 
     for name, run in runs.items():
         report(f"{name}, rows a second", len(texts) / run["seconds"])

@@ -3,25 +3,20 @@
 The rows that a profile learned from are never the attackers' rows. A corpus with no training file
 is halved by author, and each half is rewritten with the other's profile and attacked alone.
 
-Usage: python benchmarks/corpora.py DATA [CORPUS ...] [--split dev] [--method M]
+Usage: python benchmarks/corpora.py DATA [CORPUS ...] [--split dev]
 """
 
 import argparse
-import json
-import tempfile
 import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yelp_protocol as protocol
-from yelp_protocol import OUT, column, read_rows, report
+from entrants import NEUTRAL, Rows, profile, rewritten
+from yelp_protocol import read_rows, report
 
-from unprofile import Rewriter
 from unprofile.audit import audit
-from unprofile.methods.fitting import fit
-
-Rows = list[dict[str, Any]]
 
 #: The attributes, and the target for the retrained attacker's edge removed.
 CORPORA = {
@@ -44,17 +39,8 @@ def splits(data: Path, corpus: str, split: str) -> list[tuple[Rows, Rows]]:
     return [halves, halves[::-1]]
 
 
-def rewrite(rows: Rows, profile: Path | None, arguments: argparse.Namespace) -> list[str]:
-    rewriter = Rewriter(method=arguments.method, profile=profile, seed=0)
-    by_author = "author" in rows[0] and not arguments.draw_per_row
-    return [
-        result.text
-        for start in range(0, len(rows), 200)
-        for part in [rows[start : start + 200]]
-        for result in rewriter.rewrite(
-            column(part), authors=column(part, "author") if by_author else None
-        )
-    ]
+def fitted(corpus: str, half: int, rows: Rows) -> Path:
+    return profile(f"{corpus}-{half}", rows, CORPORA[corpus][0], method="neutral")
 
 
 def show(corpus: str, found: dict[str, Any], target: float | None) -> None:
@@ -76,26 +62,16 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("corpora", nargs="*", default=list(CORPORA))
     parser.add_argument("--split", default="test", choices=["dev", "test"])
-    parser.add_argument("--method", default="neutral")
     parser.add_argument("--draw-per-row", action="store_true", help="and not one draw an author")
-    parser.add_argument("--reuse", action="store_true", help="keep an earlier run's rewrites")
     parser.add_argument("--similarity-rows", type=int, default=100)
     arguments = parser.parse_args()
-    OUT.mkdir(exist_ok=True)
     for corpus in arguments.corpora:
         attributes, target = CORPORA[corpus]
         for half, (learned, rows) in enumerate(splits(arguments.data, corpus, arguments.split)):
-            name = f"{corpus}-{arguments.split}-{half}-{arguments.method}"
-            saved = OUT / f"{name}{'-per-row' * arguments.draw_per_row}.json"
-            if not (arguments.reuse and saved.exists()):
-                with tempfile.TemporaryDirectory() as scratch:
-                    profile = None
-                    if "neutral" in arguments.method:
-                        profile = Path(scratch) / "profile"
-                        fit(learned, attributes, output=profile, method="neutral", seed=0)
-                    saved.write_text(json.dumps(rewrite(rows, profile, arguments)))
-            after = json.loads(saved.read_text())
             author = "author" if "author" in rows[0] else None
+            known = {"authors": author} if author and not arguments.draw_per_row else {}
+            name = f"{corpus}-{arguments.split}-{half}{'-per-row' * arguments.draw_per_row}"
+            after = rewritten(name, NEUTRAL, fitted(corpus, half, learned), rows, known)
             result = audit(rows, after, attribute=attributes, author=author, neural=False)
             for found in result.to_dict(text=False)["attributes"]:
                 show(corpus, found, target)

@@ -10,10 +10,10 @@ import time
 from pathlib import Path
 
 import yelp_protocol as protocol
-from yelp_protocol import OUT, accuracy, column, edge_removed, read_rows, report
+from saving import OUT
+from yelp_protocol import accuracy, column, edge_removed, read_rows, report
 
 from unprofile import Rewriter, Status, UnprofileError
-from unprofile.models.judges import GrammarJudge
 from unprofile.profiles.ngrams import NgramClassifier
 
 #: Edge removed (frozen, retrained), similarity and sentences a second.
@@ -22,7 +22,6 @@ TARGETS = {
     "neutral": (32, 20, 0.88, 40),
     "neutral-profile": (60, 30, 0.85, 40),
 }
-GRAMMAR_ROWS = 1000
 
 
 def rewritten(rewriter: Rewriter, texts: list[str], path: Path, reuse: bool) -> list[str]:
@@ -47,14 +46,10 @@ def report_speed(rewriter: Rewriter, texts: list[str], target: float | None) -> 
 
 def report_grammar(before: list[str], after: list[str]) -> None:
     try:
-        judge = GrammarJudge.load()
+        original, rewrite = protocol.grammar_rate(before), protocol.grammar_rate(after)
     except UnprofileError as error:
         print(f"GAR is not measured. {error}")
         return
-    original, rewrite = (
-        100 * judge.accepts([protocol.as_prose(text) for text in texts]).mean()
-        for texts in (before, after)
-    )
     report("GAR of the original", original)
     report("GAR, points lost", original - rewrite, high=5)
 
@@ -118,7 +113,7 @@ def main() -> None:
     report("meaning kept, %", 100 * protocol.meaning_kept(before[rows], after[rows]).mean(), low=90)
     added = protocol.fluency_loss(after[rows]) - protocol.fluency_loss(before[rows])
     report("GPT-2 loss added", added, high=0.25)
-    report_grammar(before[:GRAMMAR_ROWS], after[:GRAMMAR_ROWS])
+    report_grammar(before, after)
 
 
 if __name__ == "__main__":

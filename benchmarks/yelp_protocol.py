@@ -1,28 +1,30 @@
 """The Yelp protocol: attackers, sentiment, and three judges that no method uses.
 
-Judges' scores are kept in benchmarks/out/ by the hash of their input, so a repeated run is quick.
+Judges' scores are kept in benchmarks/out/, so a repeated run is quick.
 """
 
-import hashlib
 import json
 import re
-import sqlite3
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import balanced_accuracy_score
+from saving import remembered
+from sklearn.metrics import balanced_accuracy_score, f1_score
 
+from unprofile.audit.cost import meteor_scores
+from unprofile.audit.wordnet import find_wordnet, load_wordnet
+from unprofile.models.judges import GrammarJudge
 from unprofile.profiles.ngrams import NgramClassifier, normalise
 
-OUT = Path(__file__).parent / "out"
 SIMILARITY_JUDGE = "sentence-transformers/all-mpnet-base-v2"
 ENTAILMENT_JUDGE = "facebook/bart-large-mnli"
 FLUENCY_JUDGE = "openai-community/gpt2"
 SIMILARITY_ROWS = 500
 MEANING_ROWS = 200
+GRAMMAR_ROWS = 1000
 _BATCH = 16
 
 Pair = tuple[str, str]
@@ -41,6 +43,10 @@ def accuracy(classifier: NgramClassifier, texts: Sequence[str], labels: Sequence
     return 100 * balanced_accuracy_score(labels, classifier.predict(texts))
 
 
+def macro_f1(truth: Sequence[str], guesses: Sequence[str]) -> float:
+    return 100 * f1_score(truth, guesses, average="macro", labels=sorted(set(truth)))
+
+
 def edge_removed(before: float, after: float, classes: int = 2) -> float:
     chance = 100 / classes
     return 100 * (1 - abs(after - chance) / abs(before - chance))
@@ -48,20 +54,37 @@ def edge_removed(before: float, after: float, classes: int = 2) -> float:
 
 def similarities(originals: Sequence[str], rewrites: Sequence[str]) -> np.ndarray:
     """The cosine of each pair."""
-    pairs = _normalised_pairs(originals, rewrites)
-    return _remembered(SIMILARITY_JUDGE, pairs, _cosines)
+    first, second = (
+        np.array(remembered(SIMILARITY_JUDGE, list(map(normalise, texts)), _embeddings, _BATCH))
+        for texts in (originals, rewrites)
+    )
+    return (first * second).sum(axis=1)
 
 
 def meaning_kept(originals: Sequence[str], rewrites: Sequence[str]) -> np.ndarray:
     """For each pair, whether entailment is the likeliest label in both directions."""
     pairs = _normalised_pairs(originals, rewrites)
-    both_ways = pairs + [(second, first) for first, second in pairs]
-    return _remembered(ENTAILMENT_JUDGE, both_ways, _entails).reshape(2, -1).min(axis=0) > 0.5
+    kept = _remembered(ENTAILMENT_JUDGE, pairs, _entails) > 0.5
+    backward = [pairs[i][::-1] for i in np.flatnonzero(kept)]
+    kept[kept.copy()] = _remembered(ENTAILMENT_JUDGE, backward, _entails) > 0.5
+    return kept
 
 
 def fluency_loss(texts: Sequence[str]) -> float:
     """GPT-2's loss a token, averaged over rows, with all texts cased and spaced alike."""
     return float(_remembered(FLUENCY_JUDGE, [(as_prose(t), "") for t in texts], _losses).mean())
+
+
+def grammar_rate(texts: Sequence[str]) -> float:
+    """GAR. It raises an `UnprofileError` that names the fix where there is no judge."""
+    judge, prose = GrammarJudge.load(), [as_prose(text) for text in texts[:GRAMMAR_ROWS]]
+    verdicts = remembered(judge.name, prose, lambda part: judge.accepts(part).tolist(), 200)
+    return 100 * float(np.mean(verdicts))
+
+
+def meteor(originals: Sequence[str], rewrites: Sequence[str]) -> float:
+    pairs = _normalised_pairs(originals, rewrites)
+    return 100 * float(np.mean(meteor_scores(pairs, load_wordnet(find_wordnet()))))
 
 
 def as_prose(text: str) -> str:
@@ -86,19 +109,7 @@ def _normalised_pairs(originals: Sequence[str], rewrites: Sequence[str]) -> list
 def _remembered(
     judge: str, pairs: Sequence[Pair], score: Callable[[list[Pair]], list[float]]
 ) -> np.ndarray:
-    OUT.mkdir(exist_ok=True)
-    database = sqlite3.connect(OUT / "judges.sqlite", timeout=60, isolation_level=None)
-    database.execute("CREATE TABLE IF NOT EXISTS scores (key TEXT PRIMARY KEY, score REAL)")
-    keys = {pair: hashlib.sha256(json.dumps([judge, pair]).encode()).hexdigest() for pair in pairs}
-    known = dict(database.execute("SELECT key, score FROM scores"))
-    missing = sorted((p for p in keys if keys[p] not in known), key=lambda p: len(p[0] + p[1]))
-    for start in range(0, len(missing), _BATCH):
-        batch = missing[start : start + _BATCH]
-        fresh = dict(zip([keys[pair] for pair in batch], score(batch), strict=True))
-        database.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?)", fresh.items())
-        known |= fresh
-    database.close()
-    return np.array([known[keys[pair]] for pair in pairs])
+    return np.array(remembered(judge, pairs, score, _BATCH))
 
 
 @cache
@@ -116,12 +127,10 @@ def _run(name: str, kind: str, *texts: Sequence[str]) -> tuple[Any, Any]:
     return inputs, model(**inputs)
 
 
-def _cosines(pairs: list[Pair]) -> list[float]:
-    import torch
-
-    inputs, output = _run(SIMILARITY_JUDGE, "AutoModel", [text for pair in pairs for text in pair])
-    pooled = (output.last_hidden_state * inputs["attention_mask"][..., None]).sum(1)
-    return torch.cosine_similarity(pooled[::2], pooled[1::2]).tolist()
+def _embeddings(texts: list[str]) -> list[list[float]]:
+    inputs, output = _run(SIMILARITY_JUDGE, "AutoModel", texts)
+    pooled = (output.last_hidden_state * inputs["attention_mask"][..., None]).sum(1).double()
+    return (pooled / pooled.norm(dim=1, keepdim=True)).round(decimals=5).tolist()
 
 
 def _entails(pairs: list[Pair]) -> list[float]:

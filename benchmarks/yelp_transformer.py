@@ -9,39 +9,27 @@ import argparse
 import json
 from pathlib import Path
 
-import numpy as np
+from finetuned import ENCODER, Predictor, finetuned
+from saving import OUT
 from sklearn.metrics import balanced_accuracy_score
-from yelp_protocol import OUT, column, edge_removed, read_rows, report
-
-from unprofile.models.finetune import Recipe, TransformerClassifier, finetune
-from unprofile.models.hub import fetch
-from unprofile.profiles.ngrams import normalise
+from yelp_protocol import column, edge_removed, read_rows, report
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="+")
-    parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
+    parser.add_argument("--encoder", default=ENCODER)
     arguments = parser.parse_args()
     test, attack = (read_rows(arguments.data / f"yelp/{part}.jsonl") for part in ("test", "attack"))
 
-    def trained(name: str, texts: list[str]) -> TransformerClassifier:
-        folder = OUT / f"attacker-{Path(arguments.encoder).name}-{name}"
-        if not (folder / "tokenizer.json").exists():
-            examples, recipe = list(map(normalise, texts)), Recipe(top_layers=None)
-            finetune(fetch(arguments.encoder), examples, column(attack, "gender"), recipe).save(
-                folder
-            )
-        return TransformerClassifier.load(folder)
+    def trained(name: str, texts: list[str]) -> Predictor:
+        return finetuned(name, arguments.encoder, texts, column(attack, "gender"))
 
-    def score(attacker: TransformerClassifier, texts: list[str]) -> float:
-        best = attacker.predict_proba(list(map(normalise, texts))).argmax(axis=1)
-        return 100 * balanced_accuracy_score(
-            column(test, "gender"), np.array(attacker.classes)[best]
-        )
+    def score(attacker: Predictor, texts: list[str]) -> float:
+        return 100 * balanced_accuracy_score(column(test, "gender"), attacker(texts))
 
-    frozen = trained("original", column(attack))
+    frozen = trained("gender", column(attack))
     original = score(frozen, column(test))
     report("attacker on the original", original)
     for name in arguments.names:
