@@ -17,7 +17,7 @@ import papers_yelp
 from finetuned import ENCODER
 from saving import saved
 
-from unprofile import UnprofileError
+from unprofile import InputError, UnprofileError
 from unprofile.audit.cola import read_cola
 from unprofile.models.judges import GrammarJudge, train_judge
 from unprofile.models.vectors import DEFAULT_VECTORS
@@ -31,6 +31,25 @@ PARTS = {
     "deviyani": ["reddit", "blog"],
     "speed": ["yelp"],
 }
+
+
+#: The options that each part's saved results depend on.
+OPTIONS = {
+    "yelp": ["encoder"],
+    "yelp-sample": ["encoder"],
+    "corpora": ["scale"],
+    "deviyani": ["vectors", "parses"],
+    "speed": [],
+}
+
+
+def refuse_other_options(part: str, arguments: argparse.Namespace) -> None:
+    given = {name: getattr(arguments, name) for name in OPTIONS[part]}
+    if (earlier := saved(f"papers/{part}-options", lambda: given)) != given:
+        raise InputError(
+            f"The part {part} was begun with {earlier}. Give those options, or delete "
+            f"{papers_report.FOLDER} to measure afresh."
+        )
 
 
 def prepare_grammar_judge(data: Path) -> None:
@@ -64,7 +83,9 @@ def main() -> None:
     for part in [part for part in PARTS if part in (arguments.part or PARTS)]:
         if missing := [name for name in PARTS[part] if not (data / name).is_dir()]:
             print(f"Skipping the part {part}: {data} has no {', '.join(missing)}.")
-        elif part == "deviyani":
+            continue
+        refuse_other_options(part, arguments)
+        if part == "deviyani":
             vectors = arguments.vectors, arguments.parses
             saved("papers/deviyani", lambda vectors=vectors: papers_reddit.measure(data, *vectors))
         else:

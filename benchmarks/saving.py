@@ -1,6 +1,7 @@
 """What makes the benchmarks resumable: each result is kept in benchmarks/out/ as it comes.
 
-Nothing here notices a change to the code. After one, delete the results that it touches.
+Nothing here notices a change to the code or the data. After one,
+delete the results that it touches.
 """
 
 import json

@@ -27,7 +27,8 @@ class Adversarial(PivotBaseline):
         logits, summary = self.decode(batch)
         detection = cross_entropy(self.adversary(summary.detach()), batch.labels)
         with held_still(self.adversary):
-            evasion = -cross_entropy(self.adversary(summary), batch.labels)
+            # An even guess is the aim: raising the adversary's loss without bound ruins the text.
+            evasion = -self.adversary(summary).log_softmax(-1).mean()
         return word_loss(logits, batch.sentence) + detection + self.weight * evasion
 
     def decode(self, batch: Batch) -> tuple[Tensor, Tensor]:
