@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from saving import OUT
 
 from unprofile.audit.p_mean import p_mean
-from unprofile.methods.registry import TRAINED
+from unprofile.methods.registry import METHODS, TRAINED
 
 Scores = dict[str, dict[str, Any]]
 
@@ -62,7 +62,7 @@ def verdict(scores: Scores) -> str:
     better = [name for name, edge in rivals.items() if edge < abs(own["retrained"] - 50)]
     outcome = f"MISSED: {'; '.join(better)} did" if better else "met: none did"
     return (
-        f"{len(rivals)} other entries keep the meaning of {MEANING_LIMIT}% of rows. "
+        f"Other entries that keep the meaning of {MEANING_LIMIT}% of rows: {len(rivals)}. "
         f"Target that none beats neutral against the retrained attacker: {outcome}."
     )
 
@@ -100,16 +100,20 @@ def _adelani_table(scores: Scores, printed: dict[str, tuple[float, ...]]) -> str
 
 
 def _learning_table(scores: Scores) -> str:
+    """Each baseline as its paper runs it, which is with the label if it can read one."""
     rows = []
-    for name, row in scores.items():
-        if (method := name.removesuffix(_LABELLED)) in TRAINED:
+    for method in TRAINED:
+        name = method + _LABELLED * METHODS[method].reads_labels
+        if row := scores.get(name):
             seconds = _read(OUT / f"profiles/yelp-{method}-seconds.json")
             drop = scores["original"]["frozen"] - row["frozen"]
             follows = row["METEOR"] >= 2 * row["METEOR, other row"]
             learns = follows and row["changed"] >= 20 and drop >= 3
             times = [seconds["wall"] / 60, seconds["cpu"] / 60]
             rows.append([name, *times, row["METEOR, other row"], "met" if learns else "MISSED"])
-    return _table(["", "minutes", "CPU minutes", "METEOR against another row", "learns"], rows)
+    return _table(
+        ["", "minutes", "CPU minutes", "METEOR against another row", "learning target"], rows
+    )
 
 
 def _table(header: list[str], rows: list[list[Any]]) -> str:

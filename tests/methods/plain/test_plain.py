@@ -109,7 +109,7 @@ def test_rewritten(text, expected):
     assert rewrite(text).text == expected
 
 
-@pytest.mark.parametrize("text", map(str.strip, UNTOUCHED))
+@pytest.mark.parametrize("text", [text.strip() for text in UNTOUCHED])
 def test_words_that_carry_meaning_stay(text):
     assert rewrite(text).text == text
 

@@ -71,9 +71,10 @@ def moved(model, examples):
 
 
 def test_cae_moves_sentences_only_when_it_must_fool_the_discriminators():
-    examples = toy()
-    assert moved(trained("cae", examples, window=0, weight=1.0), examples) > 0.9
-    assert moved(trained("cae", examples, window=0, weight=0.0), examples) < 0.6
+    examples = toy(marked=0.5)
+    marked = [each for each in examples if each.sentence[ADJECTIVE] != ID["good"]]
+    assert moved(trained("cae", examples, 400, window=0, weight=2.0), marked) > 0.9
+    assert moved(trained("cae", examples, 400, window=0, weight=0.0), marked) < 0.1
 
 
 def test_bst_decoders_take_up_their_class_words_when_the_classifier_has_a_say():
@@ -123,16 +124,17 @@ def test_tag_gen_gives_a_run_of_markers_one_tag():
     assert tag_gen.tag([50, 51, 52, 53, 54, END], {(50,), (51,), (53, 54)}) == [TAG, 52, TAG, END]
 
 
-def test_adv_hides_the_class_from_its_adversary():
+def test_adv_drives_its_adversary_to_an_even_guess():
     examples = toy(pivots=True)
     batch = as_batch(examples, CPU)
 
-    def detected(model):
-        return share(model.adversary(model.decode(batch)[1]).argmax(1) == batch.labels)
+    def belief_in_the_truth(model):
+        beliefs = model.adversary(model.decode(batch)[1]).softmax(1)
+        return beliefs.gather(1, batch.labels[:, None]).mean().item()
 
     hiding = trained("adv", examples)
-    assert detected(trained("adv", examples, weight=0.0)) > 0.95
-    assert abs(detected(hiding) - 0.5) < 0.15
+    assert belief_in_the_truth(trained("adv", examples, weight=0.0)) > 0.65
+    assert abs(belief_in_the_truth(hiding) - 0.5) < 0.02
     adjectives(hiding, examples)
 
 

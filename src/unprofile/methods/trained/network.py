@@ -96,13 +96,15 @@ class Decoder(nn.Module):
     def unroll(
         self, memory: Memory, styles: Tensor, length: int, temperature: float
     ) -> tuple[Tensor, Tensor]:
-        """Soft words and hidden states. Feeding back a mix of words lets gradients through."""
+        """Greedy one-hot words, which carry their softmax's gradient, and hidden states."""
         state = self._first_state(memory)
         word = self.embedding[START].expand(len(styles), 1, -1)
         mixes, hiddens = [], []
         for place in range(length):
             logits, hidden, state = self._advance(memory, styles, word, state, place)
-            mixes.append((logits / temperature).softmax(-1))
+            soft = (logits / temperature).softmax(-1)
+            hard = torch.zeros_like(soft).scatter_(-1, logits.argmax(-1, keepdim=True), 1.0)
+            mixes.append(hard + soft - soft.detach())
             hiddens.append(hidden)
             word = mixes[-1] @ self.embedding
         return torch.cat(mixes, 1), torch.cat(hiddens, 1)
@@ -157,8 +159,8 @@ class Decoder(nn.Module):
         attention = scores.masked_fill(~memory.present[:, None], -torch.inf).softmax(-1)
         context = self.dropout(torch.cat([hidden, attention @ memory.states], -1))
         # With the attended words added to the output, copying is learned in a few hundred steps.
-        # The gate lets a style refuse a word.
-        attended = attention @ memory.words
+        # The gate lets a style refuse a word. One vector a sentence is meant to be a bottleneck.
+        attended = attention @ memory.words * bool(self.window)
         gate = (self.gate(context) + attended @ self.style_gate[styles][..., None]).sigmoid()
         output = self.norm(self.mix(context) + gate * attended + style) / style.shape[-1] ** 0.5
         bias = self.bias + self.style_bias[styles][:, None]

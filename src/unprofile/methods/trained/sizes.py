@@ -34,7 +34,7 @@ def _paper(embedding: int, hidden: int, layers: int, window: int, rate: float) -
 
 #: For each baseline, its sizes in the order of `PRESETS`.
 SIZES = {
-    "cae": (Sizes(window=0, hidden=256, steps=2600), _paper(100, 700, 1, 0, 5e-4)),
+    "cae": (Sizes(window=0, hidden=256, steps=2200, dropout=0.2), _paper(100, 700, 1, 0, 5e-4)),
     "bst": (Sizes(monotony=0.5, steps=1800, dropout=0.1), _paper(300, 500, 2, 1, 1e-3)),
     "unmt": (Sizes(steps=1200), _paper(512, 512, 2, 5, 1e-4)),
     "dls": (Sizes(steps=900), _paper(128, 512, 1, 5, 1e-3)),
