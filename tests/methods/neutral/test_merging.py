@@ -85,7 +85,7 @@ def test_edits_always_give_the_text(profile, words):
     ("text", "expected"),
     [
         ("We waited and they ignored us.", "I waited and they ignored me."),
-        ("My partner and I shared a pie.", "We shared a pie."),
+        ("My partner and I waited.", "My partner and I waited."),
         ("She seems to like her job.", "They seem to like their job."),
         ("We split the bill.", "We split the bill."),
         ("We both waited.", "We both waited."),
@@ -94,3 +94,7 @@ def test_edits_always_give_the_text(profile, words):
 )
 def test_pronouns_merge_only_where_the_text_stays_true(text, expected):
     assert merge_unchecked(text) == expected
+
+
+def test_strong_says_we_for_a_couple_and_goes_no_further():
+    assert unprofile.rewrite("My wife and I waited.", strength="strong").text == "We waited."

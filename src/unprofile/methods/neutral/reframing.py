@@ -108,7 +108,9 @@ def reframings(level: str) -> list[Callable[[str], list[Edit]]]:
     framings = [complete_fragments, restate_opinions]
     if level == "standard":
         return list(framings)
-    return [couple_as_we, *framings, singular_first_person, neutral_third_person]
+    pronouns = [singular_first_person, neutral_third_person]
+    # Last, or the partner whom "we" still includes would vanish into "I".
+    return [*framings, *pronouns, *([couple_as_we] if level == "strong" else [])]
 
 
 def restate_opinions(text: str) -> list[Edit]:
