@@ -19,7 +19,7 @@ SAMPLES = {
     "tweets": (600, "sentiment"),
     "switchboard": (1000, "act"),
     "reddit": (300, "subreddit"),
-    "blog": (200, None),
+    "blog": (60, None),
 }
 ENTRANTS = (NEUTRAL, back_translation("es"))
 _TASK_ROWS = 20_000
