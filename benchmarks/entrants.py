@@ -11,7 +11,7 @@ from saving import OUT, remembered_translations, saved
 from yelp_protocol import column
 
 from unprofile import Rewriter, fit
-from unprofile.methods.registry import TRAINED
+from unprofile.registry import TRAINED
 
 Rows = list[dict[str, Any]]
 _CHUNK = 1000

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from unprofile.errors import InputError, UnprofileError
 from unprofile.profiles.ngrams import normalise
-from unprofile.tables import atomic_output
+from unprofile.publish import atomic_output
 
 SERVER = "https://github.com"
 PAPER, GENDER = "uds-lsv/author-profiling-prevention-BT", "osamask/mlm"

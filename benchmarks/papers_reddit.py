@@ -20,7 +20,7 @@ from sklearn.model_selection import GroupKFold
 from yelp_protocol import column, read_rows, similarities
 
 from unprofile import Rewriter, Status
-from unprofile.methods.fitting import fit
+from unprofile.fitting.fit import fit
 from unprofile.profiles import trained_vectors
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.ngrams import CountClassifier, count_ngrams, normalise

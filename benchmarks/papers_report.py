@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from saving import OUT
 
 from unprofile.audit.p_mean import p_mean
-from unprofile.methods.registry import METHODS, TRAINED
+from unprofile.registry import METHODS, TRAINED
 
 Scores = dict[str, dict[str, Any]]
 

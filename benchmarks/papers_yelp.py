@@ -16,8 +16,8 @@ from yelp_protocol import accuracy, column, read_rows
 
 from unprofile import Rewriter
 from unprofile.audit import audit
-from unprofile.methods.registry import METHODS, TRAINED
 from unprofile.profiles.ngrams import NgramClassifier, normalise
+from unprofile.registry import METHODS, TRAINED
 
 #: How many rows of `fit` a trained baseline learns from, and of `task` the fine-tuned reader.
 TRAINING_ROWS = 20_000

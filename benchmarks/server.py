@@ -23,7 +23,7 @@ from typing import Any
 
 import psutil
 
-from unprofile.methods.options import STRENGTHS
+from unprofile.options import STRENGTHS
 
 OUT = Path(__file__).parent / "out"
 POST_WORDS = 100

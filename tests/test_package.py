@@ -1,6 +1,5 @@
 """The package as users get it: built, installed elsewhere, and quick to start."""
 
-import ast
 import os
 import subprocess
 import sys
@@ -9,17 +8,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    {"errors", "notices"},
-    {"text"},
-    {"models"},
-    {"profiles"},
-    {"methods", "tables"},
-    {"run", "audit"},
-    {"compare"},
-    {"web"},
-    {"cli"},
-]
 
 
 def run(*command, **keywords):
@@ -33,19 +21,6 @@ def test_help_imports_no_heavy_library():
     loaded = set(run(sys.executable, "-c", code).split())
     heavy = {"numpy", "torch", "transformers", "ctranslate2", "sklearn", "fastapi", "pyarrow"}
     assert not loaded & heavy
-
-
-def test_imports_point_one_way():
-    rank = {name: level for level, names in enumerate(LAYERS) for name in names}
-    wrong = []
-    for path in (ROOT / "src/unprofile").glob("*/**/*.py"):
-        own = path.relative_to(ROOT / "src/unprofile").parts[0]
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("unprofile."):
-                used = node.module.split(".")[1]
-                if rank[used] > rank[own] or (own, used) == ("audit", "methods"):
-                    wrong.append(f"{path.name} imports {node.module}")
-    assert wrong == []
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from unprofile.errors import InputError, ModelError, UnprofileError
-from unprofile.methods.base import Rewrite, Status
-from unprofile.methods.options import Options
-from unprofile.methods.rewriter import Rewriter, rewrite
+from unprofile.options import Options
+from unprofile.result import Rewrite, Status
+from unprofile.rewriter import Rewriter, rewrite
 from unprofile.text.edits import Edit
 
 if TYPE_CHECKING:
-    from unprofile.methods.fitting import fit
+    from unprofile.fitting.fit import fit
 
 __version__ = "0.1.0"
 
@@ -30,7 +30,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Learning needs libraries that take a second to import.
     if name == "fit":
-        from unprofile.methods.fitting import fit
+        from unprofile.fitting.fit import fit
 
         return fit
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,7 +8,7 @@ from unprofile.audit.p_mean import p_mean
 from unprofile.audit.prose import as_prose, opening_passages
 from unprofile.cli.app import app
 from unprofile.models import hub, judges
-from unprofile.models.embeddings import DEFAULT_EMBEDDER
+from unprofile.models.defaults import DEFAULT_EMBEDDER
 from unprofile.profiles.ngrams import normalise
 
 BEFORE = ["The food is very bland.", "We waited an hour for a table.", "The staff were rude."]

@@ -10,7 +10,7 @@ import pytest
 
 from unprofile import InputError, UnprofileError
 from unprofile.cli.serve import serve_command
-from unprofile.methods.options import DEFAULT_METHOD
+from unprofile.options import DEFAULT_METHOD
 from unprofile.web.server import check_access
 
 TOKEN = "a-token-for-this-test"

@@ -2,7 +2,7 @@ import pytest
 
 from unprofile import InputError
 from unprofile.compare.candidates import plan_candidates
-from unprofile.methods.registry import METHODS, TRAINED
+from unprofile.registry import METHODS, TRAINED
 
 DEFAULTS = ["plain", *(f"neutral ({s})" for s in ("no profile", "light", "standard", "strong"))]
 

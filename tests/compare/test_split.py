@@ -4,7 +4,7 @@ import pytest
 
 from unprofile import InputError
 from unprofile.compare.split import ColumnNames, split_rows
-from unprofile.methods.fitting_corpus import read_corpus
+from unprofile.fitting.corpus import read_corpus
 
 NAMES = ColumnNames("text", ["side"], "mood", "author")
 

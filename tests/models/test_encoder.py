@@ -8,9 +8,10 @@ import pytest
 
 from unprofile import InputError
 from unprofile.models import hub
-from unprofile.models.embeddings import DEFAULT_EMBEDDER, Embedder
+from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
+from unprofile.models.embeddings import Embedder
 from unprofile.models.encoder import Encoder
-from unprofile.models.entailment import DEFAULT_ENTAILMENT, Entailment
+from unprofile.models.entailment import Entailment
 from unprofile.models.names import NameFinder
 
 TEXTS = [

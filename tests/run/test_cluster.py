@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from unprofile import Options, UnprofileError
-from unprofile.methods.fitting import fit
+from unprofile.fitting.fit import fit
 from unprofile.run import rewrite_file
 
 distributed = pytest.importorskip("distributed")

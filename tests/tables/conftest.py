@@ -1,9 +1,9 @@
 import pytest
 
+from unprofile.publish import open_output
 from unprofile.tables import Reading
 from unprofile.tables.convert import finishing
 from unprofile.tables.formats import is_gzip_name, open_sources
-from unprofile.tables.output import open_output
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import httpx2
 import pytest
 import uvicorn
 
-from unprofile.methods.rewriter import Rewriter
+from unprofile.rewriter import Rewriter
 from unprofile.web.app import create_app
 from unprofile.web.engine import Engine
 from unprofile.web.warm_up import load_offer

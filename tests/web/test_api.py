@@ -6,7 +6,7 @@ import httpx2
 import pytest
 
 from unprofile import Edit, rewrite
-from unprofile.methods.rewriter import Rewriter
+from unprofile.rewriter import Rewriter
 from unprofile.text.edits import apply_edits
 from unprofile.web import limits
 from unprofile.web.engine import Engine

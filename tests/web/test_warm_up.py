@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from unprofile import InputError, Options
-from unprofile.methods.fitting import fit
+from unprofile.fitting.fit import fit
 from unprofile.web.engine import Engine
 from unprofile.web.warm_up import load_offer
 

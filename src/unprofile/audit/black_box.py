@@ -14,7 +14,7 @@ from unprofile.audit.trial import Trial
 from unprofile.errors import InputError
 from unprofile.models.scorers import load_classifier
 from unprofile.notices import logger
-from unprofile.tables.names import fold_label
+from unprofile.text.folding import fold_label
 
 
 class BlackBox:

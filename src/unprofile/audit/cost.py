@@ -16,8 +16,7 @@ from unprofile.audit.pairs import Pairs
 from unprofile.audit.prose import as_prose, opening_passages
 from unprofile.audit.wordnet import WordNet, find_wordnet, load_wordnet
 from unprofile.errors import ModelError
-from unprofile.models.embeddings import DEFAULT_EMBEDDER
-from unprofile.models.entailment import DEFAULT_ENTAILMENT
+from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
 from unprofile.models.judges import GrammarJudge
 from unprofile.models.scorers import load_embedder, load_entailment
 from unprofile.notices import logger

@@ -12,8 +12,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from unprofile.audit.folds import class_counts, number
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.trial import Trial
+from unprofile.facts.tells import find_tells
 from unprofile.text.spans import Span, find_identifiers
-from unprofile.text.tells import find_tells
 
 SHOWN_ROWS = 8
 _WORDS_A_CLASS = 10

@@ -14,7 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError
 from unprofile.notices import logger
-from unprofile.tables import atomic_output
+from unprofile.publish import atomic_output
 from unprofile.tables.sources import Rows, Source
 
 KEY_FORMAT = 1

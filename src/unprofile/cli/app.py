@@ -11,6 +11,7 @@ from unprofile import __version__
 from unprofile.cli.audit import audit_command
 from unprofile.cli.compare import compare_command
 from unprofile.cli.fit import fit_command
+from unprofile.cli.flags import with_flags
 from unprofile.cli.judge import judge_command
 from unprofile.cli.models import models_app
 from unprofile.cli.ratings import ratings_app
@@ -61,8 +62,9 @@ app.add_typer(ratings_app, name="ratings")
 class _NoticeHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        message = record.getMessage() if record.args else with_flags(record.msg)
         # Looked up each time, since a progress bar replaces sys.stderr while it runs.
-        print(prefix + record.getMessage(), file=sys.stderr)
+        print(prefix + message, file=sys.stderr)
 
 
 def main() -> None:
@@ -72,7 +74,7 @@ def main() -> None:
     try:
         app(prog_name="unprofile")
     except UnprofileError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {with_flags(error)}", file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
         place = f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str) else ""

@@ -77,7 +77,7 @@ def audit_command(
     if json_file and html_file and json_file.resolve() == html_file.resolve():
         raise InputError("--json and --html name the same file. Give each its own.")
     from unprofile.audit import audit
-    from unprofile.tables import atomic_output
+    from unprofile.publish import atomic_output
 
     inputs = [original, rewritten, *(train or ()), task_data, task_data_rewritten]
     # The outputs are opened first, so that a wrong path does not waste a long audit.

@@ -57,7 +57,7 @@ def compare_command(
     """Try methods on a sample of labelled text, and name the one to use."""
     from unprofile.compare import compare
     from unprofile.compare.comparison import check_plot_name
-    from unprofile.tables import atomic_output
+    from unprofile.publish import atomic_output
 
     if plot:
         check_plot_name(plot)

@@ -66,7 +66,7 @@ def fit_command(
     ] = False,
 ) -> None:
     """Learn from labelled text which wordings give an attribute away."""
-    from unprofile.methods.fitting import fit
+    from unprofile.fitting.fit import fit
 
     with stage_progress() as progress:
         fit(

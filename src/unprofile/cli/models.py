@@ -43,10 +43,11 @@ def fetch_models(
     pivot: Annotated[str, typer.Option(help="Pivot languages, with commas between them.")] = "",
 ) -> None:
     """Download and convert models now, for use offline."""
-    from unprofile.methods.options import split_names
     from unprofile.models import catalogue
+    from unprofile.options import split_names
+    from unprofile.registry import default_models
 
-    for name in catalogue.fetch(names or [], split_names(pivot)):
+    for name in catalogue.fetch(names or [], split_names(pivot), default_models()):
         logger.info(f"Ready: {name}")
 
 

@@ -53,7 +53,7 @@ def score_command(
     """Read filled sheets back to means and Krippendorff's alpha."""
     from unprofile.audit.rating_sheets import KEY_FILE
     from unprofile.audit.ratings import describe_scores, score_sheets
-    from unprofile.tables import atomic_output
+    from unprofile.publish import atomic_output
 
     scores = score_sheets(folder, sheets or ())
     if json_file:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from unprofile.errors import InputError
-from unprofile.methods.options import (
+from unprofile.options import (
     DEFAULT_METHOD,
     FAILURE_ACTIONS,
     MASKABLE,
@@ -16,7 +16,7 @@ from unprofile.methods.options import (
     STRENGTHS,
     Options,
 )
-from unprofile.methods.registry import METHODS
+from unprofile.registry import METHODS
 
 if TYPE_CHECKING:
     from unprofile.tables.files import InputFile

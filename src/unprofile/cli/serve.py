@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from unprofile.methods.options import DEFAULT_METHOD, STRENGTHS, Options
+from unprofile.options import DEFAULT_METHOD, STRENGTHS, Options
 
 
 def serve_command(

@@ -8,7 +8,7 @@ from pathlib import Path
 from unprofile.compare.candidates import Candidate
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames
-from unprofile.methods.options import PathName
+from unprofile.options import PathName
 
 MIN_SIMILARITY = 85
 MIN_TASK_KEPT = 95

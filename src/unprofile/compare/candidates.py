@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
-from unprofile.methods.fitting import LEARNERS
-from unprofile.methods.options import STRENGTHS, Names, Options, split_names
-from unprofile.methods.registry import METHODS, TRAINED, find_method
+from unprofile.options import STRENGTHS, Names, Options, split_names
+from unprofile.registry import METHODS, TRAINED, find_method, reads
 
 ALL = "all"
 
@@ -76,7 +75,7 @@ def plan_candidates(
         levels = (strengths or [Options.strength]) if "neutral" in chain else [None]
         languages = pivots if pivots and "backtranslate" in chain else [None]
         for level, language in product(levels, languages):
-            candidate = Candidate(chain, level, language, not LEARNERS.keys().isdisjoint(chain))
+            candidate = Candidate(chain, level, language, reads(chain, "profile"))
             candidate.options(Options())  # Refuses an unknown strength before any work.
             candidates.append(candidate)
             if label_reading and candidate.can_read_labels:

@@ -9,7 +9,7 @@ from typing import Any
 from unprofile.compare import advice, table
 from unprofile.compare.outcome import Outcome
 from unprofile.errors import InputError, UnprofileError
-from unprofile.methods.options import PathName
+from unprofile.options import PathName
 
 #: Raised when a field of the JSON is removed or changes its meaning, not when one is added.
 FORMAT = 1

@@ -15,13 +15,13 @@ from unprofile.compare.comparison import Comparison
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames, Split, split_rows
 from unprofile.errors import InputError, UnprofileError
-from unprofile.methods.base import Rewrite
-from unprofile.methods.fitting import fit
-from unprofile.methods.fitting_corpus import as_rows, author_column, read_corpus
-from unprofile.methods.options import Names, Options, PathName
-from unprofile.methods.rewriter import Rewriter
+from unprofile.fitting.corpus import as_rows, author_column, read_corpus
+from unprofile.fitting.fit import fit
 from unprofile.notices import logger
+from unprofile.options import Names, Options, PathName
 from unprofile.profiles.store import Profile
+from unprofile.result import Rewrite
+from unprofile.rewriter import Rewriter
 
 MIN_SAMPLE = 20
 _WARM_UP = "The food was really nice, but we waited for ages."

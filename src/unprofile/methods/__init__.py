@@ -1,1 +1,1 @@
-"""The ways of rewriting a text."""
+"""The ways of rewriting a text that the product recommends."""

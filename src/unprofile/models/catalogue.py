@@ -1,4 +1,4 @@
-"""The models that the methods use by default, and finding cached ones by a user's name for them."""
+"""Fetch models, and find cached ones, by a user's name for them."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,22 +6,16 @@ from pathlib import Path
 
 from unprofile.errors import InputError
 from unprofile.models import hub, store
-from unprofile.models.embeddings import DEFAULT_EMBEDDER
 from unprofile.models.encoder import ENCODER_TYPES, prepare_encoder
-from unprofile.models.entailment import DEFAULT_ENTAILMENT
-from unprofile.models.masked_lm import DEFAULT_MASKED_LM
-from unprofile.models.names import DEFAULT_NAME_FINDER
 from unprofile.models.translation import choice
 
-DEFAULT_ENCODERS = (DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT, DEFAULT_MASKED_LM, DEFAULT_NAME_FINDER)
 
-
-def fetch(names: Sequence[str], pivots: Sequence[str]) -> Iterator[str]:
-    """Make the named models ready, or else the default ones. Yields each name once it is."""
+def fetch(names: Sequence[str], pivots: Sequence[str], defaults: Sequence[str]) -> Iterator[str]:
+    """Make the named models ready, or else a translator and `defaults`. Yields each name."""
     choice.forget_refusals()
     if not names:
         yield from dict.fromkeys(route.name for route in choice.choose_routes(None, pivots))
-    for name in names or DEFAULT_ENCODERS:
+    for name in names or defaults:
         if _is_encoder(name):
             prepare_encoder(name)
             yield name

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from unprofile.models.defaults import DEFAULT_EMBEDDER
 from unprofile.models.encoder import Encoder
 
-DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 # These models were trained on at most 256 tokens.
 _WINDOW = 254
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from unprofile.errors import InputError
+from unprofile.models.defaults import DEFAULT_ENTAILMENT
 from unprofile.models.encoder import Encoder
-
-DEFAULT_ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
 
 
 class Entailment:

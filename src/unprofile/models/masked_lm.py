@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import erf
 
+from unprofile.models.defaults import DEFAULT_MASKED_LM
 from unprofile.models.encoder import Encoder
-
-DEFAULT_MASKED_LM = "distilbert/distilroberta-base"
 
 
 class Gap(NamedTuple):

@@ -7,10 +7,10 @@ import numpy as np
 from tokenizers import Encoding
 
 from unprofile.errors import InputError
+from unprofile.models.defaults import DEFAULT_NAME_FINDER
 from unprofile.models.encoder import Encoder
 from unprofile.text.spans import Span
 
-DEFAULT_NAME_FINDER = "dslim/bert-base-NER"
 _KINDS = {"PER": "name", "LOC": "place", "ORG": "organisation"}
 # Windows overlap, so that each token is labelled with context on both sides.
 _CORE, _MARGIN = 192, 24

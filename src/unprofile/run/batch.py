@@ -5,9 +5,9 @@ import traceback
 from dataclasses import dataclass, field
 
 from unprofile.errors import UnprofileError
-from unprofile.methods.options import Options
-from unprofile.methods.rewriter import Rewriter
 from unprofile.notices import logger
+from unprofile.options import Options
+from unprofile.rewriter import Rewriter
 from unprofile.run.flags import flags_of
 
 

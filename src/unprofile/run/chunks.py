@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from unprofile.methods.options import Options
+from unprofile.options import Options
 from unprofile.run.batch import Batch
 from unprofile.run.plan import Part, oversize_error
 from unprofile.tables import limits
-from unprofile.tables.names import fold_label
 from unprofile.tables.source import Address, Record
+from unprofile.text.folding import fold_label
 
 # A chunk of long texts, or of wide rows, closes early so that time and memory stay even.
 _CHARACTERS_A_TEXT = 200

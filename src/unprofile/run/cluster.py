@@ -16,8 +16,8 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 import unprofile
 from unprofile.errors import InputError, UnprofileError
-from unprofile.methods.options import Options
 from unprofile.notices import logger
+from unprofile.options import Options
 from unprofile.run.batch import Batch, Outcomes, Worker
 from unprofile.run.executors import POLL_SECONDS
 from unprofile.run.resources import resource_files

@@ -8,13 +8,13 @@ from typing import IO, Any
 
 from unprofile.errors import InputError
 from unprofile.notices import logger
+from unprofile.publish import is_device, open_output
 from unprofile.run.plan import Part
 from unprofile.tables import limits
 from unprofile.tables.convert import RowWriter, finishing, output_format, row_writer
 from unprofile.tables.formats import BINARY_FORMATS, format_of, is_gzip_name
-from unprofile.tables.names import fold
-from unprofile.tables.output import is_device, open_output
 from unprofile.tables.source import Changes, Record, Writer
+from unprofile.text.folding import fold
 
 _PROSE = ("txt", "md")
 

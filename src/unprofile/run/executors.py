@@ -12,8 +12,8 @@ from queue import SimpleQueue
 from typing import Any, Protocol
 
 from unprofile.errors import UnprofileError
-from unprofile.methods.options import Options
-from unprofile.methods.rewriter import Rewriter
+from unprofile.options import Options
+from unprofile.rewriter import Rewriter
 from unprofile.run.batch import Batch, Outcomes, Worker, rewrite_batch
 
 POLL_SECONDS = 0.25

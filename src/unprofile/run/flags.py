@@ -1,9 +1,9 @@
 """Why a rewritten text may still give its author away, and so needs a person's eye."""
 
 from unprofile.errors import InputError
-from unprofile.methods.base import Status
-from unprofile.methods.options import Names, split_names
-from unprofile.methods.rewriter import NOT_ENGLISH
+from unprofile.options import Names, split_names
+from unprofile.result import Status
+from unprofile.rewriter import NOT_ENGLISH
 from unprofile.text.spans import find_identifiers
 
 FLAGS = {

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from unprofile.errors import InputError, UnprofileError
 from unprofile.notices import logger
+from unprofile.publish import open_output
 from unprofile.run.checkpoint import Checkpoint
 from unprofile.run.recorder import LOG_LINE
 from unprofile.run.summary import Cancelled
 from unprofile.tables.convert import RowWriter, finishing, output_format, row_writer
 from unprofile.tables.formats import is_gzip_name
-from unprofile.tables.output import open_output
 
 
 def require_distinct(paths: Sequence[Path]) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from unprofile.errors import InputError
-from unprofile.methods.options import Options
+from unprofile.options import Options
 
 
 def resource_files(options: Options) -> dict[str, Path]:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError
-from unprofile.methods.base import Status
-from unprofile.methods.options import Names
-from unprofile.methods.rewriter import NOT_ENGLISH
 from unprofile.notices import logger
+from unprofile.options import Names
+from unprofile.publish import atomic_output
+from unprofile.result import Status
+from unprofile.rewriter import NOT_ENGLISH
 from unprofile.run.chunks import Cell, cells_of
 from unprofile.run.destination import Destination, choose_target
 from unprofile.run.flags import chosen_flags, flags_of
@@ -17,11 +18,11 @@ from unprofile.run.outputs import table_format
 from unprofile.run.plan import Part, plan_parts
 from unprofile.run.recorder import LOG_VERSION
 from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row
-from unprofile.tables import Reading, atomic_output, read_table
+from unprofile.tables import Reading, read_table
 from unprofile.tables.convert import write_rows
 from unprofile.tables.formats import open_sources
-from unprofile.tables.names import fold
 from unprofile.tables.source import Source
+from unprofile.text.folding import fold
 from unprofile.text.language import is_clearly_foreign
 from unprofile.text.spans import find_identifiers, has_prose
 

@@ -12,10 +12,11 @@ from typing import IO, Any
 
 from unprofile import __version__
 from unprofile.errors import InputError
-from unprofile.methods.options import Names, Options
-from unprofile.methods.registry import find_method
-from unprofile.methods.rewriter import Rewriter
 from unprofile.notices import logger
+from unprofile.options import Names, Options
+from unprofile.publish import PathName, atomic_output, beside, is_device
+from unprofile.registry import find_method
+from unprofile.rewriter import Rewriter
 from unprofile.run import review_sheet
 from unprofile.run.checkpoint import Checkpoint, digest_files
 from unprofile.run.chunks import cut_chunks, default_chunk_size
@@ -31,7 +32,6 @@ from unprofile.run.summary import Cancelled, Summary
 from unprofile.tables.convert import write_rows
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats import open_source, open_sources
-from unprofile.tables.output import PathName, atomic_output, beside, is_device
 from unprofile.tables.source import Reading, Source
 
 MAX_WORKERS = 256

@@ -1,8 +1,8 @@
 """Read and write users' files."""
 
+from unprofile.publish import atomic_output
 from unprofile.tables.convert import write_table
 from unprofile.tables.formats import SUFFIXES
-from unprofile.tables.output import atomic_output
 from unprofile.tables.source import Reading
 from unprofile.tables.table import Table, read_table
 

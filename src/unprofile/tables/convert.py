@@ -8,11 +8,11 @@ from typing import IO, Any
 
 from unprofile.errors import InputError
 from unprofile.notices import logger
+from unprofile.publish import PathName, atomic_output, open_output
 from unprofile.tables.csv_syntax import spell
 from unprofile.tables.encoding import Encoding
 from unprofile.tables.formats import BINARY_FORMATS, SUFFIXES, format_of, is_gzip_name
 from unprofile.tables.formulas import defuse, looks_like_formula
-from unprofile.tables.output import PathName, atomic_output, open_output
 from unprofile.tables.paths import as_json, as_text
 
 Row = Mapping[str, Any]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from unprofile.errors import InputError
 from unprofile.tables.csv_syntax import split_records, unquote
 from unprofile.tables.header import find_header, is_made_of_names, names_text
-from unprofile.tables.names import fold
 from unprofile.tables.source import Reading
+from unprofile.text.folding import fold
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}

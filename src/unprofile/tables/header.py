@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from statistics import median_high
 
-from unprofile.tables.names import fold, is_text_name
+from unprofile.tables.names import is_text_name
+from unprofile.text.folding import fold
 
 Cells = Sequence[str]
 

@@ -9,9 +9,9 @@ from unprofile.tables.encoding import Encoding
 from unprofile.tables.files import InputFile
 from unprofile.tables.json_records import JsonRecord
 from unprofile.tables.json_syntax import splice
-from unprofile.tables.names import fold
 from unprofile.tables.paths import Keys, Paths, as_text, edited
 from unprofile.tables.source import SAMPLED_ROWS, Address, Changes, Record, Source, Writer
+from unprofile.text.folding import fold
 
 _KINDS: dict[Any, str] = {dict: "an object", str: "a string", list: "a list"}
 

@@ -1,10 +1,10 @@
-"""Match column names and labels as people type them, and tell which column holds the text."""
+"""Match column names as people type them, and tell which column holds the text."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from unprofile.errors import InputError
+from unprofile.text.folding import fold
 
 _TEXT_NAME = re.compile(
     "(?:text|body|content|comment|review|post|message|tweet|sentence|utterance|response|answer"
@@ -19,22 +19,7 @@ _PERSONAL_WORD = re.compile(
 # "Product name" names no person.
 _THING = re.compile("product|file|item|business|company|place|hotel|app|sheet|category")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
-_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _MOST_LISTED = 30
-
-
-def fold(name: str) -> str:
-    """Without case, stray spaces or differences of Unicode form."""
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).casefold().split())
-
-
-def fold_label(cell: str | None) -> str | None:
-    """Like `fold`; "Female." is "female" too, and "1.0" is "1"."""
-    label = fold(cell or "")
-    if whole := _WHOLE_NUMBER.fullmatch(label):
-        return whole[1]
-    return label.removesuffix(".") or label or None
 
 
 def unique_names(header: Iterable[str]) -> list[str]:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from unprofile.tables.names import fold, match_column
+from unprofile.tables.names import match_column
 from unprofile.tables.source import Changes
+from unprofile.text.folding import fold
 
 Keys = tuple[str | int, ...]
 

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from unprofile.errors import InputError
-from unprofile.tables.names import fold_label, listing
+from unprofile.tables.names import listing
 from unprofile.tables.table import Table, read_table
+from unprofile.text.folding import fold_label
 
 #: A path, a table, a DataFrame, a mapping of columns, a list of records or a list of texts.
 Source = Any

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.tables.formats import open_sources
-from unprofile.tables.names import choose_text_column, fold, fold_label, listing
+from unprofile.tables.names import choose_text_column, listing
 from unprofile.tables.source import Reading, Source
+from unprofile.text.folding import fold, fold_label
 
 
 class Table:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from unprofile.facts.tells import find_tells
 from unprofile.methods.backtranslate import REASON as TRANSLATED
-from unprofile.methods.base import Rewrite, Status
-from unprofile.methods.options import STRENGTHS, Options
+from unprofile.options import STRENGTHS, Options
+from unprofile.result import Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits, compose_edits
 from unprofile.text.sentences import split_sentences
 from unprofile.text.spans import Span, find_identifiers, has_prose
-from unprofile.text.tells import find_tells
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
 

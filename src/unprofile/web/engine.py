@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from unprofile.methods.base import Rewrite
-from unprofile.methods.options import Options
-from unprofile.methods.rewriter import Rewriter
+from unprofile.options import Options
+from unprofile.result import Rewrite
+from unprofile.rewriter import Rewriter
 from unprofile.web.limits import MAX_WAITING
 
 # One turn's work. A longer request goes back to the end of the queue, so it starves nobody.

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from unprofile.errors import UnprofileError
-from unprofile.methods.base import Rewrite, Status
-from unprofile.methods.options import Options
-from unprofile.methods.rewriter import Rewriter
 from unprofile.notices import logger
+from unprofile.options import Options
+from unprofile.result import Rewrite, Status
+from unprofile.rewriter import Rewriter
 from unprofile.run import Cancelled, rewrite_file
 from unprofile.run.flags import FLAGS
 from unprofile.web.engine import MODEL_THREAD, Busy, Engine, next_turn

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from unprofile.errors import InputError
-from unprofile.methods.options import MASKABLE, STRENGTHS, Options, split_names
+from unprofile.options import MASKABLE, STRENGTHS, Options, split_names
 from unprofile.web.schema import Choices, Defaults, OptionsResponse
 
 if TYPE_CHECKING:

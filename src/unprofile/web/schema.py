@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from unprofile.methods.base import Status
-from unprofile.methods.options import FAILURE_ACTIONS, MAX_BEAM, STRENGTHS
+from unprofile.options import FAILURE_ACTIONS, MAX_BEAM, STRENGTHS
+from unprofile.result import Status
 from unprofile.web.limits import MAX_TEXT_LENGTH, MAX_TEXTS
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unprofile.errors import InputError, ModelError, UnprofileError
-from unprofile.methods.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
-from unprofile.methods.registry import find_method
 from unprofile.models import hub
 from unprofile.models.names import NameFinder
 from unprofile.models.translation.routes import PAPER_PIVOTS
 from unprofile.notices import logger
+from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
 from unprofile.profiles.store import Profile
+from unprofile.registry import find_method
 from unprofile.web.drafts import find_remains
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer

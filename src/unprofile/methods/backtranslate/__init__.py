@@ -8,11 +8,12 @@ from unprofile.errors import UnprofileError
 from unprofile.methods.backtranslate.judges import Checked, Unchecked
 from unprofile.methods.backtranslate.pieces import Piece, find_pieces, fit_to_place
 from unprofile.methods.backtranslate.search import Attempt, Search, search
-from unprofile.methods.base import Rewrite, Row, Status
-from unprofile.methods.options import Options
+from unprofile.methods.base import Row
 from unprofile.methods.plain import Plain
 from unprofile.models.translation.choice import choose_routes
 from unprofile.models.translation.routes import Route
+from unprofile.options import Options
+from unprofile.result import Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits, diff_edits
 
 REASON = "back-translation"

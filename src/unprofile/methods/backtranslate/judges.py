@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from unprofile.methods.backtranslate.search import PROTECTED_TEXT
 from unprofile.methods.checks import MeaningCheck, surface_fault
-from unprofile.methods.checks.wording import Wording, forms_of
+from unprofile.methods.checks.statement import Statement, forms_of
 from unprofile.methods.plain import Plain, capitals, punctuation, tokenised
 from unprofile.models.translation.vocabulary import UNKNOWN
 from unprofile.text.edits import apply_edits
@@ -65,10 +65,10 @@ class Checked:
 
     def is_final(self, source: str, candidate: str) -> bool:
         """A round trip in the author's own words hides little, so the search goes on."""
-        own = Wording(source).forms
+        own = Statement(source).forms
         return any(
             len(word) > 2 and word not in FUNCTION_WORDS and own.isdisjoint(forms_of(word))
-            for word in Wording(candidate).words
+            for word in Statement(candidate).words
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from unprofile.methods.checks.wording import Wording, forms_of
+from unprofile.methods.checks.statement import Statement, forms_of
 from unprofile.text import english
 from unprofile.text.english import words
 
@@ -72,34 +72,34 @@ _QUALIFIERS = [
 ]
 
 
-def changes_numbers(source: Wording, candidate: Wording) -> bool:
+def changes_numbers(source: Statement, candidate: Statement) -> bool:
     return _numbers(source) != _numbers(candidate) or _units(source) != _units(candidate)
 
 
-def changes_names(source: Wording, candidate: Wording) -> bool:
+def changes_names(source: Statement, candidate: Statement) -> bool:
     """A name is lost or invented. Names are known by their capitals, as `plain` leaves them."""
     return bool(
         _names(source) - candidate.counts.keys() or _names(candidate) - source.counts.keys()
     )
 
 
-def changes_negation(source: Wording, candidate: Wording) -> bool:
+def changes_negation(source: Statement, candidate: Statement) -> bool:
     return source.count(_NEGATIONS) != candidate.count(_NEGATIONS)
 
 
-def changes_person(source: Wording, candidate: Wording) -> bool:
+def changes_person(source: Statement, candidate: Statement) -> bool:
     """Pivots that drop pronouns turn "I" into "we", or an order into "you can"."""
     return any(bool(source.count(group)) != bool(candidate.count(group)) for group in _PERSONS)
 
 
-def changes_gender(source: Wording, candidate: Wording) -> bool:
+def changes_gender(source: Statement, candidate: Statement) -> bool:
     """Gendered pivots bring "they" back as "he", and "partner" as "husband"."""
     return any(candidate.count(group) > source.count(group) for group in _THIRD_PERSONS) or any(
         bool(source.count(group)) != bool(candidate.count(group)) for group in _RELATIONS
     )
 
 
-def changes_qualifier(source: Wording, candidate: Wording) -> bool:
+def changes_qualifier(source: Statement, candidate: Statement) -> bool:
     """Entailment misses "too cold" turned into "cold", and a lost "if" or "because"."""
     return any(
         bool(pattern.search(source.folded)) != bool(pattern.search(candidate.folded))
@@ -107,12 +107,12 @@ def changes_qualifier(source: Wording, candidate: Wording) -> bool:
     )
 
 
-def loses_command(source: Wording, candidate: Wording) -> bool:
+def loses_command(source: Statement, candidate: Statement) -> bool:
     """Many pivots give an order in the form of a statement: "Do not go" as "It does not go"."""
     return _is_command(source) and not _is_command(candidate)
 
 
-def _is_command(wording: Wording) -> bool:
+def _is_command(wording: Statement) -> bool:
     first, second = [*wording.words, "", ""][:2]
     if first == "please" or (first, second) == ("do", "not"):
         return True
@@ -122,12 +122,12 @@ def _is_command(wording: Wording) -> bool:
     return is_verb and (second in _AFTER_VERB - {"of"} or second in ("here", "there", "away"))
 
 
-def changes_tense(source: Wording, candidate: Wording) -> bool:
+def changes_tense(source: Statement, candidate: Statement) -> bool:
     before, after = ((bool(w.count(_PRESENT)), bool(w.count(_PAST))) for w in (source, candidate))
     return {before, after} == {(True, False), (False, True)}
 
 
-def loses_subject_matter(source: Wording, candidate: Wording) -> bool:
+def loses_subject_matter(source: Statement, candidate: Statement) -> bool:
     """A thing is no longer named. Entailment lets "cash" pass as "money", "drinks" as "alcohol"."""
     named = set().union(*map(_noun_forms, candidate.counts))
     padded = ["", *source.words, ""]
@@ -152,7 +152,7 @@ def _is_noun(before: str, word: str, after: str) -> bool:
     return before in _BEFORE_NOUN or english.is_adjective(before)
 
 
-def _numbers(wording: Wording) -> Counter[str]:
+def _numbers(wording: Statement) -> Counter[str]:
     digits = _NUMBER.findall(_THOUSANDS.sub("", wording.text))
     # "One" is as often a pronoun, so it counts only where it counts a unit.
     spelt = [
@@ -163,11 +163,11 @@ def _numbers(wording: Wording) -> Counter[str]:
     return Counter(digits + spelt)
 
 
-def _units(wording: Wording) -> frozenset[str]:
+def _units(wording: Statement) -> frozenset[str]:
     return _UNITS & {word.removesuffix("s") for word in wording.counts}
 
 
-def _names(wording: Wording) -> set[str]:
+def _names(wording: Statement) -> set[str]:
     names = set()
     for match in _CAPITALISED.finditer(wording.text):
         word, before = match[0].lower(), wording.text[: match.start()].rstrip(" \"'“‘(")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from unprofile.methods.checks import facts
-from unprofile.methods.checks.wording import Wording
+from unprofile.methods.checks.statement import Statement
 from unprofile.models.translation.vocabulary import UNKNOWN
 from unprofile.text import english
 from unprofile.text.language import is_clearly_foreign
@@ -23,33 +23,33 @@ _SHORTEST, _LONGEST, _SLACK = 0.6, 1.6, 2
 
 def surface_fault(source: str, candidate: str) -> str | None:
     """The first cheap check that `candidate` fails as a rewording of `source`, if any."""
-    before, after = Wording(source), Wording(candidate)
+    before, after = Statement(source), Statement(candidate)
     return next((reason for reason, fails in _CHECKS.items() if fails(before, after)), None)
 
 
-def _has_unknown_token(source: Wording, candidate: Wording) -> bool:
+def _has_unknown_token(source: Statement, candidate: Statement) -> bool:
     return any(candidate.text.count(mark) > source.text.count(mark) for mark in _UNKNOWN_MARKS)
 
 
-def _loops(source: Wording, candidate: Wording) -> bool:
+def _loops(source: Statement, candidate: Statement) -> bool:
     """A phrase or a content word is repeated more than any was in the source."""
     return any(
         _most_repeats(candidate, size) > max(1, _most_repeats(source, size)) for size in (1, 3)
     )
 
 
-def _most_repeats(wording: Wording, size: int) -> int:
+def _most_repeats(wording: Statement, size: int) -> int:
     words = [word for word in wording.words if size > 1 or word not in english.FUNCTION_WORDS]
     phrases = Counter(zip(*(words[start:] for start in range(size)), strict=False))
     return max(phrases.values(), default=0)
 
 
-def _changes_length(source: Wording, candidate: Wording) -> bool:
+def _changes_length(source: Statement, candidate: Statement) -> bool:
     before, after = len(source.words), len(candidate.words)
     return not (after and _SHORTEST * before <= after <= _LONGEST * before + _SLACK)
 
 
-def _is_wrong_language(source: Wording, candidate: Wording) -> bool:
+def _is_wrong_language(source: Statement, candidate: Statement) -> bool:
     """The whole is foreign, or a word of the pivot was left in."""
     return is_clearly_foreign(candidate.text) or any(
         word in _PIVOT_WORDS or not (english.is_common_word(word) or word in english.frequencies())
@@ -57,7 +57,7 @@ def _is_wrong_language(source: Wording, candidate: Wording) -> bool:
     )
 
 
-def _clips_word(source: Wording, candidate: Wording) -> bool:
+def _clips_word(source: Statement, candidate: Statement) -> bool:
     """Weak translators bring "friendly" back as "friend", and "tasteless" as "taste"."""
     lost = source.counts.keys() - candidate.counts.keys()
     return any(
@@ -67,15 +67,15 @@ def _clips_word(source: Wording, candidate: Wording) -> bool:
     )
 
 
-def _changes_symbols(source: Wording, candidate: Wording) -> bool:
+def _changes_symbols(source: Statement, candidate: Statement) -> bool:
     return sorted(_SYMBOL.findall(source.text)) != sorted(_SYMBOL.findall(candidate.text))
 
 
-def _changes_question(source: Wording, candidate: Wording) -> bool:
+def _changes_question(source: Statement, candidate: Statement) -> bool:
     return ("?" in source.text) != ("?" in candidate.text)
 
 
-_CHECKS: dict[str, Callable[[Wording, Wording], bool]] = {
+_CHECKS: dict[str, Callable[[Statement, Statement], bool]] = {
     UNKNOWN_TOKEN: _has_unknown_token,
     LOOP: _loops,
     "length": _changes_length,

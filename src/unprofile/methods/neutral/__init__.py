@@ -7,15 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from unprofile.methods.base import Rewrite, Row
+from unprofile.methods.base import Row
 from unprofile.methods.neutral import tone
 from unprofile.methods.neutral.context import keep_fitting
 from unprofile.methods.neutral.reframing import reframings
 from unprofile.methods.neutral.sites import Site, find_sites
-from unprofile.methods.options import Options
 from unprofile.methods.plain import Plain
 from unprofile.models.masked_lm import MaskedLM
 from unprofile.notices import logger
+from unprofile.options import Options
+from unprofile.result import Rewrite
 from unprofile.text.edits import Edit, compose_edits
 
 if TYPE_CHECKING:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from unprofile.methods.base import Rewrite, Row
-from unprofile.methods.options import Options
+from unprofile.methods.base import Row
 from unprofile.methods.plain import (
     capitals,
     contractions,
@@ -15,6 +14,8 @@ from unprofile.methods.plain import (
     spelling,
     tokenised,
 )
+from unprofile.options import Options
+from unprofile.result import Rewrite
 from unprofile.text.tokens import Draft
 
 # Each step relies on the forms that the earlier ones leave.

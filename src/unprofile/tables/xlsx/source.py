@@ -12,11 +12,12 @@ from unprofile.errors import InputError
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
 from unprofile.tables.header import find_header, names_text, title_note
-from unprofile.tables.names import fold, listing, unique_names
+from unprofile.tables.names import listing, unique_names
 from unprofile.tables.paths import as_text
 from unprofile.tables.source import Address, Changes, Reading, Record, Source, Writer
 from unprofile.tables.xlsx.cells import decode_text
 from unprofile.tables.xlsx.patch import WorkbookWriter
+from unprofile.text.folding import fold
 
 _SNIFFED_ROWS = 300
 _AUTHOR = re.compile(rb"<(?:\w+:)?(?:creator|lastModifiedBy)\b[^>]*>(?!openpyxl<)\s*[^<\s]")

@@ -1,0 +1,1 @@
+"""Deviyani's word-level methods."""

@@ -1,0 +1,95 @@
+"""What a baseline must say of itself: its networks, its objectives, and how it rewrites."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from unprofile.baselines.trained.network import Decoder, EncoderDecoder
+from unprofile.baselines.trained.sizes import Sizes
+from unprofile.baselines.trained.vocabulary import Ids, Vocabulary
+
+
+class Example(NamedTuple):
+    #: What the encoder reads: the sentence itself, or its translation.
+    source: Ids
+    sentence: Ids
+    label: int
+
+
+class Batch(NamedTuple):
+    source: Tensor
+    sentence: Tensor
+    labels: Tensor
+    #: How much of the phase is done, from 0 to 1.
+    progress: float = 0.0
+
+
+class Phase(NamedTuple):
+    #: Its share of the steps.
+    share: float
+    loss: Callable[[Batch], Tensor]
+    #: Its share of the learning rate.
+    pace: float = 1.0
+    #: Called before its first step.
+    begin: Callable[[], None] | None = None
+
+
+class Baseline(nn.Module):
+    #: Whether the encoder reads a French translation.
+    pivots = False
+    #: The modules that go into a profile. Classifiers of the attribute never do.
+    kept: tuple[str, ...] = ("network",)
+
+    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+        super().__init__()
+        self.classes = classes
+        # One style a class, and a last one for no class.
+        self.network = EncoderDecoder(vocabulary, classes + 1, sizes)
+
+    def start_from(self, examples: Sequence[Example]) -> None:
+        counts = torch.zeros(self.classes, len(self.network.decoder.bias))
+        for label in range(self.classes):
+            words = [word for each in examples if each.label == label for word in each.sentence]
+            counts[label] = torch.tensor(words, dtype=torch.long).bincount(
+                minlength=counts.shape[1]
+            )
+        for module in self.modules():
+            if isinstance(module, Decoder):
+                module.start_from(counts)
+
+    def phases(self, examples: Sequence[Example]) -> list[Phase]:
+        raise NotImplementedError
+
+    def transfer(self, source: Tensor, targets: Tensor) -> Tensor:
+        return self.network.generate(source, targets)
+
+    def other_classes(self, labels: Tensor) -> Tensor:
+        return (labels + torch.randint_like(labels, 1, self.classes)) % self.classes
+
+    def no_class(self, labels: Tensor) -> Tensor:
+        return torch.full_like(labels, self.classes)
+
+
+class PivotBaseline(Baseline):
+    """Learns to translate back from French, and unless it says otherwise aims at no class."""
+
+    pivots = True
+
+    def transfer(self, source: Tensor, targets: Tensor) -> Tensor:
+        return self.network.generate(source, self.no_class(targets))
+
+    def translation_loss(self, batch: Batch) -> Tensor:
+        return self.network.loss(batch.source, self.no_class(batch.labels), batch.sentence)
+
+
+@contextmanager
+def held_still(module: nn.Module) -> Iterator[None]:
+    """Gradients pass through the module without training it, as its opponent needs."""
+    module.requires_grad_(False)
+    try:
+        yield
+    finally:
+        module.requires_grad_(True)

@@ -1,0 +1,1 @@
+"""Find what a text states about its author, and mask it."""

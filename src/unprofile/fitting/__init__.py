@@ -1,0 +1,1 @@
+"""Learn a profile from labelled text."""

@@ -1,0 +1,129 @@
+"""Learn a profile from labelled text."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from unprofile.baselines.trained.session import Training
+from unprofile.errors import InputError
+from unprofile.fitting.corpus import read_corpus, usable
+from unprofile.notices import Progress
+from unprofile.options import Names, PathName, split_names
+from unprofile.profiles import store, trained_vectors
+from unprofile.profiles.corpus import Corpus
+from unprofile.profiles.store import Profile
+from unprofile.publish import atomic_output, beside
+from unprofile.registry import METHODS, TRAINED, Entry, find_method
+
+#: With no method named, a profile serves all that are quick to learn.
+DEFAULT_METHODS = tuple(name for name, entry in METHODS.items() if entry.learner)
+
+
+def fit(
+    data: Any,
+    attribute: str | Sequence[str] = (),
+    *,
+    output: PathName,
+    task: str | None = None,
+    task_data: Any = None,
+    author: str | None = None,
+    column: str | None = None,
+    method: Names = (),
+    train_vectors: bool | None = None,
+    parses: PathName | None = None,
+    seed: int | None = None,
+    force: bool = False,
+    preset: str | None = None,
+    steps: int | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
+) -> Profile:
+    """Write a profile to the folder `output`, from a table's path, a DataFrame or a `Corpus`.
+
+    With no `method` it serves `neutral` and the paper's word-level methods. Vectors are trained
+    when `parses` is given or a word2vec method is named, unless `train_vectors` says otherwise.
+    `preset`, `steps`, `resume` and `progress` are for the trained baselines.
+    """
+    named = split_names(method)
+    entries = _fitted_entries(named or DEFAULT_METHODS)
+    if train_vectors is None:
+        train_vectors = parses is not None or any(METHODS[name].needs_vectors for name in named)
+    if train_vectors:
+        entries += [entry for entry in METHODS.values() if entry.needs_vectors]
+    elif parses is not None:
+        raise InputError("--parses serves only to train vectors. Leave out --no-train-vectors.")
+    folder = Path(output).expanduser()
+    baselines = [name for name in TRAINED if name in named]
+    if not baselines and (preset or steps is not None or resume):
+        raise InputError(
+            "--preset, --steps and --resume serve only the trained baselines. Leave them out, or "
+            f"name one with --method: {', '.join(TRAINED)}."
+        )
+    store.check_destination(folder, force)
+    training = Training(baselines, beside(folder, "training"), preset, steps, progress)
+
+    if not isinstance(data, Corpus):
+        data = read_corpus(
+            data, attribute, task=task, task_data=task_data, author=author, column=column
+        )
+    elif attribute or task or task_data is not None or author or column:
+        raise InputError("A Corpus holds its own labels. Name no columns with it.")
+    corpus = usable(data)
+    if not corpus.task_texts and (needy := [name for name in named if METHODS[name].needs_task]):
+        raise InputError(f"{needy[0]} needs a task. Name its column with --task.")
+
+    # check_destination has the say on replacing: it spares whatever is not a profile.
+    with atomic_output(folder, force=True) as draft, ExitStack() as on_failure:
+        draft.mkdir()
+        if baselines:
+            seed = training.start(corpus, seed, resume, force)
+            on_failure.callback(training.abandon)
+        drawn = _learning_seed(seed)
+        # The baselines' word counts are cheapest, so they come first and fail early.
+        entries.sort(key=lambda entry: not entry.is_baseline)
+        learners = list(dict.fromkeys(entry.learner for entry in entries if entry.learner))
+        for learner in learners:
+            import_module(learner).learn(corpus, draft, drawn)
+        if train_vectors:
+            source = None if parses is None else str(parses)
+            trained_vectors.train_vectors(corpus, draft, drawn, source)
+        for name in baselines:
+            training.teach(name, corpus, draft, drawn)
+        served = [name for each in learners for name in METHODS if METHODS[name].learner == each]
+        store.seal(
+            draft,
+            methods=[*served, *baselines],
+            attributes={name: _classes(labels) for name, labels in corpus.attributes.items()},
+            task_classes=_classes(corpus.task_labels),
+        )
+        store.check_destination(folder, force)
+        on_failure.pop_all()
+    if baselines:
+        training.clear()
+    return Profile.open(folder)
+
+
+def _fitted_entries(names: Sequence[str]) -> list[Entry]:
+    entries = [entry for entry in map(find_method, names) if entry.takes_profile]
+    if not entries:
+        fitted = [name for name, entry in METHODS.items() if entry.takes_profile]
+        raise InputError(
+            f"{','.join(names)} takes no profile, so there is nothing to fit.",
+            f"Choose from: {', '.join(fitted)}.",
+        )
+    return entries
+
+
+def _classes(labels: Sequence[str | None]) -> list[str]:
+    return sorted({label for label in labels if label is not None})
+
+
+def _learning_seed(seed: int | None) -> int:
+    """A seed that every library accepts, whatever the size or sign of the user's."""
+    if seed is None:
+        return secrets.randbits(31)
+    return int.from_bytes(hashlib.sha256(f"fit {seed}".encode()).digest()[:4]) >> 1

@@ -1,0 +1,137 @@
+"""Every method, and all that the command, the server, the runner and `fit` know of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+
+from unprofile.errors import InputError
+from unprofile.methods.base import Method
+from unprofile.models import defaults
+from unprofile.options import Options
+
+
+@dataclass(frozen=True)
+class Entry:
+    #: A module with `build(name, options) -> Method`, imported on first use.
+    module: str
+    summary: str
+    #: The fields of `Options` that it reads, besides those that every method gets.
+    options: tuple[str, ...] = ()
+    #: A module with `learn(corpus, folder, seed)`, which writes its part of a profile.
+    learner: str | None = None
+    #: The encoders that it loads by default.
+    models: tuple[str, ...] = ()
+    #: Texts that make a batch of some seconds' work.
+    batch_texts: int = 256
+    #: It takes a good part of a second a sentence, so a server gives it short turns.
+    is_slow: bool = False
+    #: Only these methods are ever handed a row's true labels.
+    reads_labels: bool = False
+    #: It reproduces a paper and checks nothing of the meaning, so it is never recommended.
+    is_baseline: bool = False
+    #: Its `fit` trains a network, which takes minutes.
+    is_trained: bool = False
+    #: What its `fit` needs besides labelled text.
+    needs_task: bool = False
+    needs_vectors: bool = False
+
+    @property
+    def takes_profile(self) -> bool:
+        return "profile" in self.options
+
+
+def _lexical(module: str, summary: str, *options: str, **needs: bool) -> Entry:
+    return Entry(
+        module,
+        f"Deviyani: {summary}",
+        ("profile", "word_lists", *options),
+        "unprofile.baselines.lexical.learning",
+        reads_labels=True,
+        is_baseline=True,
+        needs_task=needs.get("task", False),
+        needs_vectors=needs.get("vectors", False),
+    )
+
+
+def _listed(summary: str, *options: str) -> Entry:
+    return _lexical("unprofile.baselines.lexical.word_lists", summary, *options)
+
+
+def _substituted(summary: str, **needs: bool) -> Entry:
+    module = "unprofile.baselines.lexical.reddy_knight"
+    return _lexical(module, summary, *_SIMILARITY, "synsem_vectors", **needs)
+
+
+def _trained(summary: str, reads_labels: bool = True) -> Entry:
+    return Entry(
+        "unprofile.baselines.trained",
+        summary,
+        ("profile",),
+        reads_labels=reads_labels,
+        is_baseline=True,
+        is_trained=True,
+    )
+
+
+_SIMILARITY = ("vectors", "threshold")
+METHODS = {
+    "neutral": Entry(
+        "unprofile.methods.neutral",
+        "plain, then merge wordings; with a profile, steer them",
+        options=("strength", "profile"),
+        learner="unprofile.methods.neutral.learning",
+        models=(defaults.DEFAULT_MASKED_LM,),
+    ),
+    "plain": Entry("unprofile.methods.plain", "style rules, no neural model", batch_texts=1000),
+    "backtranslate": Entry(
+        "unprofile.methods.backtranslate",
+        "Adelani et al.: to a pivot language and back",
+        options=("pivot", "translator", "beam", "verify", "on_failure"),
+        models=(defaults.DEFAULT_EMBEDDER, defaults.DEFAULT_ENTAILMENT),
+        is_slow=True,
+    ),
+    "random": _listed("swap listed words for random ones of the target class"),
+    "removal": _listed("delete listed words"),
+    "sim": _listed("swap listed words for the most similar of the target class", *_SIMILARITY),
+    "sim50": _listed("sim, above similarity 0.5", *_SIMILARITY),
+    "sim60": _listed("sim, above similarity 0.6", *_SIMILARITY),
+    "sim70": _listed("sim, above similarity 0.7", *_SIMILARITY),
+    "glove": _substituted("Reddy & Knight's substitution with GloVe vectors"),
+    "glove-task": _substituted("glove, with the task constraint", task=True),
+    "word2vec": _substituted("Reddy & Knight's substitution with word2vec vectors", vectors=True),
+    "word2vec-task": _substituted("word2vec, with the task constraint", task=True, vectors=True),
+    "cae": _trained("Shen et al.: an autoencoder with cross-aligned discriminators"),
+    "bst": _trained("Prabhumoye et al.: style decoders over a translation encoder"),
+    "unmt": _trained("Lample et al.: denoising with online back-translation"),
+    "dls": _trained("He et al.: a variational bound with language-model priors"),
+    "tag-gen": _trained("Madaan et al.: a tagger and a generator"),
+    "adv": _trained("Xu et al.: back-translation against an adversary", reads_labels=False),
+    "smdsp": _trained("Xu et al.: back-translation under a fairness risk", reads_labels=False),
+}
+TRAINED = tuple(name for name, entry in METHODS.items() if entry.is_trained)
+
+
+def find_method(name: str) -> Entry:
+    if name not in METHODS:
+        raise InputError(f"Unknown method {name!r}.", f"Choose from: {', '.join(METHODS)}.")
+    return METHODS[name]
+
+
+def build_method(name: str, options: Options) -> Method:
+    return import_module(find_method(name).module).build(name, options)
+
+
+def reads(chain: Iterable[str], option: str) -> bool:
+    """Whether any of these methods reads the field `option` of `Options`."""
+    return any(option in find_method(name).options for name in chain)
+
+
+def first_to_read(option: str) -> str:
+    """The method that an option brings in, when none that is named reads it."""
+    return next(name for name, entry in METHODS.items() if option in entry.options)
+
+
+def default_models() -> list[str]:
+    """The encoders that the methods and masking load by default."""
+    used = [model for entry in METHODS.values() for model in entry.models]
+    return list(dict.fromkeys([*used, defaults.DEFAULT_NAME_FINDER]))

@@ -1,0 +1,166 @@
+"""The public entry: mask identifiers, set aside what no method can handle, run the chain."""
+
+import copy
+import hashlib
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, overload
+
+from unprofile.errors import InputError
+from unprofile.facts.masking import Masker
+from unprofile.methods.base import Row
+from unprofile.notices import logger
+from unprofile.options import Options
+from unprofile.registry import build_method, find_method
+from unprofile.result import Rewrite, Status
+from unprofile.text.edits import compose_edits
+from unprofile.text.language import is_clearly_foreign
+from unprofile.text.spans import has_prose
+
+MAX_TEXT_LENGTH = 5_000_000
+NOT_ENGLISH = "not English"
+LABEL_WARNING = (
+    "Reading each row's true label raises the leak: an attacker who knows the method learns the "
+    "label from the edits. Use this to reproduce the paper, never to release text."
+)
+
+
+class Rewriter:
+    """Loads its models once, then rewrites any number of texts. Keywords are those of `Options`."""
+
+    def __init__(self, options: Options | None = None, **settings: Any) -> None:
+        self.options = replace(options or Options(), **settings)
+        self._entries = [find_method(name) for name in self.options.method]
+        self._methods = [build_method(name, self.options) for name in self.options.method]
+        self._masker = Masker(self.options.masked_kinds)
+        self._secret = _secret_from(self.options.seed)
+        self._warned_of_labels = False
+
+    def reseeded(self, seed: int | None) -> "Rewriter":
+        """A rewriter with the same loaded models and another seed; None draws a fresh one."""
+        twin = copy.copy(self)
+        twin.options, twin._secret = replace(self.options, seed=seed), _secret_from(seed)
+        return twin
+
+    @property
+    def details(self) -> dict[str, str]:
+        """Facts for a summary, such as the translator in use."""
+        return {k: v for method in self._methods for k, v in getattr(method, "details", {}).items()}
+
+    def rewrite(
+        self,
+        texts: Iterable[str | None],
+        *,
+        authors: Iterable[object] | None = None,
+        labels: Iterable[object] | None = None,
+        task_labels: Iterable[object] | None = None,
+    ) -> list[Rewrite]:
+        """One result a text, in order. Missing values (None, NaN) count as empty texts."""
+        if isinstance(texts, str) or hasattr(texts, "columns"):
+            raise InputError("Pass a list of texts or one column, such as frame['text'].")
+        originals = [_as_text(value, number) for number, value in enumerate(texts, 1)]
+        author_of = _aligned(authors, len(originals), "authors")
+        label_of = _aligned(labels, len(originals), "labels")
+        task_of = _aligned(task_labels, len(originals), "task labels")
+        if labels is not None:
+            self._admit_labels()
+
+        results = self._masker.mask(originals)
+        active = []
+        for index, result in enumerate(results):
+            if skipped := _set_aside(result):
+                results[index] = skipped
+            else:
+                active.append(index)
+        for step, (entry, method) in enumerate(zip(self._entries, self._methods, strict=True)):
+            rows = [
+                Row(
+                    results[i].text,
+                    self._draw(f"text {step}", originals[i]),
+                    self._draw("author", author) if (author := author_of[i]) else None,
+                    label_of[i] if entry.reads_labels else None,
+                    task_of[i] if entry.reads_labels else None,
+                    originals[i],
+                )
+                for i in active
+            ]
+            for index, outcome in zip(active, method.rewrite(rows) if rows else [], strict=True):
+                results[index] = _chain(originals[index], results[index], outcome)
+        return results
+
+    def _draw(self, purpose: str, value: str) -> int:
+        message = f"{purpose}\0{value}".encode(errors="surrogatepass")
+        return int.from_bytes(hashlib.blake2b(message, key=self._secret, digest_size=16).digest())
+
+    def _admit_labels(self) -> None:
+        if not any(entry.reads_labels for entry in self._entries):
+            raise InputError(
+                f"{','.join(self.options.method)} never sees a row's label. Leave out "
+                "--label-column; to learn from labels, make a profile with `unprofile fit`."
+            )
+        if not self._warned_of_labels:
+            logger.warning(LABEL_WARNING)
+            self._warned_of_labels = True
+
+
+@overload
+def rewrite(texts: str, **settings: Any) -> Rewrite: ...
+@overload
+def rewrite(texts: Iterable[str | None], **settings: Any) -> list[Rewrite]: ...
+def rewrite(texts: str | Iterable[str | None], **settings: Any) -> Rewrite | list[Rewrite]:
+    """Rewrite a string, a list or a DataFrame column. Keywords are those of `Options`."""
+    rewriter = Rewriter(**settings)
+    return rewriter.rewrite([texts])[0] if isinstance(texts, str) else rewriter.rewrite(texts)
+
+
+def _secret_from(seed: int | None) -> bytes:
+    return secrets.token_bytes() if seed is None else hashlib.sha256(str(seed).encode()).digest()
+
+
+def _set_aside(masked: Rewrite) -> Rewrite | None:
+    """The final result of a text that no method should see."""
+    if not masked.text.strip():
+        return Rewrite(masked.text, Status.SKIPPED, "empty")
+    if not has_prose(masked.text):
+        return masked if masked.edits else Rewrite(masked.text, Status.SKIPPED, "no words")
+    if is_clearly_foreign(masked.text):
+        return replace(masked, status=Status.SKIPPED, reason=NOT_ENGLISH)
+    return None
+
+
+def _chain(original: str, earlier: Rewrite, later: Rewrite) -> Rewrite:
+    edits = compose_edits(original, earlier.edits, later.edits)
+    for step in (later, earlier):
+        if step.status is Status.FALLBACK:
+            return Rewrite(later.text, Status.FALLBACK, step.reason, edits)
+    if later.text == original:
+        return Rewrite(original, Status.UNCHANGED, later.reason or "nothing to change")
+    return Rewrite(later.text, Status.REWRITTEN, "", edits)
+
+
+def _is_missing(value: object) -> bool:
+    # Recognised by name, so that pandas need not be installed.
+    return value is None or type(value).__name__ in ("NAType", "NaTType") or value != value
+
+
+def _as_text(value: object, number: int) -> str:
+    if not isinstance(value, str):
+        if _is_missing(value):
+            return ""
+        raise InputError(f"Text {number} is of type {type(value).__name__}. Convert it to str.")
+    if len(value) > MAX_TEXT_LENGTH:
+        raise InputError(
+            f"Text {number} has {len(value):,} characters; the limit is {MAX_TEXT_LENGTH:,}. "
+            "Split it into parts."
+        )
+    return value
+
+
+def _aligned(values: Iterable[object] | None, count: int, what: str) -> Sequence[str | None]:
+    if values is None:
+        return [None] * count
+    cleaned = [None if _is_missing(value) else str(value).strip() or None for value in values]
+    if len(cleaned) != count:
+        raise InputError(f"There are {count} texts but {len(cleaned)} {what}. Give one a text.")
+    return cleaned

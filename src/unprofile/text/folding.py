@@ -1,0 +1,20 @@
+"""Compare column names and labels as people type them."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+
+
+def fold(name: str) -> str:
+    """Without case, stray spaces or differences of Unicode form."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).casefold().split())
+
+
+def fold_label(cell: str | None) -> str | None:
+    """Like `fold`; "Female." is "female" too, and "1.0" is "1"."""
+    label = fold(cell or "")
+    if whole := _WHOLE_NUMBER.fullmatch(label):
+        return whole[1]
+    return label.removesuffix(".") or label or None

@@ -1,0 +1,85 @@
+"""Imports point one way, in whatever form they are written."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[1] / "src"
+LAYERS = [
+    "errors", "notices", "publish", "text", "options", "result", "models", "facts", "profiles",
+    "methods", "baselines", "registry", "rewriter", "tables", "fitting", "run", "audit", "compare",
+    "web", "cli", "__main__",
+]  # fmt: skip
+#: The audit judges any tool's output, so it knows no method.
+KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "rewriter", "fitting", "run"}
+MODULES = {
+    ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in SOURCE.rglob("*.py")
+}
+
+
+def imported(code, package):
+    """Our modules that the code imports: at any depth, relatively, or by a name in a string."""
+    names = set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            for alias in node.names:
+                if f"{base}.{alias.name}" in MODULES:
+                    names.add(f"{base}.{alias.name}")
+                elif alias.name != "__version__":
+                    names.add(base)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            if dotted := re.fullmatch(r"(unprofile(?:\.\w+)+)(?:[.:]\w*)?", node.value):
+                names.add(dotted[1])
+    return names & MODULES.keys()
+
+
+IMPORTS = {
+    name: imported(
+        path.read_text("utf-8"), name if path.stem == "__init__" else name.rpartition(".")[0]
+    )
+    - {name}
+    for name, path in MODULES.items()
+}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import unprofile.web.app",
+        "import unprofile.web.app as app",
+        "from unprofile.web import app",
+        "from ..web.app import create_app",
+        "from ..web import app",
+        "def late():\n    from unprofile.web.app import create_app",
+        "import_module('unprofile.web.app')",
+    ],
+)
+def test_every_form_of_import_is_seen(code):
+    assert imported(code, "unprofile.text") == {"unprofile.web.app"}
+
+
+def test_imports_point_one_way():
+    def layer(name):
+        # The package itself gathers the public names, so only the shells may import it.
+        return name.split(".")[1] if "." in name else "web"
+
+    wrong = [
+        f"{name} imports {used}"
+        for name, uses in IMPORTS.items()
+        for used in uses
+        if LAYERS.index(layer(used)) > LAYERS.index(layer(name))
+        or (layer(name) == "audit" and layer(used) in KEPT_FROM_AUDIT)
+    ]
+    assert wrong == []
+
+
+def test_no_modules_import_each_other():
+    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
