@@ -16,6 +16,7 @@ LAYERS = [
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
 KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "rewriter", "fitting", "run"}
+IMPORTERS = ("import_module", "__import__")
 MODULES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
     for path in SOURCE.rglob("*.py")
@@ -35,6 +36,11 @@ def imported(code, package):
                     names.add(f"{base}.{alias.name}")
                 elif alias.name != "__version__":
                     names.add(base)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(IMPORTERS):
+            given = [*node.args, *(keyword.value for keyword in node.keywords)]
+            if isinstance(given[0], ast.Constant):
+                anchor = getattr(given[-1], "value", package) if len(given) > 1 else package
+                names.add(resolve_name(given[0].value, anchor))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             if dotted := re.fullmatch(r"(unprofile(?:\.\w+)+)(?:[.:]\w*)?", node.value):
                 names.add(dotted[1])
@@ -59,11 +65,29 @@ IMPORTS = {
         "from ..web.app import create_app",
         "from ..web import app",
         "def late():\n    from unprofile.web.app import create_app",
+        "from unprofile.web.app import *",
+        "if TYPE_CHECKING:\n    from unprofile.web.app import create_app",
         "import_module('unprofile.web.app')",
+        "importlib.import_module('.app', package='unprofile.web')",
+        "import_module('..web.app', __package__)",
+        "__import__('unprofile.web.app')",
     ],
 )
 def test_every_form_of_import_is_seen(code):
     assert imported(code, "unprofile.text") == {"unprofile.web.app"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import unprofile",
+        "from unprofile import fit",
+        "from .. import *",
+        "__import__('unprofile')",
+    ],
+)
+def test_importing_the_whole_package_is_seen(code):
+    assert imported(code, "unprofile.text") == {"unprofile"}
 
 
 def test_imports_point_one_way():

@@ -14,7 +14,7 @@ from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
-import unprofile
+from unprofile import __version__
 from unprofile.errors import InputError, UnprofileError
 from unprofile.notices import logger
 from unprofile.options import Options
@@ -34,7 +34,7 @@ class _Job(WorkerPlugin):
 
     def __init__(self, options: Options) -> None:
         self.name = f"unprofile-{uuid.uuid4().hex}"
-        self.options, self.version = options, unprofile.__version__
+        self.options, self.version = options, __version__
         files = resource_files(options)
         if sum(path.stat().st_size for path in files.values()) > MAX_SHIPPED_BYTES:
             raise InputError(
@@ -68,9 +68,9 @@ class _Job(WorkerPlugin):
 
 def _run(job_name: str, batch: Batch) -> Outcomes | UnprofileError:
     job: Any = get_worker().plugins[job_name]
-    if job.version != unprofile.__version__:
+    if job.version != __version__:
         return UnprofileError(
-            f"A worker has unprofile {unprofile.__version__}, not {job.version}. "
+            f"A worker has unprofile {__version__}, not {job.version}. "
             "Install the same version everywhere."
         )
     # One batch at a time in a process: its threads go to the model.
@@ -100,7 +100,7 @@ class Cluster:
             self.close()
             raise UnprofileError(
                 f"The cluster can't run unprofile ({type(error).__name__}). Install "
-                f"unprofile {unprofile.__version__} on the scheduler and every worker."
+                f"unprofile {__version__} on the scheduler and every worker."
             ) from None
 
     def submit(self, batch: Batch) -> Any:
