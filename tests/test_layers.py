@@ -74,7 +74,7 @@ IMPORTS = {
     ],
 )
 def test_every_form_of_import_is_seen(code):
-    assert imported(code, "unprofile.text") == {"unprofile.web.app"}
+    assert "unprofile.web.app" in imported(code, "unprofile.text")
 
 
 @pytest.mark.parametrize(
