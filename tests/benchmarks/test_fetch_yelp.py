@@ -1,7 +1,6 @@
 """The fetch command, against a git server on 127.0.0.1 that holds made-up files."""
 
 import json
-import runpy
 import socket
 import subprocess
 import time
@@ -10,10 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.fetch import GENDER, PAPER, SENTIMENT, fetch
 from unprofile import UnprofileError
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/fetch_yelp.py"))
-PAPER, GENDER, SENTIMENT = (SCRIPT[name] for name in ("PAPER", "GENDER", "SENTIMENT"))
 FILES = {
     PAPER: {
         "data/yelp/gender/test.tsv": "text\tgender\nbad soup .\tmale\ngood tea !\tfemale\n",
@@ -68,7 +66,7 @@ def source(tmp_path):
 
 
 def test_the_pinned_files_become_disjoint_splits(source, tmp_path):
-    sizes = SCRIPT["fetch"](tmp_path / "data", *source[:2])
+    sizes = fetch(tmp_path / "data", *source[:2])
     assert sizes == {"test": 2, "dev": 1, "fit": 48, "attack": 11, "extra": 41, "task": 2}
     rows = {
         name: list(map(json.loads, (tmp_path / f"data/yelp/{name}.jsonl").read_text().splitlines()))
@@ -79,7 +77,7 @@ def test_the_pinned_files_become_disjoint_splits(source, tmp_path):
     texts = [row["text"] for part in rows.values() for row in part]
     assert len(set(texts)) == len(texts) and "ale , 7 ." in texts
     with pytest.raises(UnprofileError, match="exists already"):
-        SCRIPT["fetch"](tmp_path / "data", *source[:2])
+        fetch(tmp_path / "data", *source[:2])
 
 
 def test_a_file_that_does_not_match_its_checksum_is_refused(source, tmp_path):
@@ -90,5 +88,5 @@ def test_a_file_that_does_not_match_its_checksum_is_refused(source, tmp_path):
     stored.unlink()
     stored.write_bytes(altered)
     with pytest.raises(UnprofileError, match="could not be fetched intact"):
-        SCRIPT["fetch"](tmp_path / "data", server, commits)
+        fetch(tmp_path / "data", server, commits)
     assert list((tmp_path / "data").iterdir()) == []

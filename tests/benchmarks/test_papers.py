@@ -1,17 +1,11 @@
-import importlib
-from pathlib import Path
-
 import pytest
 
-
-@pytest.fixture
-def load(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
-    return importlib.import_module
+from benchmarks.common import saving
+from benchmarks.papers._tables import verdict
 
 
-def test_an_interrupted_run_computes_only_what_is_missing(load, tmp_path, monkeypatch):
-    saving, seen = load("saving"), []
+def test_an_interrupted_run_computes_only_what_is_missing(tmp_path, monkeypatch):
+    seen = []
     monkeypatch.setattr(saving, "OUT", tmp_path)
 
     def lengths(batch):
@@ -34,10 +28,10 @@ def test_an_interrupted_run_computes_only_what_is_missing(load, tmp_path, monkey
     [(75, 95, "met"), (60, 89, "met"), (60, 90, "MISSED: rival"), (20, 95, "met")],
 )
 def test_only_a_rival_that_keeps_meaning_and_nears_chance_beats_neutral(
-    load, retrained, meaning, outcome
+    retrained, meaning, outcome
 ):
     scores = {
         "neutral, profile": {"retrained": 71, "meaning": 94},
         "rival": {"retrained": retrained, "meaning": meaning},
     }
-    assert outcome in load("papers_report").verdict(scores)
+    assert outcome in verdict(scores)

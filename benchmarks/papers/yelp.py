@@ -1,28 +1,31 @@
-"""Every method on Yelp, by the measures of Adelani et al. and by the Yelp protocol."""
+"""Every method on Yelp, beside Table 4 of Adelani et al.
 
-import time
-from collections.abc import Callable
+Each result is saved as it comes, so the same command resumes. Tables and plots go to
+benchmarks/out/papers/. Run nothing else during the part `speed`.
+"""
+
+import argparse
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import yelp_protocol as protocol
-from entrants import NEUTRAL, Entrant, Rows, back_translation, profile, rewritten
-from finetuned import Predictor, finetuned
-from published import WORD_LEVEL
-from saving import saved
-from yelp_protocol import accuracy, column, read_rows
-
+from benchmarks.common import judges
+from benchmarks.common.entrants import NEUTRAL, Entrant, back_translation, profile, rewritten
+from benchmarks.common.finetuned import ENCODER, Predictor, finetuned
+from benchmarks.common.judges import accuracy, cross_validated, text_measures
+from benchmarks.common.rows import Rows, column, read_rows
+from benchmarks.common.saving import TRIAL
+from benchmarks.common.timing import throughput
+from benchmarks.papers import _published, _running, _tables
 from unprofile import Rewriter
-from unprofile.audit import audit
-from unprofile.profiles.ngrams import NgramClassifier, normalise
+from unprofile.profiles.ngrams import NgramClassifier
 from unprofile.registry import METHODS, TRAINED
 
+NEEDS = ["yelp"]
 #: How many rows of `fit` a trained baseline learns from, and of `task` the fine-tuned reader.
 TRAINING_ROWS = 20_000
 #: Back-translation is too slow for `attack`, so it is cross-validated on this much of `test`.
-SAMPLE_ROWS = 1500
+SAMPLE_ROWS = 60 if TRIAL else 1500
+PARTS = ("yelp", "yelp-sample", "speed")
 CHECKED = Entrant("plain,backtranslate", {"method": "plain,backtranslate", "pivot": "es,fr"})
 
 
@@ -32,7 +35,7 @@ def entrants() -> list[Entrant]:
         Entrant(f"neutral, profile, {strength}", {"strength": strength}, "neutral")
         for strength in ("light", "strong")
     ]
-    for name in [*TRAINED, *WORD_LEVEL]:
+    for name in [*TRAINED, *_published.WORD_LEVEL]:
         fitted = name if name in TRAINED else "word2vec"
         if METHODS[name].reads_labels:
             found.append(Entrant(f"{name}, reads label", {"method": name}, fitted, True))
@@ -69,12 +72,7 @@ class Yelp:
     def speed(self, entrant: Entrant) -> float:
         """Sentences a second, with the models loaded and nothing remembered."""
         rewriter = Rewriter(profile=self.profile(entrant), seed=0, **entrant.settings)
-        rewriter.rewrite(["Models load on first use, so my wife said that this is not timed!"])
-        done, size, started = 0, 250, time.perf_counter()
-        while done < len(self._test) and time.perf_counter() - started < 3:
-            done += len(rewriter.rewrite(column(self._test[done : done + size])))
-            size *= 2
-        return done / (time.perf_counter() - started)
+        return throughput(rewriter, column(self._test), seconds=3)["sentences a second"]
 
     def profile(self, entrant: Entrant) -> Path | None:
         if entrant.fitted is None:
@@ -95,15 +93,15 @@ class Yelp:
         return rewritten(f"yelp-{part}", entrant, self.profile(entrant), rows, known)
 
     def _measures(self, rows: Rows, after: list[str]) -> dict[str, float]:
-        before, first = column(rows), slice(protocol.MEANING_ROWS)
+        before, first = column(rows), slice(judges.MEANING_ROWS)
         attacker, reader = self._finetuned
-        meaning = protocol.meaning_kept(before[first], after[first])
+        meaning = judges.meaning_kept(before[first], after[first])
         return {
-            "attribute F1": protocol.macro_f1(column(rows, "gender"), attacker(after)),
-            "utility F1": protocol.macro_f1(column(rows, "sentiment"), reader(after)),
+            "attribute F1": judges.macro_f1(column(rows, "gender"), attacker(after)),
+            "utility F1": judges.macro_f1(column(rows, "sentiment"), reader(after)),
             "meaning": 100 * meaning.mean(),
-            "METEOR, other row": protocol.meteor(before[1:500], after[:499]),
-            **text_measures(before, after, protocol.SIMILARITY_ROWS),
+            "METEOR, other row": judges.meteor(before[1:500], after[:500][:-1]),
+            **text_measures(before, after, judges.SIMILARITY_ROWS),
         }
 
     @cached_property
@@ -113,42 +111,44 @@ class Yelp:
     @cached_property
     def _finetuned(self) -> list[Predictor]:
         return [
-            finetuned(name, self._encoder, column(rows), column(rows, name))
+            finetuned(self._encoder, column(rows), column(rows, name))
             for name, rows in (("gender", self._attack), ("sentiment", self._task[:TRAINING_ROWS]))
         ]
 
 
-def cross_validated(rows: Rows, after: list[str], attribute: str) -> dict[str, Any]:
-    """The audit's n-gram attackers, in folds by author."""
-    author = "author" if "author" in rows[0] else None
-    report = audit(rows, after, attribute=attribute, author=author, neural=False)
-    found = report.to_dict(text=False)["attribute"]
-    return {
-        "frozen": found["frozen"]["balanced_accuracy"],
-        "retrained": found["retrained"]["balanced_accuracy"],
-        "retrained interval": found["retrained"]["interval"],
-        "attribute F1": found["frozen"]["f1"],
-    }
+def tables() -> list[str]:
+    """A result that has not been measured yet is left out."""
+    whole, sample = _tables.load("yelp", entrants()), _tables.load("yelp-sample", sample_entrants())
+    speeds = _tables.load("speed", [*entrants(), *sample_entrants()])
+    sections = []
+    for title, scores in (("Yelp", whole), ("Yelp sample", sample)):
+        if scores:
+            sections += [f"## {title}", _tables.protocol_table(scores, speeds)]
+            sections += [_tables.adelani_table(scores, _published.YELP), _tables.verdict(scores)]
+    if "original" in whole:
+        sections += ["## Trained baselines", _tables.learning_table(whole)]
+        _tables.plot_trade_off(whole)
+    return sections
 
 
-def text_measures(before: list[str], after: list[str], similarity_rows: int) -> dict[str, float]:
-    first = slice(similarity_rows)
-    changed = [normalise(a) != normalise(b) for a, b in zip(before, after, strict=True)]
-    return {
-        "METEOR": protocol.meteor(before, after),
-        "GAR": protocol.grammar_rate(after),
-        "similarity": float(protocol.similarities(before[first], after[first]).mean()),
-        "changed": 100 * float(np.mean(changed)),
-    }
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--part", action="append", choices=[*PARTS, "tables"], help="default: all")
+    parser.add_argument("--encoder", default=ENCODER, help="for the fine-tuned classifiers")
+    _running.add_only(parser)
 
 
-def run(yelp: Yelp, part: str, wanted: Callable[[str], bool]) -> None:
+def main(arguments: argparse.Namespace) -> None:
+    _running.begin("yelp", encoder=arguments.encoder)
+    yelp = Yelp(arguments.data, arguments.encoder)
     everyone = {each.name: each for each in [*entrants(), *sample_entrants()]}.values()
-    measure, field = {
+    parts = {
         "yelp": (yelp.score, [None, *entrants()]),
         "yelp-sample": (yelp.score_sample, [None, *sample_entrants()]),
         "speed": (yelp.speed, [each for each in everyone if not each.reads_label]),
-    }[part]
-    for entrant in field:
-        if wanted(name := entrant.name if entrant else "original"):
-            saved(f"papers/{part}/{name}", lambda entrant=entrant: measure(entrant))
+    }
+    only = arguments.only or (["original", "plain", NEUTRAL.name] if TRIAL else None)
+    for part, (score, field) in parts.items():
+        if part in (arguments.part or PARTS):
+            judges.grammar_judge(arguments.data)
+            _running.measure_each(part, field, score, only)
+    _tables.write("yelp", tables())

@@ -6,29 +6,33 @@ In "fitted on the same rows" the statistics come from the attacked posts themsel
 fits and rewrites one file.
 """
 
+import argparse
 import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from entrants import Rows
-from published import WORD_LEVEL
-from saving import OUT, saved
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GroupKFold
-from yelp_protocol import column, read_rows, similarities
 
+from benchmarks.common.judges import similarities
+from benchmarks.common.rows import Rows, column, read_rows
+from benchmarks.common.saving import OUT, TRIAL, saved
+from benchmarks.papers import _running, _tables
+from benchmarks.papers._published import WORD_LEVEL
 from unprofile import Rewriter, Status
 from unprofile.fitting.fit import fit
+from unprofile.models.vectors import DEFAULT_VECTORS
 from unprofile.profiles import trained_vectors
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.ngrams import CountClassifier, count_ngrams, normalise
 
+NEEDS = ["reddit", "blog"]
 #: What follows a method's name in the table, for each way of running it.
 READS_LABEL, BLIND, SAME_ROWS = ", reads label", "", ", fitted on the same rows"
 TURNS = 3
-_SIMILARITY_ROWS = 33
+_SIMILARITY_ROWS = 1 if TRIAL else 33
 
 
 class Judges:
@@ -109,7 +113,21 @@ def measure(data: Path, vectors: str, parses: str | None) -> dict[str, Any]:
         attacked, learned = ([rows[i] for i in part] for part in parts)
         name = f"deviyani/{Path(vectors).name}-{'parsed' if parses else 'positional'}-{turn}"
         turns.append(saved(name, partial(run_turn, learned, attacked, turn, vectors, trained)))
+        if TRIAL:
+            break
     return {
         key: {name: float(np.mean([turn[key][name] for turn in turns])) for name in scores}
         for key, scores in turns[0].items()
     }
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--vectors", default=DEFAULT_VECTORS, help="for sim and glove")
+    parser.add_argument("--parses", help="a spaCy pipeline, for word2vec's SynSem")
+
+
+def main(arguments: argparse.Namespace) -> None:
+    _running.begin("deviyani", vectors=arguments.vectors, parses=arguments.parses)
+    means = measure(arguments.data, arguments.vectors, arguments.parses)
+    _tables.write("reddit", ["## Deviyani's methods on Reddit", _tables.deviyani_table(means)])
+    _tables.plot_figure_1(means)

@@ -23,9 +23,10 @@ from typing import Any
 
 import psutil
 
+from benchmarks.common.figures import report
+from benchmarks.common.rows import column, read_rows
 from unprofile.options import STRENGTHS
 
-OUT = Path(__file__).parent / "out"
 POST_WORDS = 100
 FLAT_GROWTH = 0.05
 SENTENCES = [
@@ -56,7 +57,7 @@ def running_server(arguments: list[str]) -> Iterator[tuple[int, psutil.Process]]
                     break
             else:
                 sys.exit("The server did not start.")
-            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
+            threading.Thread(target=sys.stderr.writelines, arguments=[process.stderr]).start()
             yield int(address[1]), psutil.Process(process.pid)
         finally:
             process.terminate()
@@ -66,8 +67,7 @@ def running_server(arguments: list[str]) -> Iterator[tuple[int, psutil.Process]]
 def make_posts(data: Path | None) -> Iterator[str]:
     """Posts of 100 words. Only real posts are unlike enough to defeat a cache of sentences."""
     if data:
-        lines = (data / "blog/train.jsonl").read_text("utf-8").splitlines()
-        texts = (json.loads(line)["text"].split() for line in lines)
+        texts = (text.split() for text in column(read_rows(data / "blog/train.jsonl")))
         posts = [" ".join(words[:POST_WORDS]) for words in texts if len(words) >= POST_WORDS]
     else:
         draws = (random.Random(seed).sample(SENTENCES, 10) for seed in range(1000))
@@ -145,44 +145,28 @@ def soak(
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds blog/")
-    parser.add_argument("--trial", action="store_true", help="5 posts and 4 seconds")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method")
     parser.add_argument("--profile")
-    args = parser.parse_args()
-    count, seconds, clients = (5, 4, 16) if args.trial else (40, 60, 16)
-    chosen = {name: value for name in ("method", "profile") if (value := getattr(args, name))}
 
-    posts = make_posts(args.data)
+
+def main(arguments: argparse.Namespace) -> None:
+    count, seconds, clients = (5, 4, 16) if arguments.trial else (40, 60, 16)
+    chosen = {name: value for name in ("method", "profile") if (value := getattr(arguments, name))}
+
+    posts = make_posts(arguments.data)
     with running_server([f"--{name}={value}" for name, value in chosen.items()]) as (port, server):
         with connect(port) as link:
             method = ",".join(ask(link, "/v1/options")[1]["defaults"]["method"])
         latency = measure_latency(port, posts, count)
         load = soak(port, server, posts, clients, seconds)
 
-    early, late = load["second_quarter_mib"], load["last_quarter_mib"]
-    checks = {
-        f"100 words by {method}: median {latency['median_s']:.3f} s of {count} (under 1 s)": (
-            latency["median_s"] < 1
-        ),
-        f"{clients} clients for {seconds} s: statuses {load['statuses']} (no 5xx)": (
-            load["server_errors"] == 0 and "200" in load["statuses"]
-        ),
-        f"answers to the wrong request: {load['wrong_answers']} (none)": not load["wrong_answers"],
-        f"memory, 2nd and 4th quarter: {early:.0f} to {late:.0f} MiB (within {FLAT_GROWTH:.0%})": (
-            late <= early * (1 + FLAT_GROWTH)
-        ),
-    }
-    for line, met in checks.items():
-        print(f"{'met   ' if met else 'MISSED'} {line}")
-    print(f"       slowest answer of /health under that load: {load['health_max_s']:.3f} s")
-    OUT.mkdir(exist_ok=True)
-    results = {"method": method, "real_posts": bool(args.data), "latency": latency, "soak": load}
-    (OUT / f"server{'-trial' if args.trial else ''}.json").write_text(json.dumps(results, indent=2))
-    sys.exit(0 if all(checks.values()) else 1)
-
-
-if __name__ == "__main__":
-    main()
+    print(f"{method}; {clients} clients for {seconds} s got the statuses {load['statuses']}")
+    report(f"100 words: median seconds of {count}", latency["median_s"], high=1)
+    report("100 words: most seconds", latency["max_s"])
+    report("answers", load["statuses"].get("200", 0), low=1)
+    report("server errors", load["server_errors"], high=0)
+    report("answers to the wrong request", load["wrong_answers"], high=0)
+    report("MiB in the second quarter", early := load["second_quarter_mib"])
+    report("MiB in the last quarter", load["last_quarter_mib"], high=early * (1 + FLAT_GROWTH))
+    report("slowest answer of /health, seconds", load["health_max_s"])

@@ -1,7 +1,5 @@
 """Fetch the Yelp files of Adelani et al. from GitHub, and lay them out as the benchmarks expect.
 
-Usage: python benchmarks/fetch_yelp.py DATA
-
 Each file is named by its commit, which is a checksum of its content: git refuses any object that
 does not hash to its name. `dev` and `test` are the paper's own. Its repository has no training
 files, so the others are smaller samples of the same sources. Yelp's terms apply: research only.
@@ -9,15 +7,14 @@ files, so the others are smaller samples of the same sources. Yelp's terms apply
 
 import argparse
 import csv
-import json
 import os
 import random
 import subprocess
-import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from benchmarks.common.rows import Rows, write_rows
 from unprofile.errors import InputError, UnprofileError
 from unprofile.profiles.ngrams import normalise
 from unprofile.publish import atomic_output
@@ -33,8 +30,6 @@ COMMITS = {
 #: Shares of the gender rows: for methods to learn from, for attackers, and the rest to `extra`.
 FIT_SHARE, ATTACK_SHARE = 0.48, 0.107
 _POLARITY = {"0": "negative", "1": "positive"}
-
-Rows = list[dict[str, str]]
 
 
 class Repository:
@@ -90,8 +85,7 @@ def fetch(data: Path, server: str = SERVER, commits: Mapping[str, str] = COMMITS
         files["task"] = _training_rows(by_polarity, "sentiment", held_out)
         folder.mkdir()
         for name, rows in files.items():
-            lines = "".join(json.dumps(row) + "\n" for row in rows)
-            (folder / f"{name}.jsonl").write_text(lines, encoding="utf-8")
+            write_rows(folder / f"{name}.jsonl", rows)
     return {name: len(rows) for name, rows in files.items()}
 
 
@@ -115,17 +109,12 @@ def _training_rows(texts: dict[str, list[list[str]]], label: str, held_out: set[
     return [row for key, row in distinct.items() if key not in held_out]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder to put yelp/ in")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--server", default=SERVER, help="a mirror of GitHub")
-    arguments = parser.parse_args()
-    try:
-        for name, rows in fetch(arguments.data, arguments.server.rstrip("/")).items():
-            print(f"yelp/{name}.jsonl: {rows:,} rows")
-    except UnprofileError as error:
-        sys.exit(str(error))
 
 
-if __name__ == "__main__":
-    main()
+def main(arguments: argparse.Namespace) -> None:
+    if not arguments.data:
+        raise InputError("No folder was named.", "Give DATA, the folder to put yelp/ in.")
+    for name, rows in fetch(arguments.data, arguments.server.rstrip("/")).items():
+        print(f"yelp/{name}.jsonl: {rows:,} rows")

@@ -1,22 +1,22 @@
 """What makes the benchmarks resumable: each result is kept in benchmarks/out/ as it comes.
 
-Nothing here notices a change to the code or the data. After one,
-delete the results that it touches.
+Nothing here notices a change to the code or the data. After one, delete what it touches.
 """
 
 import json
+import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from filelock import FileLock
 
-from unprofile.models.translation.translator import Translation, Translator
+from benchmarks import TRIAL_VARIABLE
 
-OUT = Path(__file__).parent / "out"
+#: Whether to run at a tiny size. A trial's results are kept apart from the real ones.
+TRIAL = bool(os.environ.get(TRIAL_VARIABLE))
+OUT = Path(__file__).parents[1] / ("out/trial" if TRIAL else "out")
 
 
 def saved(name: str, compute: Callable[[], Any]) -> Any:
@@ -36,7 +36,7 @@ def remembered(
     kind: str, items: Sequence[Any], compute: Callable[[list[Any]], list[Any]], batch: int
 ) -> list[Any]:
     """One result an item. Missing ones are computed in batches, the shortest first."""
-    OUT.mkdir(exist_ok=True)
+    OUT.mkdir(parents=True, exist_ok=True)
     database = sqlite3.connect(OUT / "remembered.sqlite", timeout=60)
     database.execute("CREATE TABLE IF NOT EXISTS results (kind, key, value, UNIQUE (kind, key))")
     keys = [json.dumps(item) for item in items]
@@ -51,21 +51,3 @@ def remembered(
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
     database.close()
     return [json.loads(known[key]) for key in keys]
-
-
-@contextmanager
-def remembered_translations() -> Iterator[None]:
-    """Several methods translate the same rows. Nothing is timed inside this block."""
-    translate = Translator.translate
-
-    def recall(
-        self: Translator, texts: list[str], source: str, target: str, beam: int = 1, count: int = 1
-    ) -> list[list[Translation]]:
-        way = source, target, beam, count
-        found = remembered(
-            f"{self.folder.name} {way}", texts, lambda t: translate(self, t, *way), 500
-        )
-        return [[Translation(*fields) for fields in best] for best in found]
-
-    with patch.object(Translator, "translate", recall):
-        yield

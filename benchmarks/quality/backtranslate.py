@@ -1,21 +1,21 @@
-"""Does checked back-translation keep the meaning, and still reword? flan-t5-base on Yelp.
-
-python benchmarks/backtranslate_quality.py DATA [--split dev] [--rows 30] [--method M]
-"""
+"""Does checked back-translation keep the meaning, and still reword? flan-t5-base on Yelp."""
 
 import argparse
 import json
 import re
 import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
-from saving import OUT
-from yelp_protocol import as_prose, column, meaning_kept, read_rows, report, similarities
 
+from benchmarks.common.figures import report
+from benchmarks.common.judges import as_prose, meaning_kept, similarities
+from benchmarks.common.rows import column, read_rows
+from benchmarks.common.saving import OUT, TRIAL
 from unprofile import Rewriter
 from unprofile.text.english import FUNCTION_WORDS, lemmas
+
+NEEDS = ["yelp"]
 
 
 def has_new_word(rewrite: str, *sources: str) -> bool:
@@ -30,13 +30,13 @@ def content_words(text: str) -> list[set[str]]:
     return [{word}.union(*lemmas(word).values()) for word in words]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds yelp/")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--split", choices=("test", "dev"), default="test")
-    parser.add_argument("--rows", type=int, default=300)
+    parser.add_argument("--rows", type=int, default=4 if TRIAL else 300)
     parser.add_argument("--method", default="backtranslate")
-    arguments = parser.parse_args()
+
+
+def main(arguments: argparse.Namespace) -> None:
     originals = column(read_rows(arguments.data / "yelp" / f"{arguments.split}.jsonl"))
     originals = originals[: arguments.rows]
 
@@ -70,7 +70,3 @@ def main() -> None:
             texts = {"original": originals[index], "text": result.text, "reason": result.reason}
             print(json.dumps(texts | scores | {"reworded": bool(reworded[index])}), file=file)
     print(f"Rows are in {path}")
-
-
-if __name__ == "__main__":
-    main()

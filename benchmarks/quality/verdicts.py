@@ -7,16 +7,13 @@ import argparse
 import json
 import random
 from collections import Counter
-from pathlib import Path
 
-from saving import OUT
-from yelp_protocol import column, read_rows, report
-
+from benchmarks.common.figures import expect, report
+from benchmarks.common.rows import column, read_rows
+from benchmarks.common.saving import OUT, TRIAL
 from unprofile.audit import audit
 
-
-def expect(name: str, verdict: str, wanted: str) -> None:
-    print(f"{name:44} {verdict:>9}  target {wanted}: {'met' if verdict == wanted else 'MISSED'}")
+NEEDS = ["reddit"]
 
 
 def random_draw(posts: list[dict], rewrites: list[dict], draw: int) -> dict:
@@ -31,14 +28,14 @@ def random_draw(posts: list[dict], rewrites: list[dict], draw: int) -> dict:
     return {"verdict": found["verdict"], "covered": [low <= 50 <= high for low, high in intervals]}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds reddit/")
-    parser.add_argument("--draws", type=int, default=40)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--draws", type=int, default=2 if TRIAL else 40)
     parser.add_argument("--fresh", action="store_true", help="ignore the saved draws")
-    args = parser.parse_args()
-    posts = read_rows(args.data / "reddit/posts.jsonl")
-    rewrites = read_rows(args.data / "reddit/published-sim60.jsonl")
+
+
+def main(arguments: argparse.Namespace) -> None:
+    posts = read_rows(arguments.data / "reddit/posts.jsonl")
+    rewrites = read_rows(arguments.data / "reddit/published-sim60.jsonl")
 
     options = {"attribute": "gender", "author": "author", "neural": False}
     found = audit(posts, rewrites, **options).to_dict()
@@ -50,13 +47,13 @@ def main() -> None:
         report(f"gender from {other['name']}", other["balanced_accuracy"])
     expect("posts against themselves", audit(posts, posts, **options).verdict, "unchanged")
 
-    OUT.mkdir(exist_ok=True)
-    saved = OUT / "audit-draws.json"
-    draws = json.loads(saved.read_text()) if saved.exists() and not args.fresh else []
-    while len(draws) < args.draws:
+    OUT.mkdir(parents=True, exist_ok=True)
+    path = OUT / "audit-draws.json"
+    draws = json.loads(path.read_text()) if path.exists() and not arguments.fresh else []
+    while len(draws) < arguments.draws:
         draws.append(random_draw(posts, rewrites, len(draws)))
-        saved.write_text(json.dumps(draws))
-    draws = draws[: args.draws]
+        path.write_text(json.dumps(draws))
+    draws = draws[: arguments.draws]
     verdicts = Counter(draw["verdict"] for draw in draws)
     print(f"random labels: {dict(verdicts)}")
     report(
@@ -64,7 +61,3 @@ def main() -> None:
     )
     covered = [hit for draw in draws for hit in draw["covered"]]
     report("95% intervals that hold chance, %", 100 * sum(covered) / len(covered))
-
-
-if __name__ == "__main__":
-    main()

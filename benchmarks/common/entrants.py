@@ -1,19 +1,27 @@
 """A method with its settings, and the saved profiles and rewrites that benchmarks share."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
-from saving import OUT, remembered_translations, saved
-from yelp_protocol import column
-
+from benchmarks.common.rows import Rows, column
+from benchmarks.common.saving import OUT, remembered, saved
 from unprofile import Rewriter, fit
+from unprofile.models.translation.translator import Translation, Translator
 from unprofile.registry import TRAINED
 
-Rows = list[dict[str, Any]]
+#: The attributes that each corpus besides Yelp is labelled with.
+ATTRIBUTES = {
+    "tweets": ["dialect"],
+    "blog": ["gender", "age_group"],
+    "reddit": ["gender"],
+    "switchboard": ["gender"],
+}
 _CHUNK = 1000
 
 
@@ -50,6 +58,10 @@ def profile(name: str, rows: Rows, attribute: str | Sequence[str], **settings: A
     return folder
 
 
+def corpus_profile(corpus: str, half: int, rows: Rows) -> Path:
+    return profile(f"{corpus}-{half}", rows, ATTRIBUTES[corpus], method="neutral")
+
+
 def rewritten(
     name: str, entrant: Entrant, fitted: Path | None, rows: Rows, known: dict[str, str]
 ) -> list[str]:
@@ -69,3 +81,21 @@ def rewritten(
             f"rewrites/{entrant.name}/{name}-{number}-{len(part)}", lambda part=part: rewrite(part)
         )
     ]
+
+
+@contextmanager
+def remembered_translations() -> Iterator[None]:
+    """Several methods translate the same rows. Nothing is timed inside this block."""
+    translate = Translator.translate
+
+    def recall(
+        self: Translator, texts: list[str], source: str, target: str, beam: int = 1, count: int = 1
+    ) -> list[list[Translation]]:
+        way = source, target, beam, count
+        found = remembered(
+            f"{self.folder.name} {way}", texts, lambda t: translate(self, t, *way), 500
+        )
+        return [[Translation(*fields) for fields in best] for best in found]
+
+    with patch.object(Translator, "translate", recall):
+        yield

@@ -2,45 +2,23 @@
 
 The rows that a profile learned from are never the attackers' rows. A corpus with no training file
 is halved by author, and each half is rewritten with the other's profile and attacked alone.
-
-Usage: python benchmarks/corpora.py DATA [CORPUS ...] [--split dev]
 """
 
 import argparse
-import zlib
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yelp_protocol as protocol
-from entrants import NEUTRAL, Rows, profile, rewritten
-from yelp_protocol import read_rows, report
 
+from benchmarks.common import judges
+from benchmarks.common.entrants import ATTRIBUTES, NEUTRAL, corpus_profile, rewritten
+from benchmarks.common.figures import report
+from benchmarks.common.rows import splits
+from benchmarks.common.saving import TRIAL
 from unprofile.audit import audit
 
-#: The attributes, and the target for the retrained attacker's edge removed.
-CORPORA = {
-    "tweets": (["dialect"], 15),
-    "blog": (["gender", "age_group"], 15),
-    "reddit": (["gender"], None),
-    "switchboard": (["gender"], None),
-}
-
-
-def splits(data: Path, corpus: str, split: str) -> list[tuple[Rows, Rows]]:
-    """Pairs of rows to learn from and rows to rewrite and attack."""
-    folder = data / corpus
-    if (folder / "dev.jsonl").exists():
-        return [(read_rows(folder / "train.jsonl"), read_rows(folder / f"{split}.jsonl"))]
-    names = ["posts"] if corpus == "reddit" else ["train", "test"][: 1 + (split == "test")]
-    halves: tuple[Rows, Rows] = ([], [])
-    for row in (row for name in names for row in read_rows(folder / f"{name}.jsonl")):
-        halves[zlib.crc32(row.get("author", row["text"]).encode()) % 2].append(row)
-    return [halves, halves[::-1]]
-
-
-def fitted(corpus: str, half: int, rows: Rows) -> Path:
-    return profile(f"{corpus}-{half}", rows, CORPORA[corpus][0], method="neutral")
+NEEDS = list(ATTRIBUTES)
+#: The retrained attacker's edge removed. On the other corpora the leak must not rise.
+TARGETS = {"tweets": 15, "blog": 15}
 
 
 def show(corpus: str, found: dict[str, Any], target: float | None) -> None:
@@ -57,21 +35,21 @@ def show(corpus: str, found: dict[str, Any], target: float | None) -> None:
         report("  least rise of the strongest attacker", found["change"]["interval"][0], high=0)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("corpora", nargs="*", default=list(CORPORA))
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--corpus", action="append", choices=NEEDS, help="default: all")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     parser.add_argument("--draw-per-row", action="store_true", help="and not one draw an author")
-    parser.add_argument("--similarity-rows", type=int, default=100)
-    arguments = parser.parse_args()
-    for corpus in arguments.corpora:
-        attributes, target = CORPORA[corpus]
+    parser.add_argument("--similarity-rows", type=int, default=4 if TRIAL else 100)
+
+
+def main(arguments: argparse.Namespace) -> None:
+    for corpus in arguments.corpus or NEEDS:
+        attributes, target = ATTRIBUTES[corpus], TARGETS.get(corpus)
         for half, (learned, rows) in enumerate(splits(arguments.data, corpus, arguments.split)):
             author = "author" if "author" in rows[0] else None
             known = {"authors": author} if author and not arguments.draw_per_row else {}
             name = f"{corpus}-{arguments.split}-{half}{'-per-row' * arguments.draw_per_row}"
-            after = rewritten(name, NEUTRAL, fitted(corpus, half, learned), rows, known)
+            after = rewritten(name, NEUTRAL, corpus_profile(corpus, half, learned), rows, known)
             result = audit(rows, after, attribute=attributes, author=author, neural=False)
             for found in result.to_dict(text=False)["attributes"]:
                 show(corpus, found, target)
@@ -80,8 +58,4 @@ def main() -> None:
                     : arguments.similarity_rows
                 ]
                 pairs = [rows[i]["text"] for i in sample], [after[i] for i in sample]
-                report("  similarity", protocol.similarities(*pairs).mean(), low=0.85)
-
-
-if __name__ == "__main__":
-    main()
+                report("  similarity", judges.similarities(*pairs).mean(), low=0.85)

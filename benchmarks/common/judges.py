@@ -1,9 +1,8 @@
-"""The Yelp protocol: attackers, sentiment, and three judges that no method uses.
+"""The measures of the Yelp protocol. No method may use the three judges named here.
 
-Judges' scores are kept in benchmarks/out/, so a repeated run is quick.
+Their scores are kept in benchmarks/out/, so a repeated run is quick.
 """
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -11,32 +10,27 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from saving import remembered
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
+from benchmarks.common.rows import Rows
+from benchmarks.common.saving import TRIAL, remembered
+from unprofile import UnprofileError
+from unprofile.audit import audit
+from unprofile.audit.cola import read_cola
 from unprofile.audit.cost import meteor_scores
 from unprofile.audit.wordnet import find_wordnet, load_wordnet
-from unprofile.models.judges import GrammarJudge
+from unprofile.models.judges import GrammarJudge, train_judge
 from unprofile.profiles.ngrams import NgramClassifier, normalise
 
 SIMILARITY_JUDGE = "sentence-transformers/all-mpnet-base-v2"
 ENTAILMENT_JUDGE = "facebook/bart-large-mnli"
 FLUENCY_JUDGE = "openai-community/gpt2"
-SIMILARITY_ROWS = 500
-MEANING_ROWS = 200
-GRAMMAR_ROWS = 1000
+SIMILARITY_ROWS = 8 if TRIAL else 500
+MEANING_ROWS = 8 if TRIAL else 200
+GRAMMAR_ROWS = 8 if TRIAL else 1000
 _BATCH = 16
 
 Pair = tuple[str, str]
-
-
-def read_rows(path: Path) -> list[dict[str, Any]]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def column(rows: Sequence[dict[str, Any]], name: str = "text") -> list[str]:
-    return [row[name] for row in rows]
 
 
 def accuracy(classifier: NgramClassifier, texts: Sequence[str], labels: Sequence[str]) -> float:
@@ -75,6 +69,18 @@ def fluency_loss(texts: Sequence[str]) -> float:
     return float(_remembered(FLUENCY_JUDGE, [(as_prose(t), "") for t in texts], _losses).mean())
 
 
+def grammar_judge(data: Path) -> GrammarJudge:
+    """The user's own, or else one that is first trained on DATA/cola."""
+    try:
+        return GrammarJudge.load()
+    except UnprofileError:
+        if TRIAL or not (cola := data / "cola/train.jsonl").exists():
+            raise
+    print("Fine-tuning a grammar judge", flush=True)
+    train_judge(*read_cola(cola))
+    return GrammarJudge.load()
+
+
 def grammar_rate(texts: Sequence[str]) -> float:
     """GAR. It raises an `UnprofileError` that names the fix where there is no judge."""
     judge, prose = GrammarJudge.load(), [as_prose(text) for text in texts[:GRAMMAR_ROWS]]
@@ -92,14 +98,28 @@ def as_prose(text: str) -> str:
     return re.sub(r"^\w|(?<=[.!?] )\w|\bi\b", lambda match: match[0].upper(), text)
 
 
-def report(name: str, value: float, low: float | None = None, high: float | None = None) -> None:
-    """Print a figure beside its target."""
-    verdict = ""
-    if low is not None:
-        verdict = f"target ≥ {low:g}: {'met' if value >= low else 'MISSED'}"
-    elif high is not None:
-        verdict = f"target ≤ {high:g}: {'met' if value <= high else 'MISSED'}"
-    print(f"{name:44} {value:9.{3 if abs(value) < 1 else 1}f}  {verdict}", flush=True)
+def cross_validated(rows: Rows, after: list[str], attribute: str) -> dict[str, Any]:
+    """The audit's n-gram attackers, in folds by author."""
+    author = "author" if "author" in rows[0] else None
+    report = audit(rows, after, attribute=attribute, author=author, neural=False)
+    found = report.to_dict(text=False)["attribute"]
+    return {
+        "frozen": found["frozen"]["balanced_accuracy"],
+        "retrained": found["retrained"]["balanced_accuracy"],
+        "retrained interval": found["retrained"]["interval"],
+        "attribute F1": found["frozen"]["f1"],
+    }
+
+
+def text_measures(before: list[str], after: list[str], similarity_rows: int) -> dict[str, float]:
+    first = slice(similarity_rows)
+    changed = [normalise(a) != normalise(b) for a, b in zip(before, after, strict=True)]
+    return {
+        "METEOR": meteor(before, after),
+        "GAR": grammar_rate(after),
+        "similarity": float(similarities(before[first], after[first]).mean()),
+        "changed": 100 * float(np.mean(changed)),
+    }
 
 
 def _normalised_pairs(originals: Sequence[str], rewrites: Sequence[str]) -> list[Pair]:

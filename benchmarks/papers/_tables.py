@@ -5,54 +5,31 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import papers_corpora
-import papers_yelp
-import published
 from matplotlib.figure import Figure
-from saving import OUT
 
+from benchmarks.common.entrants import NEUTRAL
+from benchmarks.common.saving import OUT
+from benchmarks.papers import _published
+from benchmarks.papers._running import FOLDER
 from unprofile.audit.p_mean import p_mean
 from unprofile.registry import METHODS, TRAINED
 
 Scores = dict[str, dict[str, Any]]
 
-FOLDER = OUT / "papers"
 MEANING_LIMIT = 90
 _ADELANI = ("attribute F1", "utility F1", "METEOR", "GAR")
-_PRINTED = {"tweets": published.DIAL, "switchboard": published.VERBMOBIL}
 _LABELLED = ", reads label"
 
 
-def write() -> str:
-    """The text of tables.md. A result that has not been measured yet is left out."""
-    yelp = _load("yelp", papers_yelp.entrants())
-    sample = _load("yelp-sample", papers_yelp.sample_entrants())
-    speeds = {path.stem: _read(path) for path in FOLDER.glob("speed/*.json")}
-    sections = []
-    for title, scores in (("Yelp", yelp), ("Yelp sample", sample)):
-        if scores:
-            sections += [f"## {title}", _protocol_table(scores, speeds)]
-            sections += [_adelani_table(scores, published.YELP), verdict(scores)]
-    if "original" in yelp:
-        sections += ["## Trained baselines", _learning_table(yelp)]
-        _plot_trade_off(yelp)
-    for corpus in papers_corpora.SAMPLES:
-        if scores := _load(corpus, papers_corpora.ENTRANTS):
-            sections += [f"## {corpus}, {next(iter(scores.values()))['rows']:,} rows"]
-            sections += [_protocol_table(scores, {})]
-            sections += [_adelani_table(scores, _PRINTED.get(corpus, {}))]
-    if (path := FOLDER / "deviyani.json").exists():
-        sections += ["## Deviyani's methods on Reddit", deviyani_table(_read(path))]
-        _plot_figure_1(_read(path))
+def write(name: str, sections: list[str]) -> None:
     text = "\n\n".join(filter(None, sections)) + "\n"
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    (FOLDER / "tables.md").write_text(text, encoding="utf-8")
-    return text
+    (FOLDER / f"{name}.md").write_text(text, encoding="utf-8")
+    print(text)
 
 
 def verdict(scores: Scores) -> str:
     """Does any method that keeps the meaning leak less than `neutral` when attacked afresh?"""
-    if (own := scores.get(papers_yelp.NEUTRAL.name)) is None:
+    if (own := scores.get(NEUTRAL.name)) is None:
         return ""
     rivals = {
         name: abs(row["retrained"] - 50)
@@ -77,10 +54,10 @@ def deviyani_table(means: Scores) -> str:
 
 def _printed_by_deviyani(name: str) -> Sequence[float | None]:
     is_comparable = name == "original" or name.endswith(_LABELLED)
-    return published.REDDIT[name.removesuffix(_LABELLED)] if is_comparable else (None, None)
+    return _published.REDDIT[name.removesuffix(_LABELLED)] if is_comparable else (None, None)
 
 
-def _protocol_table(scores: Scores, speeds: dict[str, float]) -> str:
+def protocol_table(scores: Scores, speeds: dict[str, Any]) -> str:
     columns = ("frozen", "retrained", "retrained interval", "similarity", "meaning", "changed")
     rows = [
         [name, *map(row.get, columns), round(speeds[name]) if name in speeds else None]
@@ -89,7 +66,7 @@ def _protocol_table(scores: Scores, speeds: dict[str, float]) -> str:
     return _table(["", *columns, "sentences a second"], rows)
 
 
-def _adelani_table(scores: Scores, printed: dict[str, tuple[float, ...]]) -> str:
+def adelani_table(scores: Scores, printed: dict[str, tuple[float, ...]]) -> str:
     rows = []
     for name, row in scores.items():
         values = [row.get(key) for key in _ADELANI]
@@ -99,7 +76,7 @@ def _adelani_table(scores: Scores, printed: dict[str, tuple[float, ...]]) -> str
     return _table(["", *names, *(f"paper: {name}" for name in names)], rows)
 
 
-def _learning_table(scores: Scores) -> str:
+def learning_table(scores: Scores) -> str:
     """Each baseline as its paper runs it, which is with the label if it can read one."""
     rows = []
     for method in TRAINED:
@@ -132,13 +109,13 @@ def _cell(name: str, value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _plot_trade_off(yelp: Scores) -> None:
-    shown = ("original", "plain", "neutral", papers_yelp.NEUTRAL.name, *TRAINED, "sim60", "glove")
+def plot_trade_off(yelp: Scores) -> None:
+    shown = ("original", "plain", "neutral", NEUTRAL.name, *TRAINED, "sim60", "glove")
     points = {name: row for name, row in yelp.items() if name in shown}
     _plot(points, "meaning", "Rows that keep their meaning, %", "Yelp, label-blind", "trade-off")
 
 
-def _plot_figure_1(means: Scores) -> None:
+def plot_figure_1(means: Scores) -> None:
     points = {
         name.removesuffix(_LABELLED): row
         for name, row in means.items()
@@ -165,7 +142,7 @@ def _plot(points: Scores, height: str, label: str, title: str, file: str) -> Non
     figure.savefig(FOLDER / f"{file}.png", dpi=110)
 
 
-def _load(part: str, entrants: Iterable[Any]) -> Scores:
+def load(part: str, entrants: Iterable[Any]) -> Scores:
     paths = [FOLDER / part / f"{name}.json" for name in ("original", *(e.name for e in entrants))]
     return {path.stem: _read(path) for path in paths if path.exists()}
 

@@ -1,0 +1,1 @@
+"""Every method beside the tables of Adelani et al. and of Deviyani."""

@@ -1,0 +1,1 @@
+"""How much is hidden, how much is kept, and whether the audit tells the truth."""

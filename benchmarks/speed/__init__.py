@@ -1,0 +1,1 @@
+"""Time and memory. Run nothing else meanwhile."""
