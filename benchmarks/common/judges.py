@@ -14,7 +14,7 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from benchmarks.common.rows import Rows
 from benchmarks.common.saving import TRIAL, remembered
-from unprofile import UnprofileError
+from unprofile import InputError, UnprofileError
 from unprofile.audit import audit
 from unprofile.audit.cola import read_cola
 from unprofile.audit.cost import meteor_scores
@@ -73,9 +73,12 @@ def grammar_judge(data: Path) -> GrammarJudge:
     """The user's own, or else one that is first trained on DATA/cola."""
     try:
         return GrammarJudge.load()
-    except UnprofileError:
+    except UnprofileError as error:
         if TRIAL or not (cola := data / "cola/train.jsonl").exists():
-            raise
+            raise InputError(
+                "There is no grammar judge.",
+                "With CoLA in DATA, `python -m benchmarks quality/grammar_judge DATA` trains one.",
+            ) from error
     print("Fine-tuning a grammar judge", flush=True)
     train_judge(*read_cola(cola))
     return GrammarJudge.load()

@@ -57,23 +57,21 @@ def _printed_by_deviyani(name: str) -> Sequence[float | None]:
     return _published.REDDIT[name.removesuffix(_LABELLED)] if is_comparable else (None, None)
 
 
-def protocol_table(scores: Scores, speeds: dict[str, Any]) -> str:
+def scores_table(scores: Scores, speeds: dict[str, Any]) -> str:
     columns = ("frozen", "retrained", "retrained interval", "similarity", "meaning", "changed")
-    rows = [
-        [name, *map(row.get, columns), round(speeds[name]) if name in speeds else None]
-        for name, row in scores.items()
-    ]
-    return _table(["", *columns, "sentences a second"], rows)
-
-
-def adelani_table(scores: Scores, printed: dict[str, tuple[float, ...]]) -> str:
     rows = []
     for name, row in scores.items():
+        speed = round(speeds[name]) if name in speeds else None
         values = [row.get(key) for key in _ADELANI]
         mean = None if None in values else p_mean(*values)
-        rows.append([name, *values, mean, *printed.get(name, [None] * 5)])
-    names = [*_ADELANI, "P_Mean"]
-    return _table(["", *names, *(f"paper: {name}" for name in names)], rows)
+        rows.append([name, *map(row.get, columns), speed, *values, mean])
+    return _table(["", *columns, "speed", *_ADELANI, "P_Mean"], rows)
+
+
+def printed_table(scores: Scores, printed: dict[str, tuple[float, ...]]) -> str:
+    """What Adelani et al. print for the same entries."""
+    rows = [[name, *printed[name]] for name in scores if name in printed]
+    return _table(["", *(f"paper: {name}" for name in (*_ADELANI, "P_Mean"))], rows)
 
 
 def learning_table(scores: Scores) -> str:

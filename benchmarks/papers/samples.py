@@ -80,6 +80,6 @@ def main(arguments: argparse.Namespace) -> None:
         _running.measure_each(corpus, [None, *ENTRANTS], scorer, only)
         if scores := _tables.load(corpus, ENTRANTS):
             sections += [f"## {corpus}, {next(iter(scores.values()))['rows']:,} rows"]
-            sections += [_tables.protocol_table(scores, {})]
-            sections += [_tables.adelani_table(scores, PRINTED.get(corpus, {}))]
+            sections += [_tables.scores_table(scores, {})]
+            sections += [_tables.printed_table(scores, PRINTED.get(corpus, {}))]
     _tables.write("samples", sections)

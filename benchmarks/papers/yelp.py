@@ -123,8 +123,8 @@ def tables() -> list[str]:
     sections = []
     for title, scores in (("Yelp", whole), ("Yelp sample", sample)):
         if scores:
-            sections += [f"## {title}", _tables.protocol_table(scores, speeds)]
-            sections += [_tables.adelani_table(scores, _published.YELP), _tables.verdict(scores)]
+            sections += [f"## {title}", _tables.scores_table(scores, speeds)]
+            sections += [_tables.printed_table(scores, _published.YELP), _tables.verdict(scores)]
     if "original" in whole:
         sections += ["## Trained baselines", _tables.learning_table(whole)]
         _tables.plot_trade_off(whole)

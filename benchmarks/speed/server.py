@@ -57,7 +57,7 @@ def running_server(arguments: list[str]) -> Iterator[tuple[int, psutil.Process]]
                     break
             else:
                 sys.exit("The server did not start.")
-            threading.Thread(target=sys.stderr.writelines, arguments=[process.stderr]).start()
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
             yield int(address[1]), psutil.Process(process.pid)
         finally:
             process.terminate()
