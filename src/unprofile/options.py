@@ -1,17 +1,18 @@
-"""Every setting of a rewrite, shared by the library, the command and the server."""
+"""Every setting of a rewrite, declared once for the library, the command, the API and the page."""
 
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 
 DEFAULT_METHOD = "neutral"
 STRENGTHS = ("light", "standard", "strong")
 FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
 MASKED_BY_DEFAULT = ("email", "handle", "phone")
 MASKABLE = (*MASKED_BY_DEFAULT, "url", "name")
-MAX_BEAM = 16
 
 #: Several names, as a sequence or with commas between them.
 Names = str | Iterable[str]
@@ -23,65 +24,107 @@ def split_names(names: Names) -> tuple[str, ...]:
     return tuple(part.strip().lower() for item in items for part in item.split(",") if part.strip())
 
 
+@dataclass(frozen=True)
+class Spec:
+    """What an option takes, and where it can be set. Every option has a flag."""
+
+    metavar: str
+    help: str
+    #: str, int, float, bool, Path, tuple (of strings), or `Names`.
+    kind: Any = str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[float, float] | None = None
+    #: A client of the server may set it. Never so for a path or an address.
+    api: bool = False
+    #: Its label and its widget on the page: "menu", "segments" or "ticks".
+    control: tuple[str, str] | None = None
+
+
+def _option(default: Any, *spec: Any, secret: bool = False, **more: Any) -> Any:
+    return field(default=default, repr=not secret, metadata={"spec": Spec(*spec, **more)})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """How to rewrite. Lists of names may be given as sequences or with commas."""
 
-    #: Methods, applied in order.
-    method: Names = DEFAULT_METHOD
-    #: A folder made by `fit`.
-    profile: PathName | None = None
-    strength: str = "standard"
-    #: Makes a run repeatable. It is a secret: it lets its holder test guessed originals.
-    seed: int | None = field(default=None, repr=False)
-    #: Identifiers to mask besides the default ones, and default ones to leave in.
-    mask: Names = ()
-    keep: Names = ()
-
-    #: Pivot languages of `backtranslate`, tried in order.
-    pivot: Names = ()
-    #: A translation model's hub name or folder.
-    translator: PathName | None = None
-    beam: int | None = None
-    #: Check every back-translation. Without it the method is the paper's.
-    verify: bool = True
-    #: What becomes of a sentence with no acceptable back-translation.
-    on_failure: str = "plain"
-
-    #: For the word-level methods of Deviyani: `CLASS=FILE` word lists.
-    word_lists: tuple[str, ...] = ()
-    #: Word vectors: a word2vec or GloVe file, a spaCy pipeline or a hub model.
-    vectors: PathName | None = None
-    #: Vectors for SynSem, where they differ from `vectors`.
-    synsem_vectors: PathName | None = None
-    #: Replaces the method's own similarity threshold.
-    threshold: float | None = None
+    method: Names = _option(
+        DEFAULT_METHOD, "M[,M...]", "Applied in order.", Names, control=("Method", "menu")
+    )
+    strength: str = _option(
+        "standard", "S", "How much to change.", str, STRENGTHS, control=("Strength", "segments")
+    )
+    pivot: Names = _option(
+        (), "L[,L...]", "Languages, tried in order.", Names, control=("Pivot language", "menu")
+    )
+    profile: PathName | None = _option(
+        None, "DIR", "A profile made by `unprofile fit`.", Path, control=("Profile", "menu")
+    )
+    mask: Names = _option(
+        (), "KIND", "Also mask these.", Names, MASKABLE, control=("Also mask", "ticks")
+    )
+    keep: Names = _option((), "KIND", "Don't mask these.", Names, MASKABLE, api=True)
+    #: It lets its holder test guessed originals.
+    seed: int | None = _option(
+        None, "N", "Makes the rewrite repeatable. Keep it secret.", int, api=True, secret=True
+    )
+    translator: PathName | None = _option(None, "NAME|DIR", "A model's name or folder.", api=True)
+    beam: int | None = _option(None, "N", "The beam's width.", int, bounds=(1, 16), api=True)
+    verify: bool = _option(
+        True, "", "Check each candidate's meaning. The paper doesn't.", bool, api=True
+    )
+    on_failure: str = _option(
+        "plain", "ACTION", "What to do if no candidate passes.", str, FAILURE_ACTIONS, api=True
+    )
+    word_lists: tuple[str, ...] = _option(
+        (), "CLASS=FILE", "A class's words, for word-level methods. Repeatable.", tuple
+    )
+    vectors: PathName | None = _option(
+        None, "NAME|FILE", "Word vectors: a word2vec or GloVe file, spaCy pipeline or hub model."
+    )
+    synsem_vectors: PathName | None = _option(None, "NAME|FILE", "Other word vectors, for SynSem.")
+    threshold: float | None = _option(
+        None, "COSINE", "A word-level method's least similarity.", float, bounds=(-1, 1), api=True
+    )
 
     def __post_init__(self) -> None:
-        for name in ("method", "mask", "keep", "pivot"):
-            object.__setattr__(self, name, split_names(getattr(self, name)))
-        for name in ("profile", "translator", "vectors", "synsem_vectors"):
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, os.fspath(getattr(self, name)))
-        object.__setattr__(self, "word_lists", tuple(self.word_lists))
+        for name, spec in SPECS.items():
+            object.__setattr__(self, name, _checked(name, spec, getattr(self, name)))
         if not self.method:
-            raise InputError(f"No method is named. Name one, such as {DEFAULT_METHOD}.")
-        _require("strength", [self.strength], STRENGTHS)
-        _require("action on failure", [self.on_failure], FAILURE_ACTIONS)
-        _require("kind of identifier", [*self.mask, *self.keep], MASKABLE)
+            raise InputError("No method is named.", f"Name one, such as {DEFAULT_METHOD}.")
         if both := set(self.mask) & set(self.keep):
-            raise InputError(f"{both.pop()!r} is both masked and kept. Choose one.")
-        if self.beam is not None and not 1 <= self.beam <= MAX_BEAM:
-            raise InputError(f"The beam is {self.beam}. Choose one from 1 to {MAX_BEAM}.")
-        if self.threshold is not None and not -1 <= self.threshold <= 1:
-            raise InputError(f"The threshold is {self.threshold}. Choose a cosine from -1 to 1.")
+            raise InputError(f"{both.pop()!r} is both masked and kept.", "Choose one.")
 
     @property
     def masked_kinds(self) -> frozenset[str]:
         return frozenset([*MASKED_BY_DEFAULT, *self.mask]) - frozenset(self.keep)
 
 
-def _require(what: str, values: Iterable[str], allowed: Collection[str]) -> None:
-    for value in values:
-        if value not in allowed:
-            raise InputError(f"Unknown {what} {value!r}. Choose from: {', '.join(allowed)}.")
+SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
+
+
+def require_choice(setting: str, value: object, allowed: Collection[str]) -> None:
+    if value not in allowed:
+        cause = Phrase("Unknown value {} for {}.", repr(value), Setting(setting))
+        raise InputError(cause, f"Choose from: {', '.join(allowed)}.")
+
+
+def require_between(setting: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        cause = Phrase("{} is {}.", Setting(setting), value)
+        raise InputError(cause, f"Choose from {low} to {high}.")
+
+
+def _checked(name: str, spec: Spec, value: Any) -> Any:
+    """The value in the one form that can be compared, hashed and stored."""
+    if spec.kind is Names:
+        value = split_names(value)
+    elif spec.kind is tuple:
+        value = tuple(value)
+    elif isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    for choice in (value if spec.kind is Names else [value]) if spec.choices else ():
+        require_choice(name, choice, spec.choices)
+    if spec.bounds and value is not None:
+        require_between(name, value, *spec.bounds)
+    return value

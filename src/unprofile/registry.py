@@ -17,6 +17,11 @@ class Entry:
     summary: str
     #: The fields of `Options` that it reads, besides those that every method gets.
     options: tuple[str, ...] = ()
+    #: Those of them that name its models. A server that is started with one offers the method.
+    loaded_by: tuple[str, ...] = ()
+    #: Its name on the page, and a line about it.
+    title: str = ""
+    hint: str = "A research baseline. Do not rely on it for privacy."
     #: A module with `learn(corpus, folder, seed)`, which writes its part of a profile.
     learner: str | None = None
     #: The encoders that it loads by default.
@@ -45,7 +50,7 @@ def _lexical(module: str, summary: str, *options: str, **needs: bool) -> Entry:
         module,
         f"Deviyani: {summary}",
         ("profile", "word_lists", *options),
-        "unprofile.baselines.lexical.learning",
+        learner="unprofile.baselines.lexical.learning",
         reads_labels=True,
         is_baseline=True,
         needs_task=needs.get("task", False),
@@ -79,14 +84,25 @@ METHODS = {
         "unprofile.methods.neutral",
         "plain, then merge wordings; with a profile, steer them",
         options=("strength", "profile"),
+        title="Neutral wording",
+        hint="Evens out style, and prefers common words.",
         learner="unprofile.methods.neutral.learning",
         models=(defaults.DEFAULT_MASKED_LM,),
     ),
-    "plain": Entry("unprofile.methods.plain", "style rules, no neural model", batch_texts=1000),
+    "plain": Entry(
+        "unprofile.methods.plain",
+        "style rules, no neural model",
+        title="Plain style",
+        hint="Evens out spelling and style by fixed rules.",
+        batch_texts=1000,
+    ),
     "backtranslate": Entry(
         "unprofile.methods.backtranslate",
         "Adelani et al.: to a pivot language and back",
         options=("pivot", "translator", "beam", "verify", "on_failure"),
+        loaded_by=("pivot", "translator"),
+        title="Back-translation",
+        hint="To the pivot language and back. Slower.",
         models=(defaults.DEFAULT_EMBEDDER, defaults.DEFAULT_ENTAILMENT),
         is_slow=True,
     ),
@@ -108,6 +124,8 @@ METHODS = {
     "adv": _trained("Xu et al.: back-translation against an adversary", reads_labels=False),
     "smdsp": _trained("Xu et al.: back-translation under a fairness risk", reads_labels=False),
 }
+#: Needs no model, so a server always offers it, and other wordings start from it.
+BASIC_METHOD = "plain"
 TRAINED = tuple(name for name, entry in METHODS.items() if entry.is_trained)
 
 
@@ -121,14 +139,23 @@ def build_method(name: str, options: Options) -> Method:
     return import_module(find_method(name).module).build(name, options)
 
 
+def is_slow(chain: Iterable[str]) -> bool:
+    return any(find_method(name).is_slow for name in chain)
+
+
 def reads(chain: Iterable[str], option: str) -> bool:
     """Whether any of these methods reads the field `option` of `Options`."""
     return any(option in find_method(name).options for name in chain)
 
 
+def readers_of(option: str) -> list[str]:
+    """The methods that read the field `option` of `Options`; none, if it is for every method."""
+    return [name for name, entry in METHODS.items() if option in entry.options]
+
+
 def first_to_read(option: str) -> str:
     """The method that an option brings in, when none that is named reads it."""
-    return next(name for name, entry in METHODS.items() if option in entry.options)
+    return readers_of(option)[0]
 
 
 def default_models() -> list[str]:

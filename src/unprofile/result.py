@@ -1,7 +1,7 @@
 """What rewriting one text gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from unprofile.text.edits import Edit, apply_edits
@@ -18,6 +18,26 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Fallback:
+    """`original[start:end]` had no acceptable candidate, for this reason."""
+
+    start: int
+    end: int
+    reason: str
+
+    def before(self, edits: Sequence[Edit]) -> "Fallback":
+        """The same stretch of the text as it was before these edits."""
+
+        def place(position: int) -> int:
+            for edit in edits:
+                if position > edit.start:
+                    position = max(edit.end, position - len(edit.after) + len(edit.before))
+            return position
+
+        return replace(self, start=place(self.start), end=place(self.end))
+
+
+@dataclass(frozen=True, slots=True)
 class Rewrite:
     """One text's outcome. Applying `edits` to the original gives `text`."""
 
@@ -26,6 +46,8 @@ class Rewrite:
     #: Why the status is not `rewritten`. It never quotes the text.
     reason: str = ""
     edits: tuple[Edit, ...] = ()
+    #: Where a text with the status `fallback` fell back. Empty means all of it.
+    fallbacks: tuple[Fallback, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def from_edits(cls, original: str, edits: Sequence[Edit]) -> "Rewrite":

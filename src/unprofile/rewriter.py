@@ -133,7 +133,8 @@ def _chain(original: str, earlier: Rewrite, later: Rewrite) -> Rewrite:
     edits = compose_edits(original, earlier.edits, later.edits)
     for step in (later, earlier):
         if step.status is Status.FALLBACK:
-            return Rewrite(later.text, Status.FALLBACK, step.reason, edits)
+            places = (*earlier.fallbacks, *(f.before(earlier.edits) for f in later.fallbacks))
+            return Rewrite(later.text, Status.FALLBACK, step.reason, edits, places)
     if later.text == original:
         return Rewrite(original, Status.UNCHANGED, later.reason or "nothing to change")
     return Rewrite(later.text, Status.REWRITTEN, "", edits)

@@ -63,7 +63,7 @@ def test_access_from_elsewhere_needs_a_good_token(host, names, token, cause):
 def test_a_busy_port_is_explained():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        with pytest.raises(UnprofileError, match=f"port {port}.*--port"):
+        with pytest.raises(UnprofileError, match=f"port {port}.*`port`"):
             serve_command(port=port)
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import resource
 import signal
 import time
@@ -6,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from unprofile import InputError, Options
+from unprofile import InputError, Options, Rewriter, UnprofileError
 from unprofile.run import checkpoint, rewrite_file
 from unprofile.tables import read_table
 
@@ -66,10 +67,35 @@ def test_a_change_is_refused_and_named(posts, drawing, word_lists, tmp_path):
     refused("the input", drawing())
 
 
+def test_a_resumed_run_keeps_the_translator_that_was_chosen(posts, tmp_path, monkeypatch):
+    def choose(default):
+        def details(self):
+            return {"translator": self.options.translator or default, "pivots": "fr"}
+
+        monkeypatch.setattr(Rewriter, "details", property(details))
+
+    options = Options(method="plain")
+    choose("weak")
+    interrupt(source := posts(), output := tmp_path / "out.csv", options)
+    choose("strong")
+    with pytest.raises(UnprofileError, match="Earlier rows had weak as their translator"):
+        rewrite_file(source, output, chunk_size=10, resume=True, rewriter=Rewriter(options))
+    summary = rewrite_file(source, output, options, chunk_size=10, resume=True)
+    assert (summary.resumed, summary.details["translator"]) == (20, "weak")
+
+
+def test_a_journal_older_than_an_option_resumes_with_its_default_only(posts, drawing, tmp_path):
+    journal = interrupt(source := posts(), output := tmp_path / "out.csv", drawing())
+    journal.write_text(re.sub(r'"beam":"\w+",', "", journal.read_text()))
+    with pytest.raises(InputError, match="run: beam"):
+        rewrite_file(source, output, replace(drawing(), beam=2), chunk_size=10, resume=True)
+    assert rewrite_file(source, output, drawing(), chunk_size=10, resume=True).resumed == 20
+
+
 def test_much_saved_work_is_not_thrown_away_unasked(posts, drawing, tmp_path, monkeypatch):
     interrupt(source := posts(), output := tmp_path / "out.csv", drawing())
     monkeypatch.setattr(checkpoint, "PRECIOUS_SECONDS", -1)
-    with pytest.raises(InputError, match="--resume to go on"):
+    with pytest.raises(InputError, match="`resume` to go on"):
         rewrite_file(source, output, drawing())
     assert rewrite_file(source, output, drawing(), force=True).resumed == 0
 

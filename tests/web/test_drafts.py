@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unprofile import Edit, Rewrite, Status
-from unprofile.methods.backtranslate import REASON
 from unprofile.methods.plain import Plain
+from unprofile.result import Fallback
 from unprofile.text.edits import apply_edits
 from unprofile.web.drafts import cover_with_sentences, judge_sentences
 from unprofile.web.limits import MAX_DRAFT_LENGTH
@@ -31,8 +31,10 @@ def test_an_emoji_and_a_list_marker_go_with_their_own_sentences():
 
 
 def test_only_the_sentence_that_fell_back_is_blamed():
-    edits = (Edit(0, 4, "This", "That", REASON), Edit(22, 26, "hard", "tough", "plain"))
-    result = Rewrite("That is easy. This is tough.", Status.FALLBACK, "why", edits)
+    earlier = [Edit(0, 4, "This", "That one", "plain")]
+    fallback = Fallback(18, 31, "why").before(earlier)
+    assert (fallback.start, fallback.end) == (14, 27)
+    result = Rewrite("That one is easy. This is hard.", Status.FALLBACK, "", earlier, (fallback,))
     sentences = judge_sentences("This is easy. This is hard.", result)
     assert [(s.status, s.reason) for s in sentences] == [("rewritten", ""), ("fallback", "why")]
 

@@ -11,7 +11,7 @@ from unprofile import __version__
 from unprofile.cli.audit import audit_command
 from unprofile.cli.compare import compare_command
 from unprofile.cli.fit import fit_command
-from unprofile.cli.flags import with_flags
+from unprofile.cli.flags import option, with_flags
 from unprofile.cli.judge import judge_command
 from unprofile.cli.models import models_app
 from unprofile.cli.ratings import ratings_app
@@ -41,8 +41,7 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+        bool, option("", "Show the version.", "--version", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
     pass

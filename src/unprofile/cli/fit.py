@@ -1,90 +1,35 @@
 """`unprofile fit`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
-
+from unprofile.cli.flags import LABEL_FLAGS, Attributes, Labelled, flag, option, passes_on, switch
 from unprofile.cli.progress import stage_progress
 from unprofile.notices import logger
 
-# Shared with `unprofile compare`.
-Attributes = Annotated[
-    list[str], Option(metavar="COL", help="A column to hide, such as gender. Repeatable.")
-]
-Task = Annotated[
-    str | None, Option(metavar="COL", help="A column that the text should still predict.")
-]
-TaskData = Annotated[
-    Path | None, Option(metavar="FILE", help="Learn the task from this table instead.")
-]
-Author = Annotated[
-    str | None, Option(metavar="COL", help="Who wrote each row. Default: author or user.")
-]
-TextColumn = Annotated[
-    str | None,
-    Option("--column", "-c", metavar="COL", help="The text column, where it is not obvious."),
-]
 
-
+@passes_on(
+    **LABEL_FLAGS,
+    method=flag(
+        list[str], "M", "Fit only for this. Default: all but trained baselines.", "--method", "-m"
+    ),
+    train_vectors=flag(bool, "", "Train word vectors. Default: if a method or --parses needs it."),
+    parses=flag(str, "SOURCE", "A spaCy pipeline or CoNLL-U file, for SynSem vectors."),
+    seed=flag(int, "N", "Make the profile repeatable."),
+    force=switch("--force", "Replace an existing profile."),
+    preset=flag(str, "P", "A trained baseline's sizes: laptop (default) or paper."),
+    steps=flag(int, "N", "Train a baseline for this many batches."),
+    resume=switch("--resume", "Go on with a baseline's interrupted training."),
+)
 def fit_command(
-    train: Annotated[Path, Argument(metavar="TRAIN", help="A table of labelled text.")],
+    train: Labelled,
     attribute: Attributes,
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The profile's folder.")],
-    task: Task = None,
-    task_data: TaskData = None,
-    author: Author = None,
-    column: TextColumn = None,
-    method: Annotated[
-        list[str] | None,
-        Option(
-            "--method",
-            "-m",
-            metavar="M",
-            help="Fit only for this method. Default: neutral and Deviyani's ten.",
-        ),
-    ] = None,
-    train_vectors: Annotated[
-        bool | None,
-        Option(help="Train word vectors. Default: only for --method word2vec or --parses."),
-    ] = None,
-    parses: Annotated[
-        str | None,
-        Option(metavar="SOURCE", help="A spaCy pipeline or CoNLL-U file, for SynSem vectors."),
-    ] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Make the profile repeatable.")] = None,
-    force: Annotated[bool, Option("--force", help="Replace an existing profile.")] = False,
-    preset: Annotated[
-        str | None,
-        Option(metavar="P", help="A trained baseline's sizes: laptop (default) or paper."),
-    ] = None,
-    steps: Annotated[
-        int | None, Option(metavar="N", help="Train a baseline for this many batches.")
-    ] = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Go on with a baseline's interrupted training.")
-    ] = False,
+    output: Annotated[Path, option("DIR", "The profile's folder.", "--output", "-o")],
+    **keywords: Any,
 ) -> None:
     """Learn from labelled text which wordings give an attribute away."""
     from unprofile.fitting.fit import fit
 
     with stage_progress() as progress:
-        fit(
-            train,
-            attribute,
-            output=output,
-            task=task,
-            task_data=task_data,
-            author=author,
-            column=column,
-            method=method or (),
-            train_vectors=train_vectors,
-            parses=parses,
-            seed=seed,
-            force=force,
-            preset=preset,
-            steps=steps,
-            resume=resume,
-            progress=progress,
-        )
+        fit(train, attribute, output=output, progress=progress, **keywords)
     logger.info(f"Wrote the profile to {output}. Pass it to `unprofile rewrite` with --profile.")

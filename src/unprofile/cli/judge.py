@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from unprofile.cli.flags import argument, option
+from unprofile.cli.progress import row_progress
 from unprofile.errors import InputError
 from unprofile.notices import logger
 
@@ -12,14 +14,9 @@ from unprofile.notices import logger
 def judge_command(
     cola: Annotated[
         Path | None,
-        Argument(
-            metavar="[COLA_FILE]",
-            help="CoLA's in_domain_train.tsv, or a table of text and `acceptable` (1 or 0).",
-        ),
+        argument("[COLA_FILE]", "CoLA's in_domain_train.tsv, or `text` and `acceptable` (1 or 0)."),
     ] = None,
-    dev: Annotated[
-        Path | None, Option(metavar="FILE", help="Score the judge in use on this CoLA file.")
-    ] = None,
+    dev: Annotated[Path | None, option("FILE", "Score the judge in use on this CoLA file.")] = None,
     encoder: Annotated[
         str, Option(metavar="NAME|DIR", help="The encoder to fine-tune.")
     ] = "google-bert/bert-base-uncased",
@@ -41,7 +38,8 @@ def judge_command(
     if cola:
         sentences, acceptable = read_cola(cola)
         logger.info(f"Fine-tuning {encoder} on {len(sentences):,} sentences.")
-        folder = train_judge(sentences, acceptable, encoder, epochs, _show_progress)
+        with row_progress("Training", unit="steps") as progress:
+            folder = train_judge(sentences, acceptable, encoder, epochs, progress)
         print(f"Audits now use the judge in {folder}")
     if cola or held_out:
         # Loading converts it, which the next audit would otherwise wait for.
@@ -49,8 +47,3 @@ def judge_command(
         if held_out:
             right = judge.accepts(held_out[0]) == held_out[1]
             print(f"Accuracy on {len(right):,} sentences: {100 * right.mean():.1f}% ({judge.name})")
-
-
-def _show_progress(done: int, total: int) -> None:
-    if done * 10 // total > (done - 1) * 10 // total:
-        logger.info(f"Step {done:,} of {total:,}.")

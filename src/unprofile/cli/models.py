@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
+from unprofile.cli.flags import argument, option
 from unprofile.errors import InputError
 from unprofile.notices import logger
 
-models_app = typer.Typer(help="List, fetch and remove the cached models.", rich_markup_mode=None)
+models_app = typer.Typer(help="List, fetch and remove the cached models.")
 
 
 @models_app.callback(invoke_without_command=True)
@@ -35,10 +36,7 @@ def list_models() -> None:
 @models_app.command("fetch")
 def fetch_models(
     names: Annotated[
-        list[str] | None,
-        typer.Argument(
-            help="Hub names or folders. With none, all that the methods use by default."
-        ),
+        list[str] | None, argument("[NAMES]...", "Hub names or folders. Default: those in use.")
     ] = None,
     pivot: Annotated[str, typer.Option(help="Pivot languages, with commas between them.")] = "",
 ) -> None:
@@ -56,11 +54,7 @@ def remove_models(
     names: Annotated[list[str] | None, typer.Argument(help="Names as `list` shows them.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Remove every model.")] = False,
     downloads: Annotated[
-        bool,
-        typer.Option(
-            "--downloads",
-            help="Also delete the originals from the Hugging Face cache, which is shared.",
-        ),
+        bool, option("", "Also delete them from the shared Hugging Face cache.", "--downloads")
     ] = False,
 ) -> None:
     """Delete converted models. A folder of your own is never touched."""

@@ -2,36 +2,35 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Typer
 
+from unprofile.cli.flags import TEXT_COLUMN, Original, argument, flag, option, passes_on
 from unprofile.notices import logger
 
 ratings_app = Typer(help="Have people rate rewrites for content and fluency.", no_args_is_help=True)
 
 
 @ratings_app.command("export")
+@passes_on(
+    rows=flag(int, "N", "Rows from each method. Default: 100."),
+    raters=flag(int, "N", "Sheets to write. Default: 3."),
+    column=TEXT_COLUMN,
+    seed=flag(int, "N", "Make the sheets repeatable."),
+)
 def export_command(
-    original: Annotated[Path, Argument(metavar="ORIGINAL", help="The table before the rewrite.")],
-    rewritten: Annotated[
-        list[Path], Argument(metavar="REWRITTEN...", help="One rewrite of it for each method.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder.")],
-    rows: Annotated[int, Option(metavar="N", help="Rows from each method.")] = 100,
-    raters: Annotated[int, Option(metavar="N", help="Sheets to write.")] = 3,
-    column: Annotated[
-        str | None, Option(metavar="COL", help="The text column, where it is not obvious.")
-    ] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Make the sheets repeatable.")] = None,
+    original: Original,
+    rewritten: Annotated[list[Path], argument("REWRITTEN...", "A rewrite of it for each method.")],
+    output: Annotated[Path, option("DIR", "A new folder.", "--output", "-o")],
+    **keywords: Any,
 ) -> None:
     """Write a blinded, shuffled spreadsheet for each rater."""
     from unprofile.audit.rating_sheets import KEY_FILE, export_sheets
 
     stems_differ = len({path.stem for path in rewritten}) == len(rewritten)
     rewrites = {path.stem if stems_differ else str(path): path for path in rewritten}
-    options = {"rows": rows, "raters": raters}
-    for sheet in export_sheets(original, rewrites, output, column=column, seed=seed, **options):
+    for sheet in export_sheets(original, rewrites, output, **keywords):
         print(sheet)
     logger.info(
         f"Send each rater one sheet, which holds original text, and keep {KEY_FILE} from them. "
@@ -41,14 +40,11 @@ def export_command(
 
 @ratings_app.command("score")
 def score_command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that `export` wrote.")],
+    folder: Annotated[Path, argument("DIR", "The folder that `export` wrote.")],
     sheets: Annotated[
-        list[Path] | None,
-        Argument(metavar="[SHEET]...", help="The filled sheets, if they are not in DIR."),
+        list[Path] | None, argument("[SHEET]...", "Filled sheets not in DIR.")
     ] = None,
-    json_file: Annotated[
-        Path | None, Option("--json", metavar="FILE", help="Write the scores as JSON.")
-    ] = None,
+    json_file: Annotated[Path | None, option("FILE", "Write the scores as JSON.", "--json")] = None,
 ) -> None:
     """Read filled sheets back to means and Krippendorff's alpha."""
     from unprofile.audit.rating_sheets import KEY_FILE

@@ -2,49 +2,35 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from unprofile.cli.rewrite import Columns, Flag, Force, HeaderRow, Sheet, option
+from unprofile.cli.flags import FORCE, Original, Rewritten, argument, flag, option, passes_on
+from unprofile.cli.rewrite import SHEET_FLAGS, TEXT_FLAGS, take_reading
 from unprofile.notices import logger
 
-review_app = typer.Typer(
-    help="Correct by hand the rows that may still leak.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
-Rewritten = Annotated[Path, typer.Argument(metavar="REWRITTEN", help="The output of `rewrite`.")]
+review_app = typer.Typer(help="Correct by hand the rows that may still leak.", no_args_is_help=True)
 
 
 @review_app.command("export")
+@passes_on(
+    log=flag(Path, "FILE", "The run's --log, which tells the rows that fell back."),
+    **TEXT_FLAGS,
+    **SHEET_FLAGS,
+    force=FORCE,
+)
 def export_command(
-    original: Annotated[Path, typer.Argument(metavar="ORIGINAL", help="The input of `rewrite`.")],
+    original: Original,
     rewritten: Rewritten,
     output: Annotated[Path, option("FILE", "The sheet: .xlsx or .csv.", "--output", "-o")],
-    log: Annotated[
-        Path | None, option("FILE", "The run's --log, which tells the rows that fell back.")
-    ] = None,
-    column: Columns = None,
-    flag: Flag = None,
-    sheet: Sheet = None,
-    header_row: HeaderRow = None,
-    force: Force = False,
+    **keywords: Any,
 ) -> None:
     """Write flagged rows to a sheet, as `rewrite --review` does."""
     from unprofile.run.review import export_review
-    from unprofile.tables import Reading
 
-    count = export_review(
-        original,
-        rewritten,
-        output,
-        log=log,
-        columns=column or (),
-        flag=flag or (),
-        reading=Reading(sheet=sheet, header_row=header_row),
-        force=force,
-    )
+    reading = take_reading(keywords)
+    count = export_review(original, rewritten, output, reading=reading, **keywords)
     print(
         f"Texts to review in {output}: {count:,}. Edit the column 'text', or write blank or drop "
         "under 'action'. The sheet holds original text, so keep it private.",
@@ -53,20 +39,18 @@ def export_command(
 
 
 @review_app.command("merge")
+@passes_on(**SHEET_FLAGS, force=FORCE)
 def merge_command(
     rewritten: Rewritten,
-    corrections: Annotated[Path, typer.Argument(metavar="SHEET", help="The corrected sheet.")],
+    corrections: Annotated[Path, argument("SHEET", "The corrected sheet.")],
     output: Annotated[Path, option("PATH", "The file to release.", "--output", "-o")],
-    sheet: Sheet = None,
-    header_row: HeaderRow = None,
-    force: Force = False,
+    **keywords: Any,
 ) -> None:
     """Put a sheet's corrections into a copy of the rewritten file."""
     from unprofile.run.review import merge_review
-    from unprofile.tables import Reading
 
-    reading = Reading(sheet=sheet, header_row=header_row)
-    summary = merge_review(rewritten, corrections, output, reading=reading, force=force)
+    reading = take_reading(keywords)
+    summary = merge_review(rewritten, corrections, output, reading=reading, **keywords)
     if summary.with_identifier:
         logger.warning(f"Corrected texts that hold an identifier: {summary.with_identifier:,}.")
     print(

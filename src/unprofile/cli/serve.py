@@ -2,73 +2,44 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
+from unprofile.cli.flags import flag, option, option_flags, passes_on, switch
+from unprofile.cli.rewrite import take_options
+from unprofile.options import DEFAULT_METHOD
+from unprofile.registry import METHODS
 
-from unprofile.options import DEFAULT_METHOD, STRENGTHS, Options
+#: What a server is started with. Its clients choose the rest.
+_START_OPTIONS = ["strength", *(name for entry in METHODS.values() for name in entry.loaded_by)]
+_METHOD_HELP = (
+    "Repeat to offer more; the first is the default. "
+    f"Without it: {DEFAULT_METHOD}, and any slow method whose models are cached."
+)
+_TOKEN_HELP = "Refuse requests without it. Prefer the variable: others can read a command line."
 
 
+@passes_on(
+    port=flag(int, "N", "Default: 8000. 0 takes any free port.", min=0, max=65535),
+    host=flag(str, "ADDRESS", "Default: 127.0.0.1. Any address but loopback needs a token."),
+    open_browser=switch("--open", "Open the editor in the browser when it is ready."),
+    token=flag(str, "SECRET", _TOKEN_HELP, envvar="UNPROFILE_TOKEN"),
+    allowed_hosts=flag(list[str], "NAME", "Another name that clients reach it by.", "--allow-host"),
+    **option_flags(*_START_OPTIONS),
+)
 def serve_command(
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
-    ] = 8000,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any address but loopback needs a token.")
-    ] = "127.0.0.1",
-    open_browser: Annotated[
-        bool, typer.Option("--open", help="Open the editor in the browser when it is ready.")
-    ] = False,
-    method: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="M[,M...]",
-            help="Methods to offer besides plain. Repeat to offer more; the first is the default. "
-            f"Without it: {DEFAULT_METHOD}, and backtranslate if its models are cached.",
-        ),
-    ] = None,
-    strength: Annotated[
-        str, typer.Option(metavar="S", help=f"The default strength: {', '.join(STRENGTHS)}.")
-    ] = Options.strength,
+    method: Annotated[list[str] | None, option("M[,M...]", _METHOD_HELP)] = None,
     profile: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="DIR", help="A folder made by fit. Repeat to offer more; the first is default."
-        ),
-    ] = None,
-    pivot: Annotated[
-        list[str] | None,
-        typer.Option(metavar="L[,L...]", help="Offer backtranslate through these languages."),
-    ] = None,
-    translator: Annotated[
-        str | None, typer.Option(metavar="NAME|DIR", help="Offer backtranslate with this model.")
+        list[Path] | None, option("DIR", "Made by fit. Repeat to offer more; the first is default.")
     ] = None,
     no_names: Annotated[
-        bool, typer.Option("--no-names", help="Do not load the model that finds names and places.")
+        bool, option("", "Do not load the model that finds names and places.", "--no-names")
     ] = False,
-    token: Annotated[
-        str | None,
-        typer.Option(
-            envvar="UNPROFILE_TOKEN",
-            metavar="SECRET",
-            help="Refuse requests without it. Prefer the variable: others can read a command line.",
-        ),
-    ] = None,
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Another name that clients reach the server by."),
-    ] = None,
+    **keywords: Any,
 ) -> None:
     """Start the editor for the browser, and the HTTP API."""
     from unprofile.web.server import serve
     from unprofile.web.warm_up import load_offer
 
-    load = partial(
-        load_offer,
-        options=Options(strength=strength, pivot=pivot or (), translator=translator),
-        chains=method or (),
-        profiles=profile or (),
-        find_names=not no_names,
-    )
-    hosts = allow_host or ()
-    serve(load, host=host, port=port, token=token, allowed_hosts=hosts, open_browser=open_browser)
+    options = take_options(keywords)
+    offered: dict[str, Any] = {"chains": method or (), "profiles": profile or ()}
+    serve(partial(load_offer, options=options, find_names=not no_names, **offered), **keywords)

@@ -4,11 +4,14 @@ import logging
 import traceback
 from dataclasses import dataclass, field
 
-from unprofile.errors import UnprofileError
+from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.rewriter import Rewriter
 from unprofile.run.flags import flags_of
+
+#: How often a wait for a worker looks whether the run was cancelled.
+POLL_SECONDS = 0.25
 
 
 # No repr: Dask writes a task's arguments to its logs.
@@ -33,7 +36,7 @@ class Outcomes:
     flags: list[list[str]]
     details: dict[str, str]
     #: What a worker in another process would have told the user: logging level and message.
-    notices: list[tuple[int, str]] = field(default_factory=list)
+    notices: list[tuple[int, object]] = field(default_factory=list)
 
 
 def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
@@ -44,7 +47,8 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
     except UnprofileError as error:
         if batch.first_row == 1:
             raise
-        raise type(error)(f"In rows {batch.first_row:,} to {batch.last_row:,}: {error}") from None
+        rows = f"{batch.first_row:,} to {batch.last_row:,}"
+        raise type(error)(Phrase("In rows {}: {}", rows, error.cause), error.fix) from None
     return Outcomes(
         [
             None if new.text == old else new.text
@@ -64,10 +68,10 @@ class Worker(logging.Handler):
         super().__init__()
         self._options = options
         self._rewriter: Rewriter | None = None
-        self._notices: list[tuple[int, str]] = []
+        self._notices: list[tuple[int, object]] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._notices.append((record.levelno, record.getMessage()))
+        self._notices.append((record.levelno, record.getMessage() if record.args else record.msg))
 
     def run(self, batch: Batch) -> Outcomes | UnprofileError:
         """Errors are returned, not raised, so that no traceback carries text into a log."""
@@ -77,12 +81,14 @@ class Worker(logging.Handler):
             self._rewriter = self._rewriter or Rewriter(self._options)
             outcomes = rewrite_batch(self._rewriter, batch)
         except UnprofileError as error:
-            return type(error)(str(error))
+            return type(error)(error.cause, error.fix)
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-1]
             return UnprofileError(
-                f"A worker failed with {type(error).__name__} at {where.filename}:{where.lineno}. "
-                "Run without --workers and --scheduler to see the whole error."
+                f"A worker failed with {type(error).__name__} at {where.filename}:{where.lineno}.",
+                Phrase(
+                    "To see why, leave out {} and {}.", Setting("workers"), Setting("scheduler")
+                ),
             )
         outcomes.notices, self._notices = self._notices, []
         return outcomes

@@ -1,7 +1,8 @@
 """The journal from which an interrupted run goes on.
 
-Its first line identifies the run, and each later line holds one chunk's outcomes. A resumed run
-writes its output afresh from the input and the journal, so every format resumes in the same way.
+Its first line identifies the run, and each later line holds one chunk's outcomes and the models
+that made them. A resumed run writes its output afresh from the input and the journal, so every
+format resumes in the same way.
 
 Nothing in it gives the seed away. Each fingerprint, and the secret of a run with no seed, is keyed
 by a digest of the whole input, which is not stored.
@@ -13,23 +14,30 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import asdict, replace
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any, cast
 
-from unprofile.errors import InputError
+from unprofile import __version__
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
+from unprofile.options import Options
 from unprofile.run.batch import Outcomes
+from unprofile.run.order import Plan
+from unprofile.run.resources import resource_files
+from unprofile.tables import Reading
 from unprofile.tables.files import InputFile
 
 VERSION = 1
-#: Without --resume or --force, a journal of more work than this is not thrown away.
+#: Unless the user says so, a journal of more work than this is not thrown away.
 PRECIOUS_SECONDS = 60
+_RESUME, _FORCE = Setting("resume"), Setting("force")
 
 
-def digest_files(files: Iterable[tuple[str, InputFile]]) -> bytes:
+def _digest(files: Iterable[tuple[str, InputFile]]) -> bytes:
     total = hashlib.sha256()
     for name, file in files:
         with file.open_packed() as stream:
@@ -41,11 +49,12 @@ def digest_files(files: Iterable[tuple[str, InputFile]]) -> bytes:
 class Checkpoint:
     """Use it only while holding the output's lock."""
 
-    def __init__(
-        self, path: Path, input_digest: bytes, settings: Mapping[str, Any], seed: int | None
-    ) -> None:
-        self._path, self._input_digest = path, input_digest
-        self._settings, self._seed = settings, seed
+    def __init__(self, path: Path, plan: Plan) -> None:
+        folder = str(plan.input) if plan.input and plan.input.is_dir() else None
+        files = [part.source.file for part in plan.parts]
+        named = ((file.name.removeprefix(folder) if folder else "", file) for file in files)
+        self._path, self._input_digest = path, _digest(named)
+        self._settings, self._seed = _settings_of(plan), plan.order.options.seed
         self._salt = secrets.token_hex(32)
         self._stream: IO[bytes] | None = None
         self._valid_bytes = 0
@@ -66,11 +75,21 @@ class Checkpoint:
             self._adopt(header)
         elif not force and self._path.stat().st_mtime - header["started"] > PRECIOUS_SECONDS:
             raise InputError(
-                "An interrupted run has saved work for this output. Pass --resume to go on with "
-                "it, or --force to start again."
+                "An interrupted run has saved work for this output.",
+                Phrase("Pass {} to go on with it, or {} to start again.", _RESUME, _FORCE),
             )
         else:
-            logger.info("Starting again. With --resume, the interrupted run would have gone on.")
+            logger.info(Phrase("Starting again. With {}, the earlier run would go on.", _RESUME))
+
+    def with_chosen_models(self, options: Options) -> Options:
+        """The options, with the translator that the saved work used, where the user named none."""
+        start, saved = self._valid_bytes, next(self.replay(), None)
+        self._valid_bytes = start
+        translator = saved and saved.details.get("translator")
+        # A list of several models is no name. The run then only checks that they are the same.
+        if not saved or not translator or options.translator or " " in translator:
+            return options
+        return replace(options, translator=translator, pivot=saved.details["pivots"])
 
     def replay(self) -> Iterator[Outcomes]:
         """The finished chunks, up to any line that a crash cut short."""
@@ -93,7 +112,8 @@ class Checkpoint:
             self._stream.seek(self._valid_bytes)
             if not self._valid_bytes:
                 header = {"version": VERSION, "started": self._started, "salt": self._salt}
-                self._stream.write(_line({**header, "fingerprints": self._fingerprints()}))
+                prints = self._fingerprints(self._settings)
+                self._stream.write(_line({**header, "fingerprints": prints}))
         body = _line({**vars(outcomes), "notices": []})
         self._stream.write(_check(body) + b" " + body)
         self._stream.flush()
@@ -124,19 +144,22 @@ class Checkpoint:
         changed = "the version of unprofile"
         if header.get("version") == VERSION:
             self._salt, stored = header["salt"], header["fingerprints"]
-            names = [n for n, value in self._fingerprints().items() if stored.get(n) != value]
+            # A setting that is newer than the journal had its default then.
+            stored = self._fingerprints(asdict(Options()) | asdict(Reading())) | stored
+            now = self._fingerprints(self._settings)
+            names = [name for name, value in now.items() if stored.get(name) != value]
             changed = "the input" if "input" in names else ", ".join(names)
         if changed:
             raise InputError(
-                f"Can't resume, as something has changed since the interrupted run: {changed}. "
-                "Restore it, or start again with --force in place of --resume."
+                f"Can't resume, as something has changed since the interrupted run: {changed}.",
+                Phrase("Restore it, or start again with {} in place of {}.", _FORCE, _RESUME),
             )
         self._valid_bytes, self.has_work = header["size"], True
 
-    def _fingerprints(self) -> dict[str, str]:
+    def _fingerprints(self, settings: dict[str, Any]) -> dict[str, str]:
         prints = {
             name: self._keyed(f"setting {name} {json.dumps(value)}")
-            for name, value in {"input": None, **self._settings}.items()
+            for name, value in {"input": None, **settings}.items()
         }
         prints["seed"] = self._keyed("seed")
         if self._seed is not None:
@@ -147,6 +170,22 @@ class Checkpoint:
 
     def _keyed(self, purpose: str) -> bytes:
         return hmac.digest(self._input_digest, f"{self._salt} {purpose}".encode(), "sha256")
+
+
+def _settings_of(plan: Plan) -> dict[str, Any]:
+    """All that must be the same for a run to go on, by the names that a refusal uses."""
+    order = plan.order
+    stated = asdict(order.options) | asdict(order.reading or Reading())
+    resources = resource_files(order.options).items()
+    return {
+        **{name: value for name, value in stated.items() if name not in ("seed", "expected")},
+        "the profile or word lists": _digest((n, InputFile(n, p)) for n, p in resources).hex(),
+        "columns": [[p.columns, p.drop, p.author, p.label, p.task] for p in plan.parts],
+        "flagged": [order.flagged, order.flag],
+        "malformed": order.malformed,
+        "chunk size": plan.chunk_size,
+        "the version of unprofile": __version__,
+    }
 
 
 def _line(value: Any) -> bytes:

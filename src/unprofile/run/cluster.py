@@ -15,11 +15,10 @@ from typing import Any
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from unprofile import __version__
-from unprofile.errors import InputError, UnprofileError
+from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.notices import logger
 from unprofile.options import Options
-from unprofile.run.batch import Batch, Outcomes, Worker
-from unprofile.run.executors import POLL_SECONDS
+from unprofile.run.batch import POLL_SECONDS, Batch, Outcomes, Worker
 from unprofile.run.resources import resource_files
 from unprofile.tables.limits import in_megabytes
 
@@ -29,7 +28,7 @@ NO_WORKER_SECONDS = 600
 MAX_SHIPPED_BYTES = 2**30
 
 
-class _Job(WorkerPlugin):
+class _Setup(WorkerPlugin):
     """Brings the settings and the profile to each worker, also to one that joins later."""
 
     def __init__(self, options: Options) -> None:
@@ -39,7 +38,8 @@ class _Job(WorkerPlugin):
         if sum(path.stat().st_size for path in files.values()) > MAX_SHIPPED_BYTES:
             raise InputError(
                 f"The profile and word lists hold over {in_megabytes(MAX_SHIPPED_BYTES)}, the "
-                "limit for sending to a cluster. Use --workers."
+                "limit for sending to a cluster.",
+                Phrase("Use {}.", Setting("workers")),
             )
         self.files = {name: path.read_bytes() for name, path in files.items()}
 
@@ -66,21 +66,21 @@ class _Job(WorkerPlugin):
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _run(job_name: str, batch: Batch) -> Outcomes | UnprofileError:
-    job: Any = get_worker().plugins[job_name]
-    if job.version != __version__:
+def _run(setup_name: str, batch: Batch) -> Outcomes | UnprofileError:
+    setup: Any = get_worker().plugins[setup_name]
+    if setup.version != __version__:
         return UnprofileError(
-            f"A worker has unprofile {__version__}, not {job.version}. "
+            f"A worker has unprofile {__version__}, not {setup.version}. "
             "Install the same version everywhere."
         )
     # One batch at a time in a process: its threads go to the model.
-    with job.lock:
-        return job.worker.run(batch)
+    with setup.lock:
+        return setup.worker.run(batch)
 
 
 class Cluster:
     def __init__(self, options: Options, address: str) -> None:
-        self._address, self._job = address, _Job(options)
+        self._address, self._setup = address, _Setup(options)
         self._last_seen, self._is_waiting, self.window = time.monotonic(), False, 2
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -94,7 +94,7 @@ class Cluster:
                 "or check the address."
             ) from None
         try:
-            self._client.register_plugin(self._job)
+            self._client.register_plugin(self._setup)
             self._count_workers()
         except Exception as error:
             self.close()
@@ -107,7 +107,7 @@ class Cluster:
         # The key is given, or Dask would name the task by a hash of the texts.
         key = f"unprofile-{uuid.uuid4().hex}"
         try:
-            return self._client.submit(_run, self._job.name, batch, key=key, retries=1)
+            return self._client.submit(_run, self._setup.name, batch, key=key, retries=1)
         except Exception as error:
             raise self._lost(error) from None
 
@@ -120,8 +120,8 @@ class Cluster:
                 pass
             except KilledWorker:
                 return UnprofileError(
-                    "Every worker that took one chunk died, perhaps for lack of memory. "
-                    "Raise `dask worker --memory-limit`."
+                    "Every worker that took one chunk died, perhaps for lack of memory.",
+                    "Raise the workers' memory limit.",
                 )
             except Exception as error:
                 return self._lost(error)
@@ -148,6 +148,6 @@ class Cluster:
         # A scheduler that is gone has nothing left to clean up.
         with suppress(Exception):
             if self._client.status == "running":
-                self._client.unregister_worker_plugin(self._job.name)
+                self._client.unregister_worker_plugin(self._setup.name)
         with suppress(Exception):
             self._client.close(timeout=CONNECT_SECONDS)

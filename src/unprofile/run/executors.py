@@ -7,16 +7,20 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, Protocol
 
-from unprofile.errors import UnprofileError
-from unprofile.options import Options
+from unprofile.errors import InputError, Phrase, Setting, UnprofileError
+from unprofile.options import Options, require_between
 from unprofile.rewriter import Rewriter
-from unprofile.run.batch import Batch, Outcomes, Worker, rewrite_batch
+from unprofile.run.batch import POLL_SECONDS, Batch, Outcomes, Worker, rewrite_batch
 
-POLL_SECONDS = 0.25
+MAX_WORKERS = 256
+_WORKERS, _SCHEDULER = Setting("workers"), Setting("scheduler")
 
 
 class Executor(Protocol):
@@ -32,17 +36,44 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-class InProcess:
-    window = 1
+@dataclass(frozen=True)
+class Placement:
+    """Which executor a run gets. The fields are `rewrite_file`'s."""
 
-    def __init__(self, rewriter: Rewriter) -> None:
-        self._rewriter = rewriter
+    workers: int
+    scheduler: str | None
+    rewriter: Rewriter | None
+
+    def __post_init__(self) -> None:
+        require_between("workers", self.workers, 1, MAX_WORKERS)
+        if self.workers > 1 and self.scheduler is not None:
+            cause = Phrase("{} is for this machine and {} for a cluster.", _WORKERS, _SCHEDULER)
+            raise InputError(cause, "Choose one.")
+        if self.rewriter and (self.workers > 1 or self.scheduler is not None):
+            raise InputError("A ready rewriter can't be sent to workers.", "Pass its options.")
+        if self.scheduler is not None and find_spec("distributed") is None:
+            raise InputError("A cluster needs Dask.", "Install it: pip install 'dask[distributed]'")
+
+    def start(self, options: Options, rows: int) -> Executor:
+        if self.scheduler is not None:
+            from unprofile.run.cluster import Cluster
+
+            return Cluster(options, self.scheduler)
+        if (count := min(self.workers, rows)) > 1:
+            return LocalWorkers(options, count)
+        return InProcess(partial(rewrite_batch, self.rewriter or Rewriter(options)))
+
+
+@dataclass
+class InProcess:
+    work: Callable[[Batch], Outcomes]
+    window = 1
 
     def submit(self, batch: Batch) -> Batch:
         return batch
 
     def collect(self, ticket: Batch, check_cancel: Callable[[], None]) -> Outcomes:
-        return rewrite_batch(self._rewriter, ticket)
+        return self.work(ticket)
 
     def close(self) -> None:
         pass
@@ -57,7 +88,7 @@ class LocalWorkers:
         self.window = 2 * count + 1
         self._idle: SimpleQueue[Connection] = SimpleQueue()
         self._connections, self._processes = [], []
-        self._couriers = ThreadPoolExecutor(count)
+        self._senders = ThreadPoolExecutor(count)
         # Forking a process that may have started a model's threads is unsafe.
         context = multiprocessing.get_context("spawn")
         threads = max(1, thread_count() // count)
@@ -74,7 +105,7 @@ class LocalWorkers:
                 self._idle.put(ours)
 
     def submit(self, batch: Batch) -> Any:
-        return self._couriers.submit(self._exchange, batch)
+        return self._senders.submit(self._exchange, batch)
 
     def collect(self, ticket: Any, check_cancel: Callable[[], None]) -> Outcomes | UnprofileError:
         while not wait([ticket], POLL_SECONDS).done:
@@ -87,16 +118,15 @@ class LocalWorkers:
             connection.send(batch)
             return connection.recv()
         except (EOFError, OSError):
-            return UnprofileError(
-                "A worker process died, perhaps for lack of memory. Try fewer --workers."
-            )
+            fix = Phrase("Try fewer {}.", _WORKERS)
+            return UnprofileError("A worker process died, perhaps for lack of memory.", fix)
         finally:
             self._idle.put(connection)
 
     def close(self) -> None:
         for process in self._processes:
             process.kill()
-        self._couriers.shutdown(cancel_futures=True)
+        self._senders.shutdown(cancel_futures=True)
         for process, connection in zip(self._processes, self._connections, strict=True):
             process.join()
             connection.close()

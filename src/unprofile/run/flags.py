@@ -1,7 +1,6 @@
 """Why a rewritten text may still give its author away, and so needs a person's eye."""
 
-from unprofile.errors import InputError
-from unprofile.options import Names, split_names
+from unprofile.options import Names, require_choice, split_names
 from unprofile.result import Status
 from unprofile.rewriter import NOT_ENGLISH
 from unprofile.text.spans import find_identifiers
@@ -26,6 +25,6 @@ def flags_of(text: str, status: str, reason: str) -> list[str]:
 def chosen_flags(names: Names) -> frozenset[str]:
     """The named flags; all of them if none is named."""
     chosen = frozenset(name.replace(" ", "-") for name in split_names(names))
-    if unknown := sorted(chosen - FLAGS.keys()):
-        raise InputError(f"Unknown flag {unknown[0]!r}. Choose from: {', '.join(FLAGS)}.")
+    for name in sorted(chosen):
+        require_choice("flag", name, FLAGS)
     return chosen or frozenset(FLAGS)

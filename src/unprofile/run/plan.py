@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
 from unprofile.tables.header import reads_like_data
 from unprofile.tables.names import (
@@ -16,6 +16,8 @@ from unprofile.tables.names import (
 )
 from unprofile.tables.prose import ProseSource
 from unprofile.tables.source import Source
+
+_COLUMN, _DROP, _NO_HEADER = Setting("columns"), Setting("drop"), Setting("header_row", 0)
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,11 @@ def oversize_error(source: Source, column: str, line: int) -> InputError:
     )
 
 
-def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str]:
+def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str | Phrase]:
     """What the output will still hold that could undo the rewriting."""
     personal: dict[str, None] = {}
     free: dict[str, None] = {}
-    warnings = []
+    warnings: list[str | Phrase] = []
     is_one_table = len(parts) == 1 and len(parts[0].source.columns) > 1 and parts[0].source.rows
     for part in parts:
         for column, samples in part.source.samples.items():
@@ -85,24 +87,21 @@ def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str]:
         for column in part.columns:
             cells = part.source.samples.get(column)
             if is_one_table and cells is not None and not any(map(has_letter, cells)):
-                warnings.append(f"The first rows have no words under {column!r}. Check --column.")
+                template = "The first rows have no words under {}. Check {}."
+                warnings.append(Phrase(template, repr(column), _COLUMN))
         if keeps_format and (leftovers := part.source.leftovers()):
             warnings.append(
                 f"The output still holds these parts of {part.source.file.name}, as they were: "
                 f"{'; '.join(leftovers)}. Check them, or write a .csv file, which has none."
             )
     if free:
-        warnings.insert(
-            0,
-            f"{listing(list(free))} also holds text, which is not rewritten. "
-            "Add it with --column, or remove it with --drop.",
+        template = (
+            "{} also holds text, which is not rewritten. Add it with {}, or remove it with {}."
         )
+        warnings.insert(0, Phrase(template, listing(list(free)), _COLUMN, _DROP))
     if personal:
-        warnings.insert(
-            0,
-            f"The output still holds {listing(list(personal))}, which may tell who wrote a row. "
-            "Remove a column with --drop.",
-        )
+        template = "The output still holds {}, which may tell who wrote a row. Remove it with {}."
+        warnings.insert(0, Phrase(template, listing(list(personal)), _DROP))
     return warnings
 
 
@@ -116,19 +115,21 @@ def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) 
     samples = {
         c: texts for c, texts in source.samples.items() if not _is_within(c, dropped, source)
     }
+    name = source.file.name
     if not samples:
-        raise InputError(f"{source.file.name} has no column left to rewrite. Check it and --drop.")
-    column = choose_text_column(samples, source.file.name)
-    if source.header_is_guess and reads_like_data(source.samples, column):
         raise InputError(
-            f"The first row of {source.file.name} reads like data, not like column names. Pass "
-            "--header-row 0 if there is no header, or else name the text's column with --column."
+            f"{name} has no column left to rewrite.", Phrase("Check it and {}.", _DROP)
         )
+    column = choose_text_column(samples, name)
+    if source.header_is_guess and reads_like_data(source.samples, column):
+        fix = "Use {} if there is no header, or else name the text's column with {}."
+        cause = f"The first row of {name} reads like data, not like column names."
+        raise InputError(cause, Phrase(fix, _NO_HEADER, _COLUMN))
     if source.header_is_guess and " " in column and not is_text_name(column):
-        source.notes.append(
-            f"The first row of {source.file.name} is taken for its header and not rewritten. "
-            "If it is data, pass --header-row 0."
+        note = (
+            "The first row of {} is taken for its header and not rewritten. If it is data, use {}."
         )
+        source.notes.append(Phrase(note, name, _NO_HEADER))
     return _matches(source, [column])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from unprofile.run.batch import Outcomes
 from unprofile.run.chunks import Cell, Chunk
 from unprofile.run.destination import Destination
+from unprofile.run.order import Order
 from unprofile.run.plan import Part
 from unprofile.run.review_sheet import sheet_row
 from unprofile.run.summary import Summary
@@ -14,8 +15,6 @@ from unprofile.tables.convert import RowWriter
 from unprofile.tables.formulas import defuse
 from unprofile.tables.source import Record
 
-FLAGGED_ACTIONS = ("keep", "blank", "drop")
-MALFORMED_ACTIONS = ("stop", "skip", "keep")
 LOG_VERSION = 1
 #: An example of a line of the log, from which a Parquet log takes its types.
 LOG_LINE = {
@@ -40,9 +39,7 @@ ChangeHook = Callable[[int, str, str], None]
 class Recorder:
     destination: Destination
     summary: Summary
-    flagged: str
-    flag: frozenset[str]
-    malformed: str
+    order: Order
     log: RowWriter | None = None
     review_rows: list[dict[str, Any]] | None = None
     on_change: ChangeHook | None = None
@@ -50,13 +47,16 @@ class Recorder:
 
     def withhold(self, chunk: Chunk, outcomes: Outcomes) -> None:
         """Blank what the output won't hold, before the checkpoint sees it."""
-        outcomes.flags = [f and [name for name in f if name in self.flag] for f in outcomes.flags]
-        if self.flagged == "keep":
+        wanted = self.order.flag
+        outcomes.flags = [f and [name for name in f if name in wanted] for f in outcomes.flags]
+        if self.order.flagged == "keep":
             return
         start = 0
         for _, _, cells in chunk.entries:
             span = range(start, start := start + len(cells))
-            drops_row = self.flagged == "drop" and any(outcomes.flags[index] for index in span)
+            drops_row = self.order.flagged == "drop" and any(
+                outcomes.flags[index] for index in span
+            )
             for index in span:
                 if drops_row or outcomes.flags[index]:
                     outcomes.texts[index] = ""
@@ -85,7 +85,7 @@ class Recorder:
             if (text := outcomes.texts[index]) is not None:
                 converts = self.destination.converts_to_csv
                 changes[cell.address] = defuse(text, cell.text) if converts else text
-        is_dropped = bool(flags) and self.flagged == "drop"
+        is_dropped = bool(flags) and self.order.flagged == "drop"
         if not is_dropped:
             self.destination.write(record, changes)
         statuses = outcomes.statuses[start : start + len(cells)]
@@ -105,7 +105,7 @@ class Recorder:
                     status=outcomes.statuses[index],
                     reason=outcomes.reasons[index],
                     flags=",".join(own_flags),
-                    action=self.flagged if own_flags or is_dropped else "keep",
+                    action=self.order.flagged if own_flags or is_dropped else "keep",
                 )
             if own_flags and self.review_rows is not None:
                 reason = outcomes.reasons[index]
@@ -122,10 +122,10 @@ class Recorder:
 
     def _malformed(self, part: Part, record: Record) -> None:
         self.summary.malformed += 1
-        if self.malformed == "keep":
+        if self.order.malformed == "keep":
             self.destination.write(record, {})
         if self.log:
-            action = "keep" if self.malformed == "keep" else "drop"
+            action = "keep" if self.order.malformed == "keep" else "drop"
             self._log(part, record, status="malformed", reason=record.problem, action=action)
 
     def _log(self, part: Part, record: Record, **fields: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
 from unprofile.tables.names import listing, match_column
@@ -72,7 +72,7 @@ class Source(ABC):
         #: The header was guessed, so it could be a row of data.
         self.header_is_guess = False
         #: How the file was understood, where that is not obvious.
-        self.notes: list[str] = []
+        self.notes: list[str | Phrase] = []
         # Filled by `survey`.
         self.rows = 0
         self.samples: dict[str, list[str]] = {}

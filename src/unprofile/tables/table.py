@@ -62,7 +62,7 @@ def read_table(path: str | os.PathLike[str], *, expected: Sequence[str | None] =
             raise InputError(f"{source.describe_problems()} Fix or delete what is listed.")
         for note in source.notes:
             # Only `rewrite` has the flags that a note's last sentence offers.
-            logger.info(note.partition(". If ")[0].removesuffix(".") + ".")
+            logger.info(str(note).partition(". If ")[0].removesuffix(".") + ".")
     if not any(source.columns for source in sources):
         raise InputError(f"{os.fspath(path)} is empty. Export it again.")
     return Table(os.fspath(path), sources)

@@ -55,13 +55,13 @@ def api_routes(engine: Engine, offer: Offer, needs_token: bool) -> APIRouter:
     )
     async def rewrite(body: RewriteRequest, request: Request) -> RewriteResponse:
         """Rewrite texts so that they give less away about their authors."""
-        results = await outcome(engine.rewrite(body.texts, offer.resolve(body)), request)
-        return RewriteResponse.model_validate({"results": results})
+        results = await answer_to(engine.rewrite(body.texts, offer.resolve(body)), request)
+        return RewriteResponse.model_validate({"results": results}, from_attributes=True)
 
     return router
 
 
-async def outcome(work: Future[T], request: Request) -> T:
+async def answer_to(work: Future[T], request: Request) -> T:
     """Wait for the engine, and withdraw the work if the client leaves first."""
     answer = asyncio.wrap_future(work)
     # The body has been read, so the only message still to come is the disconnect.

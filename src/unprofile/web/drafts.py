@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from unprofile.facts.tells import find_tells
-from unprofile.methods.backtranslate import REASON as TRANSLATED
 from unprofile.options import STRENGTHS, Options
-from unprofile.result import Rewrite, Status
+from unprofile.registry import BASIC_METHOD, reads
+from unprofile.result import Fallback, Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits, compose_edits
 from unprofile.text.sentences import split_sentences
 from unprofile.text.spans import Span, find_identifiers, has_prose
@@ -27,7 +27,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Wording:
+class Alternative:
     edits: tuple[Edit, ...]
     method: str
     strength: str | None = None
@@ -52,34 +52,25 @@ def cover_with_sentences(text: str, edits: Sequence[Edit]) -> list[Sentence]:
 
 
 def judge_sentences(text: str, result: Rewrite) -> list[Sentence]:
-    """A result has one status for the whole text. Find the sentences that it is about."""
+    """The sentences of a text, each with its own status."""
     sentences = cover_with_sentences(text, result.edits)
-    if result.status not in (Status.FALLBACK, Status.SKIPPED):
-        return sentences
-    translated = [edit.start for edit in result.edits if TRANSLATED in edit.reason]
-    untranslated = [
-        sentence
-        for sentence in sentences
-        if has_prose(text[sentence.start : sentence.end])
-        and not any(sentence.start <= start < sentence.end for start in translated)
-    ]
-    # If every sentence has some translated words, a part of a long one fell back.
-    blamed = set(untranslated or sentences)
-    # The result's own reason is that of its first failure only.
-    is_shared = result.status is Status.FALLBACK and len(blamed) > 1
-    reason = "no new back-translation passed the checks" if is_shared else result.reason
-    return [
-        replace(s, status=result.status, reason=reason) if s in blamed else s for s in sentences
-    ]
+    if result.status in (Status.FALLBACK, Status.SKIPPED):
+        for failed in result.fallbacks or [Fallback(0, len(text), result.reason)]:
+            for index, sentence in enumerate(sentences):
+                if has_prose(
+                    text[max(sentence.start, failed.start) : min(sentence.end, failed.end)]
+                ):
+                    sentences[index] = replace(sentence, status=result.status, reason=failed.reason)
+    return sentences
 
 
 def find_wordings(
     engine: Engine, variants: Sequence[Options], before: str, sentence: str, after: str
-) -> list[Wording]:
+) -> list[Alternative]:
     """The distinct rewrites of one sentence: by plain, and by each variant after plain."""
     # Only the whole text shows that "he" is the husband, so each wording starts from plain's
     # edits in context.
-    plain = engine.rewriter(replace(variants[0], method="plain"))
+    plain = engine.rewriter(replace(variants[0], method=BASIC_METHOD))
     inside = [
         edit
         for edit in plain.rewrite([before + sentence + after])[0].edits
@@ -89,24 +80,24 @@ def find_wordings(
     start = apply_edits(sentence, base)
     # The space between sentences must stay, and a method would trim it.
     core, indent = start.strip(), len(start) - len(start.lstrip())
-    wordings = {core: Wording(base, "plain")}
+    wordings = {core: Alternative(base, BASIC_METHOD)}
     for options in variants:
         (result,) = engine.rewriter(options).rewrite([core])
         if result.status is Status.REWRITTEN and result.text not in wordings:
             edits = compose_edits(sentence, base, _moved(result.edits, indent))
             (method,) = options.method
-            strength = options.strength if method == "neutral" else None
-            pivot = ",".join(options.pivot) if method == "backtranslate" else None
-            wordings[result.text] = Wording(edits, method, strength, pivot)
+            strength = options.strength if reads([method], "strength") else None
+            pivot = ",".join(options.pivot) if reads([method], "pivot") else None
+            wordings[result.text] = Alternative(edits, method, strength, pivot)
     return [wording for text, wording in wordings.items() if text != sentence.strip()]
 
 
 def quick_variants(offer: Offer, options: Options) -> list[Options]:
     """Every strength, and where a profile brings in chance, several draws of each."""
-    if "neutral" not in offer.methods:
-        return [replace(options, method="plain")]
+    graded = [name for name in offer.methods if reads([name], "strength")]
     draws = _DRAWS_WITH_A_PROFILE if options.profile else 1
-    return [replace(options, method="neutral", strength=s) for s in STRENGTHS for _ in range(draws)]
+    variants = [replace(options, method=name, strength=s) for name in graded for s in STRENGTHS]
+    return [v for v in variants for _ in range(draws)] or [replace(options, method=BASIC_METHOD)]
 
 
 def _moved(edits: Sequence[Edit], by: int) -> tuple[Edit, ...]:

@@ -6,14 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
-from unprofile.web.api import outcome
+from unprofile.registry import first_to_read
+from unprofile.web.api import answer_to
 from unprofile.web.drafts import find_remains, find_wordings, judge_sentences, quick_variants
 from unprofile.web.engine import Engine
-from unprofile.web.limits import MAX_BODY_BYTES, MAX_DRAFT_LENGTH, MAX_TEXT_LENGTH
+from unprofile.web.limits import MAX_BODY_BYTES, MAX_DRAFT_LENGTH
 from unprofile.web.offer import Offer
-from unprofile.web.schema import Choices, Name
-
-Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
+from unprofile.web.schema import Choices, Name, Text
 
 
 class DraftRequest(Choices):
@@ -37,6 +36,8 @@ class ScanRequest(BaseModel):
 def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
     router = APIRouter(prefix="/editor")
 
+    router.get("/settings")(offer.controls)
+
     @router.post("/draft")
     async def draft(body: DraftRequest, request: Request) -> dict[str, Any]:
         if len(body.text) > MAX_DRAFT_LENGTH:
@@ -46,7 +47,7 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
                 f"{MAX_DRAFT_LENGTH:,}. Paste a part at a time, or use `unprofile rewrite`.",
             )
         options = offer.resolve(body)
-        (result,) = await outcome(engine.rewrite([body.text], options), request)
+        (result,) = await answer_to(engine.rewrite([body.text], options), request)
         return {
             "edits": [asdict(edit) for edit in result.edits],
             "sentences": [asdict(sentence) for sentence in judge_sentences(body.text, result)],
@@ -55,13 +56,13 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
     @router.post("/wordings")
     async def wordings(body: WordingsRequest, request: Request) -> dict[str, Any]:
         if body.translate:
-            variants = [offer.resolve(body.model_copy(update={"method": ["backtranslate"]}))]
+            variants = [offer.resolve(body.model_copy(update={"method": first_to_read("pivot")}))]
         else:
             variants = quick_variants(offer, offer.resolve(body))
         search = engine.call(
             lambda: find_wordings(engine, variants, body.before, body.text, body.after)
         )
-        return {"wordings": [asdict(wording) for wording in await outcome(search, request)]}
+        return {"wordings": [asdict(wording) for wording in await answer_to(search, request)]}
 
     @router.post("/scan")
     async def scan(body: ScanRequest, request: Request) -> dict[str, Any]:
@@ -75,6 +76,6 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
                 "signal": strengths and {"original": strengths[0], "final": strengths[1]},
             }
 
-        return await outcome(engine.call(look), request)
+        return await answer_to(engine.call(look), request)
 
     return router

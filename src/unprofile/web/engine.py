@@ -10,14 +10,15 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from unprofile.options import Options
+from unprofile.registry import is_slow
 from unprofile.result import Rewrite
 from unprofile.rewriter import Rewriter
 from unprofile.web.limits import MAX_WAITING
 
 # One turn's work. A longer request goes back to the end of the queue, so it starves nobody.
 BATCH_TEXTS = 64
-_BATCH_CHARACTERS = 12_000
-_TRANSLATED_CHARACTERS = 2_000
+_SLOW_BATCH_TEXTS = 10
+_CHARACTERS_A_TEXT = 200
 _KEPT_REWRITERS = 32
 #: The name of every thread that may be inside a model.
 MODEL_THREAD = "unprofile-models"
@@ -46,10 +47,14 @@ class _Request:
 _Share = tuple[_Request, list[str]]
 
 
-def next_turn(texts: Sequence[str], options: Options, taken: Sequence[str] = ()) -> list[str]:
+def turn_size(options: Options) -> int:
+    """How many texts of ordinary length make a turn."""
+    return _SLOW_BATCH_TEXTS if is_slow(options.method) else BATCH_TEXTS
+
+
+def _next_turn(texts: Sequence[str], options: Options, taken: Sequence[str]) -> list[str]:
     """The first of `texts` that fit into a turn beside those already taken."""
-    is_slow = "backtranslate" in options.method
-    room = (_TRANSLATED_CHARACTERS if is_slow else _BATCH_CHARACTERS) - sum(map(len, taken))
+    room = turn_size(options) * _CHARACTERS_A_TEXT - sum(map(len, taken))
     fitting = []
     for text in texts[: BATCH_TEXTS - len(taken)]:
         if room <= 0:
@@ -144,7 +149,7 @@ class Engine:
         batch: list[_Share] = []
         taken: list[str] = []
         for request in [first, *alike]:
-            texts = next_turn(request.texts[len(request.results) :], first.options, taken)
+            texts = _next_turn(request.texts[len(request.results) :], first.options, taken)
             taken += texts
             if request is not first:
                 if not texts:

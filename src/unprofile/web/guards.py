@@ -100,7 +100,7 @@ class Guard:
         own_address = (scope.get("server") or [None])[0]
         if not (is_loopback(name) or name in self._hosts or name == own_address):
             raise HTTPException(
-                403, "The Host header does not name this server. Allow a name with --allow-host."
+                403, "The Host header does not name this server. Start it with that host allowed."
             )
         for origin in headers.getlist("origin"):
             if origin.lower() not in (f"http://{host}", f"https://{host}"):

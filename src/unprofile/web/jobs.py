@@ -1,43 +1,38 @@
 """Tables being rewritten for the page. An upload is deleted as soon as its job ends."""
 
 import logging
-import re
 import secrets
 import shutil
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Self
 
-from unprofile.errors import UnprofileError
+from unprofile.errors import Phrase, UnprofileError
 from unprofile.notices import logger
-from unprofile.options import Options
-from unprofile.result import Rewrite, Status
-from unprofile.rewriter import Rewriter
-from unprofile.run import Cancelled, rewrite_file
+from unprofile.result import Status
+from unprofile.run.batch import Batch, Outcomes, rewrite_batch
+from unprofile.run.executors import InProcess
 from unprofile.run.flags import FLAGS
-from unprofile.web.engine import MODEL_THREAD, Busy, Engine, next_turn
+from unprofile.run.order import Order, plan_run
+from unprofile.run.pipeline import Hooks, run_plan
+from unprofile.web.engine import MODEL_THREAD, Busy, Engine
 from unprofile.web.limits import JOB_IDLE_SECONDS, MAX_JOBS
-from unprofile.web.problems import report_failure
+from unprofile.web.problems import for_page, report_failure
 from unprofile.web.uploads import upload_folder
 
 _SWEEP_SECONDS = 10.0
-_ADVICE_WITH_FLAGS = re.compile(r"(?<=\. )(?:(?!\. ).)* --[a-z].*")
 
 
 @dataclass(frozen=True)
-class Order:
-    """What to do with a table. An audit needs `attribute`."""
+class AuditOrder:
+    """The audit that follows a rewrite, if `attribute` is given."""
 
-    options: Options
-    columns: Sequence[str]
-    drop: Sequence[str] = ()
     attribute: str | None = None
-    author: str | None = None
     task: str | None = None
     shareable: bool = False
     #: Also run the audit's models of meaning and grammar, where they are cached.
@@ -49,11 +44,9 @@ class Job:
     folder: Path
     #: The file's name on the user's machine. It is shown, and never used as a path.
     name: str
-    source: Path
+    upload: Path
     stage: str = "uploading"
-    #: Progress in cells, which is finer than the runner's chunks.
-    texts_done: int = 0
-    texts_a_row: int = 1
+    done: int = 0
     total: int = 0
     counts: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -67,13 +60,10 @@ class Job:
     def id(self) -> str:
         return self.folder.name
 
-    @property
-    def done(self) -> int:
-        return self.total if self.counts else min(self.total, self.texts_done // self.texts_a_row)
-
-    def shown(self, message: str) -> str:
-        """A message with the user's name for the file in place of the server's."""
-        for path in (str(self.source), self.source.name):
+    def shown(self, notice: object) -> str:
+        """In the page's words, and with the user's name for the file in place of the server's."""
+        message = for_page(notice)
+        for path in (str(self.upload), self.upload.name):
             message = message.replace(path, self.name)
         message = message.replace(str(self.folder), "")
         # A cell that is quoted in a message may hold half a character.
@@ -86,7 +76,7 @@ class Job:
 
         def divert(record: logging.LogRecord) -> bool:
             if record.thread == thread and record.levelno >= logging.WARNING:
-                self.warn(record.getMessage())
+                self.warn(record.getMessage() if record.args else record.msg)
             return record.thread != thread
 
         logger.addFilter(divert)
@@ -95,9 +85,8 @@ class Job:
         finally:
             logger.removeFilter(divert)
 
-    def warn(self, message: str) -> None:
-        shown = _ADVICE_WITH_FLAGS.sub("", self.shown(message)).strip()
-        if shown not in self.warnings:
+    def warn(self, notice: object) -> None:
+        if (shown := self.shown(notice)) not in self.warnings:
             self.warnings.append(shown)
 
     def delete_files(self) -> None:
@@ -128,7 +117,7 @@ class Jobs:
 
     @contextmanager
     def receiving(self, name: str, suffix: str) -> Iterator[Job]:
-        """A job whose `source` is to be written. It is discarded unless the block starts it."""
+        """A job whose `upload` is to be written. It is discarded unless the block starts it."""
         if len(self._jobs) >= MAX_JOBS:
             raise Busy(f"{MAX_JOBS} tables are being worked on. Try again when one is done.")
         folder = self._root / secrets.token_hex(16)
@@ -142,10 +131,10 @@ class Jobs:
             if job.stage == "uploading":
                 self.discard(job)
 
-    def start(self, job: Job, order: Order) -> None:
-        job.stage, job.texts_a_row = "rewriting", len(order.columns)
+    def start(self, job: Job, order: Order, audit: AuditOrder) -> None:
+        job.stage = "rewriting"
         threading.Thread(
-            target=self._run, args=(job, order), name=MODEL_THREAD, daemon=True
+            target=self._run, args=(job, order, audit), name=MODEL_THREAD, daemon=True
         ).start()
 
     def find(self, job_id: str) -> Job | None:
@@ -164,37 +153,31 @@ class Jobs:
                 if time.monotonic() - job.last_seen > self._idle_seconds:
                     self.discard(job)
 
-    def _run(self, job: Job, order: Order) -> None:
+    def _run(self, job: Job, order: Order, audit: AuditOrder) -> None:
         try:
             with job.taking_notices():
-                self._rewrite_and_audit(job, order)
+                self._rewrite_and_audit(job, order, audit)
         except UnprofileError as error:
-            job.error = job.shown(str(error))
+            job.error = job.shown(error)
         except BaseException as error:
             # Cancelling removes the files under the running job, which may fail in any way.
             job.error = "Cancelled." if job.cancelled.is_set() else report_failure(error)
         job.delete_files()
         job.stage = "failed" if job.error else "done"
 
-    def _rewrite_and_audit(self, job: Job, order: Order) -> None:
-        def note_total(done: int, total: int) -> None:
-            job.total = total
+    def _rewrite_and_audit(self, job: Job, order: Order, audit: AuditOrder) -> None:
+        def note_progress(done: int, total: int) -> None:
+            job.done, job.total = done, total
 
-        output = job.source.with_name(job.source.name.replace("upload", "rewritten"))
-        summary = rewrite_file(
-            job.source,
-            output,
-            order.options,
-            columns=order.columns,
-            drop=order.drop,
-            author=order.author,
-            rewriter=cast(Rewriter, _QueuedRewriter(self._engine, order.options, job)),
-            progress=note_total,
-            cancel=job.cancelled,
-        )
+        def take_turn(batch: Batch) -> Outcomes:
+            return engine.call(partial(rewrite_batch, rewriter, batch), may_refuse=False).result()
+
+        engine = self._engine
+        output = job.upload.with_name(job.upload.name.replace("upload", "rewritten"))
+        plan = plan_run(job.upload, output, order)
+        rewriter = engine.call(partial(engine.rewriter, order.options), may_refuse=False).result()
+        summary = run_plan(plan, output, InProcess(take_turn), Hooks(note_progress, job.cancelled))
         job.counts = {status.value: getattr(summary, status.value) for status in Status}
-        for warning in summary.warnings:
-            job.warn(warning)
         if summary.flagged:
             causes = ", ".join(f"{n:,} {FLAGS[flag]}" for flag, n in summary.flagged.items())
             job.warn(
@@ -202,54 +185,31 @@ class Jobs:
                 f"({causes}). Look at them before you share the table."
             )
         job.table = output.read_bytes()
-        if order.attribute:
+        if audit.attribute:
             job.stage = "auditing"
             # An audit cannot be stopped, so cancelled ones must not pile up.
             with self._auditing:
                 if not job.cancelled.is_set():
-                    _audit(job, order, output)
+                    _audit(job, order, audit, output)
 
 
-def _audit(job: Job, order: Order, output: Path) -> None:
+def _audit(job: Job, order: Order, wanted: AuditOrder, output: Path) -> None:
     from unprofile.audit import audit
 
     try:
         report = audit(
-            job.source,
+            job.upload,
             output,
             column=order.columns[0],
-            attribute=order.attribute,
+            attribute=wanted.attribute,
             author=order.author,
-            task=order.task,
-            neural=order.neural,
+            task=wanted.task,
+            neural=wanted.neural,
         )
     except UnprofileError as error:
         # The rewritten table is still good.
-        job.warn(f"There is no audit. {error}")
+        job.warn(Phrase("There is no audit. {}", error))
     else:
-        job.report = report.to_html(text=not order.shareable)
+        job.report = report.to_html(text=not wanted.shareable)
         if len(order.columns) > 1:
             job.warn(f"The report is about the column {order.columns[0]!r} only.")
-
-
-class _QueuedRewriter:
-    """Rewrites a few rows a turn of the engine, so that the editor answers in between."""
-
-    def __init__(self, engine: Engine, options: Options, job: Job) -> None:
-        self._engine, self._job = engine, job
-        self._rewriter: Rewriter = engine.call(
-            partial(engine.rewriter, options), may_refuse=False
-        ).result()
-        self.options, self.details = self._rewriter.options, self._rewriter.details
-
-    def rewrite(self, texts: Sequence[str], **columns: Any) -> list[Rewrite]:
-        results: list[Rewrite] = []
-        while (start := len(results)) < len(texts):
-            if self._job.cancelled.is_set():
-                raise Cancelled
-            part = slice(start, start + len(next_turn(texts[start:], self.options)))
-            aligned = {name: values and values[part] for name, values in columns.items()}
-            work = partial(self._rewriter.rewrite, texts[part], **aligned)
-            results += self._engine.call(work, may_refuse=False).result()
-            self._job.texts_done += len(texts[part])
-        return results

@@ -2,15 +2,26 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import Any
 
-from unprofile.errors import InputError
-from unprofile.options import MASKABLE, STRENGTHS, Options, split_names
-from unprofile.web.schema import Choices, Defaults, OptionsResponse
+from pydantic import BaseModel
 
-if TYPE_CHECKING:
-    from unprofile.methods.neutral.signal import Signal
-    from unprofile.models.names import NameFinder
+from unprofile.errors import InputError, Phrase, Setting
+from unprofile.methods.neutral.signal import Signal
+from unprofile.models.names import NameFinder
+from unprofile.options import (
+    MASKABLE,
+    MASKED_BY_DEFAULT,
+    SPECS,
+    STRENGTHS,
+    Names,
+    Options,
+    split_names,
+)
+from unprofile.registry import BASIC_METHOD, METHODS, readers_of
+from unprofile.web.schema import Defaults, OptionsResponse
+
+_CONTROL_FIELDS = ("name", "label", "widget", "values", "default", "readers")
 
 
 @dataclass(frozen=True)
@@ -22,13 +33,17 @@ class Offer:
     profiles: Mapping[str, str]
     pivots: tuple[str, ...] = ()
     translator: str | None = None
-    name_finder: "NameFinder | None" = None
-    #: By folder, for the profiles that were fitted for `neutral`.
-    signals: Mapping[str, "Signal"] = field(default_factory=dict)
+    name_finder: NameFinder | None = None
+    #: By folder, for the profiles that have a guide.
+    signals: Mapping[str, Signal] = field(default_factory=dict)
 
     @property
     def maskable(self) -> list[str]:
         return [kind for kind in MASKABLE if kind != "name" or self.name_finder]
+
+    @property
+    def default_profile(self) -> str:
+        return next(iter(self.profiles), "")
 
     def describe(self) -> OptionsResponse:
         return OptionsResponse(
@@ -42,42 +57,65 @@ class Offer:
                 method=list(self.defaults.method),
                 strength=self.defaults.strength,
                 pivot=list(self.defaults.pivot),
-                profile=next(iter(self.profiles), ""),
+                profile=self.default_profile,
             ),
         )
 
-    def resolve(self, choices: Choices) -> Options:
-        """The options of a request. Subclasses' fields that are no option are ignored."""
-        settings = choices.model_dump(include=set(Options.__dataclass_fields__), exclude_none=True)
-        lists = {
+    def allowed(self, option: str) -> Collection[str] | None:
+        """The values that a request may give an option, where those are names."""
+        loaded: dict[str, Collection[str]] = {
             "method": self.methods,
             "pivot": self.pivots,
+            "profile": [*self.profiles, ""],
             "mask": self.maskable,
-            "keep": MASKABLE,
+            "translator": [self.translator] if self.translator else [],
         }
-        for option, allowed in lists.items():
-            names = split_names(settings.pop(option, ()))
-            _require(option, names, allowed)
-            if len(set(names)) < len(names):
-                raise InputError(f"`{option}` holds a name twice. Give each once.")
-            if names:
-                settings[option] = names
-        if "translator" in settings:
-            offered = [self.translator] if self.translator else []
-            _require("translator", [settings.pop("translator")], offered)
-        settings["profile"] = self.profile_folder(choices.profile)
+        return loaded.get(option, SPECS[option].choices or None)
+
+    def controls(self) -> dict[str, Any]:
+        """The page's settings: one control for each option that declares one."""
+        controls = []
+        for name, spec in SPECS.items():
+            if spec.control:
+                default = (
+                    self.default_profile if name == "profile" else getattr(self.defaults, name)
+                )
+                default = ",".join(default) if spec.kind is Names else default
+                values = [v for v in self.allowed(name) or () if v not in MASKED_BY_DEFAULT]
+                if name == "method":
+                    values += [f"{BASIC_METHOD},{m}" for m in values if METHODS[m].is_slow]
+                described = name, *spec.control, values, default, readers_of(name)
+                controls.append(dict(zip(_CONTROL_FIELDS, described, strict=True)))
+        methods = {m: [METHODS[m].title or m, METHODS[m].hint] for m in self.methods}
+        return {"controls": controls, "methods": methods}
+
+    def resolve(self, choices: BaseModel) -> Options:
+        """The options of a request. Its fields that are no option are ignored."""
+        settings: dict[str, Any] = {}
+        for option, value in choices.model_dump(include=set(SPECS), exclude_none=True).items():
+            is_list = SPECS[option].kind is Names
+            names = split_names(value) if is_list else [value]
+            _require(option, names, self.allowed(option))
+            # The only translator on offer is the default, which its name may not open.
+            if names and option != "translator":
+                settings[option] = names if is_list else value
+        settings["profile"] = self.profile_folder(settings.get("profile"))
         return replace(self.defaults, **settings)
 
     def profile_folder(self, name: str | None) -> str | None:
         """None means the first profile, and an empty name no profile."""
-        if name is None:
-            return next(iter(self.profiles.values()), None)
-        _require("profile", [name] if name else [], self.profiles)
+        name = self.default_profile if name is None else name
+        _require("profile", [name], self.allowed("profile"))
         return self.profiles.get(name)
 
 
-def _require(option: str, names: Sequence[str], allowed: Collection[str]) -> None:
+def _require(option: str, names: Sequence[str], allowed: Collection[str] | None) -> None:
     # The wrong name is not repeated: it could be anything that the client sent.
-    if any(name not in allowed for name in names):
-        fix = f"Choose from: {', '.join(allowed)}." if allowed else "It has none, so leave it out."
-        raise InputError(f"`{option}` names something that this server was not started with. {fix}")
+    if allowed is not None and any(name not in allowed for name in names):
+        listed = ", ".join(filter(None, allowed))
+        raise InputError(
+            Phrase("{} names something that this server was not started with.", Setting(option)),
+            f"Choose from: {listed}." if listed else "It has none, so leave it out.",
+        )
+    if len(set(names)) < len(names):
+        raise InputError(Phrase("{} holds a name twice.", Setting(option)), "Give each once.")

@@ -13,12 +13,35 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
-from unprofile.errors import ModelError, UnprofileError
+from unprofile.errors import ModelError, Setting, UnprofileError, worded
 from unprofile.notices import logger
+from unprofile.options import SPECS
 from unprofile.web.engine import Busy
 
 _FIELD_NAME = re.compile(r"[a-z_]{1,20}")
 _MAX_CAUSES = 5
+#: The page's name for each setting that it has a control for.
+_CONTROLS = {
+    **{name: spec.control[0] for name, spec in SPECS.items() if spec.control},
+    "column": "Rewrite",
+    "columns": "Rewrite",
+    "drop": "Leave out",
+    "attribute": "Label to audit",
+    "author": "Author",
+    "task": "Task",
+}
+
+
+def for_page(message: object) -> str:
+    """An error or a notice, in which each setting is named as its control."""
+
+    def as_control(setting: Setting) -> str:
+        value = "" if setting.value is None or setting.value is True else f": {setting.value}"
+        if setting.name in _CONTROLS:
+            return f"“{_CONTROLS[setting.name]}{value}”"
+        return f"the command’s option “{setting.name.replace('_', ' ')}{value}”"
+
+    return worded(message, as_control)
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
@@ -57,7 +80,9 @@ def handle_problems(app: FastAPI) -> None:
 
     @app.exception_handler(UnprofileError)
     async def failed(request: Request, error: UnprofileError) -> JSONResponse:
-        return problem(503 if isinstance(error, ModelError) else 422, str(error))
+        # A setting's name in Python is also its name in the API.
+        detail = for_page(error) if request.url.path.startswith("/editor/") else str(error)
+        return problem(503 if isinstance(error, ModelError) else 422, detail)
 
     @app.exception_handler(Busy)
     async def busy(request: Request, error: Busy) -> JSONResponse:

@@ -1,21 +1,17 @@
 """The bodies of the public API. They are also its OpenAPI schema."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
-from unprofile.options import FAILURE_ACTIONS, MAX_BEAM, STRENGTHS
+from unprofile import options
 from unprofile.result import Status
 from unprofile.web.limits import MAX_TEXT_LENGTH, MAX_TEXTS
 
-if TYPE_CHECKING:
-    Strength = str
-    FailureAction = str
-else:
-    Strength, FailureAction = Literal[STRENGTHS], Literal[FAILURE_ACTIONS]
-
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 Name = Annotated[str, Field(max_length=200)]
-Names = Annotated[
+_NameList = Annotated[
     list[Name],
     BeforeValidator(
         lambda value: [value] if isinstance(value, str) else value,
@@ -24,53 +20,39 @@ Names = Annotated[
 ]
 
 
-class Choices(BaseModel):
-    """What the editor lets its user choose. Anything left out is as the server was started."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    method: Names | None = Field(
-        default=None, description="Methods in order, as a list or with commas. See /v1/options."
-    )
-    strength: Strength | None = None
-    pivot: Names | None = Field(
-        default=None, description="Pivots of `backtranslate`, tried in order."
-    )
-    profile: Name | None = Field(
-        default=None, description="A name from /v1/options, or an empty string for no profile."
-    )
-    mask: Names | None = Field(
-        default=None, description="Identifiers to mask besides the default ones."
-    )
+def _field(spec: options.Spec) -> Any:
+    kind: Any = {options.Names: _NameList, str: Name, Path: Name}.get(spec.kind, spec.kind)
+    if spec.kind is str and spec.choices:
+        kind = Literal[spec.choices]
+    low, high = spec.bounds or (None, None)
+    return kind | None, Field(default=None, description=spec.help, ge=low, le=high, repr=False)
 
 
-class RewriteRequest(Choices):
+#: What the page lets its user choose. Anything left out is as the server was started.
+Choices: Any = create_model(
+    "Choices",
+    __config__=ConfigDict(extra="forbid"),
+    **{name: _field(spec) for name, spec in options.SPECS.items() if spec.control},
+)
+_ApiChoices: Any = create_model(
+    "ApiChoices",
+    __base__=Choices,
+    **{name: _field(spec) for name, spec in options.SPECS.items() if spec.api},
+)
+
+
+class RewriteRequest(_ApiChoices):
+    """Methods, pivots, profiles and the translator go by their names in /v1/options."""
+
     model_config = ConfigDict(
         strict=True, json_schema_extra={"examples": [{"texts": ["My husband loooved it!!"]}]}
     )
 
-    texts: list[Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]] = Field(max_length=MAX_TEXTS)
-    keep: Names | None = Field(default=None, description="Default identifiers to leave in.")
-    seed: int | None = Field(
-        default=None, repr=False, description="Makes the answer repeatable. It is a secret."
-    )
-    translator: Name | None = Field(default=None, description="Must be the one in /v1/options.")
-    beam: int | None = Field(default=None, ge=1, le=MAX_BEAM)
-    verify: bool | None = Field(
-        default=None, description="Check every back-translation. True if left out."
-    )
-    on_failure: FailureAction | None = Field(
-        default=None, description="What becomes of a sentence with no acceptable back-translation."
-    )
-    threshold: float | None = Field(
-        default=None, ge=-1, le=1, description="The similarity threshold of the word-list methods."
-    )
+    texts: list[Text] = Field(max_length=MAX_TEXTS)
 
 
 class Edit(BaseModel):
     """`original[start:end]` became `after`. Offsets count Unicode code points."""
-
-    model_config = ConfigDict(from_attributes=True)
 
     start: int
     end: int
@@ -80,8 +62,6 @@ class Edit(BaseModel):
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
     text: str
     status: Status = Field(description="Any status but `rewritten` means that some text may leak.")
     reason: str = Field(description="Why the status is not `rewritten`.")

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 
 import uvicorn
 
-from unprofile.errors import InputError, UnprofileError
+from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.models import hub
 from unprofile.notices import logger
 from unprofile.web.app import create_app
@@ -26,8 +26,8 @@ _SHUTDOWN_SECONDS = 3
 def serve(
     load: Callable[[Engine], Offer],
     *,
-    host: str,
-    port: int,
+    host: str = "127.0.0.1",
+    port: int = 8000,
     token: str | None = None,
     allowed_hosts: Sequence[str] = (),
     open_browser: bool = False,
@@ -59,10 +59,10 @@ def serve(
             webbrowser.open(url)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-    _leave_running_models()
+    _exit_if_a_model_runs()
 
 
-def _leave_running_models() -> None:
+def _exit_if_a_model_runs() -> None:
     """A model cannot be interrupted, and aborts the process if Python shuts down around it."""
     for thread in threading.enumerate():
         if thread.name == MODEL_THREAD:
@@ -74,11 +74,11 @@ def _leave_running_models() -> None:
 def check_access(host: str, allowed_hosts: Sequence[str], token: str | None) -> None:
     for name in allowed_hosts:
         if not re.fullmatch(r"[\w.-]+|[0-9a-fA-F]*(?::[0-9a-fA-F.]*){2,}", name, re.ASCII):
-            raise InputError(f"--allow-host {name!r} is no host name. Leave out scheme and port.")
+            raise InputError(f"{name!r} is no host name.", "Leave out its scheme and port.")
     if token is None and not all(map(is_loopback, [host, *allowed_hosts])):
         raise InputError(
-            "Other machines could reach this server, so it needs a token. Set UNPROFILE_TOKEN to "
-            f"a secret of {MIN_TOKEN_LENGTH} characters or more, or stay on 127.0.0.1."
+            "Other machines could reach this server, so it needs a token.",
+            f"Set UNPROFILE_TOKEN to {MIN_TOKEN_LENGTH} or more characters, or stay on 127.0.0.1.",
         )
     if token is not None and not re.fullmatch(f"[!-~]{{{MIN_TOKEN_LENGTH},}}", token):
         raise InputError(
@@ -91,7 +91,7 @@ def _bind(host: str, port: int) -> socket.socket:
     try:
         addresses = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
-        raise InputError(f"--host {host!r} is no address. Try 127.0.0.1.") from error
+        raise InputError(f"{host!r} is no address to listen on.", "Try 127.0.0.1.") from error
     family, kind, protocol, _, address = min(addresses, key=lambda entry: entry[0])
     listener = socket.socket(family, kind, protocol)
     # On Windows this option would let two servers share a port.
@@ -102,7 +102,7 @@ def _bind(host: str, port: int) -> socket.socket:
     except OSError as error:
         listener.close()
         raise UnprofileError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. "
-            "Choose another with --port or --host."
+            f"Cannot listen on {host}, port {port}: {error.strerror}.",
+            Phrase("Choose another with {} or {}.", Setting("port"), Setting("host")),
         ) from error
     return listener

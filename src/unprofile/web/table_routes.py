@@ -8,9 +8,11 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from unprofile.errors import InputError
+from unprofile.run.order import Order
 from unprofile.tables import SUFFIXES, read_table
+from unprofile.web.engine import turn_size
 from unprofile.web.guards import UPLOADS
-from unprofile.web.jobs import Job, Jobs, Order
+from unprofile.web.jobs import AuditOrder, Job, Jobs
 from unprofile.web.offer import Offer
 from unprofile.web.schema import Choices
 
@@ -41,7 +43,7 @@ def table_routes(jobs: Jobs, offer: Offer) -> APIRouter:
     @router.post("/preview")
     async def preview(name: Annotated[str, Query(max_length=255)], request: Request) -> Any:
         with jobs.receiving(name, _suffix(name)) as job:
-            await _save(request, job.source)
+            await _save(request, job.upload)
             return await run_in_threadpool(_preview, job)
 
     @router.post("/jobs", status_code=202)
@@ -49,11 +51,15 @@ def table_routes(jobs: Jobs, offer: Offer) -> APIRouter:
         columns = [*settings.columns, settings.attribute, settings.author, settings.task]
         if len(chosen := list(filter(None, columns))) > len(set(chosen)):
             raise InputError("One column is chosen twice. Give each column one role.")
-        roles = settings.model_dump(include=set(Order.__dataclass_fields__))
-        order = Order(offer.resolve(settings), **roles)
+        options = offer.resolve(settings)
+        # A chunk is one turn of the engine, so that the editor answers in between.
+        order = Order(
+            options, settings.columns, settings.drop, settings.author, chunk_size=turn_size(options)
+        )
+        audit = AuditOrder(settings.attribute, settings.task, settings.shareable, settings.neural)
         with jobs.receiving(settings.name, _suffix(settings.name)) as job:
-            await _save(request, job.source)
-            jobs.start(job, order)
+            await _save(request, job.upload)
+            jobs.start(job, order, audit)
         return {"id": job.id}
 
     @router.get("/jobs/{job_id}")
@@ -95,9 +101,9 @@ async def _save(request: Request, path: Path) -> None:
 def _preview(job: Job) -> dict[str, Any]:
     try:
         with job.taking_notices():
-            table = read_table(job.source)
+            table = read_table(job.upload)
     except InputError as error:
-        raise InputError(job.shown(str(error))) from None
+        raise InputError(job.shown(error)) from None
     try:
         text_column = table.text_column(None)
     except InputError:

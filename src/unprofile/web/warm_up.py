@@ -4,24 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from unprofile.errors import InputError, ModelError, UnprofileError
+from unprofile.methods.neutral.signal import Signal
 from unprofile.models import hub
 from unprofile.models.names import NameFinder
 from unprofile.models.translation.routes import PAPER_PIVOTS
 from unprofile.notices import logger
 from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
 from unprofile.profiles.store import Profile
-from unprofile.registry import find_method
+from unprofile.registry import BASIC_METHOD, METHODS, find_method, first_to_read, reads
 from unprofile.web.drafts import find_remains
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
 from unprofile.web.schema import Choices
 
-if TYPE_CHECKING:
-    from unprofile.methods.neutral.signal import Signal
-
+_TRANSLATING = first_to_read("pivot")
 _SAMPLE = "My husband and I thought that the new restaurant in Leeds was really wonderful!"
 
 
@@ -35,10 +33,8 @@ def load_offer(
 ) -> Offer:
     """The first of `chains` is the default. `options` gives the strength, pivots and translator."""
     options = replace(options or Options(), method=chains[0] if chains else DEFAULT_METHOD)
-    methods = [*options.method, *split_names(chains), "plain"]
-    if options.pivot or options.translator:
-        methods.append("backtranslate")
-    methods = list(dict.fromkeys(methods))
+    asked_for = [n for n, e in METHODS.items() if any(getattr(options, o) for o in e.loaded_by)]
+    methods = list(dict.fromkeys([*options.method, *split_names(chains), BASIC_METHOD, *asked_for]))
     for name in methods:
         find_method(name)
     opened = _open_profiles(profiles)
@@ -47,13 +43,13 @@ def load_offer(
     for name in methods:
         _warm(engine, replace(options, method=name), list(opened.values()))
     details = {}
-    if "backtranslate" in methods or not chains:
+    if _TRANSLATING in methods or not chains:
         details = _try_back_translation(engine, options, options.pivot)
     default_pivots = split_names(details.get("pivots", ()))
     wanted = [*default_pivots, *(PAPER_PIVOTS if details and not options.pivot else ())]
     pivots = [p for p in dict.fromkeys(wanted) if _try_back_translation(engine, options, [p])]
     if pivots:
-        methods.append("backtranslate")
+        methods.append(_TRANSLATING)
         logger.info(f"Back-translation uses {details['translator']}, through {', '.join(pivots)}.")
     elif not chains:
         logger.info("To offer back-translation too, run `unprofile models fetch` and start again.")
@@ -67,7 +63,7 @@ def load_offer(
         signals={
             str(profile.folder): _load_signal(profile)
             for profile in opened.values()
-            if "neutral" in profile.methods
+            if first_to_read("strength") in profile.methods
         },
     )
     # A first profile that does not serve the default method should fail now, not on each request.
@@ -91,7 +87,7 @@ def _warm(engine: Engine, options: Options, profiles: Sequence[Profile]) -> None
     """Run each variant once, since a method may load a model only when a variant needs it."""
     (name,) = options.method
     fitted = [profile for profile in profiles if name in profile.methods]
-    others = [s for s in STRENGTHS if name == "neutral" and s != options.strength]
+    others = [s for s in STRENGTHS if reads([name], "strength") and s != options.strength]
     # The papers' methods cannot run without their profile.
     folders = [] if fitted and find_method(name).is_baseline else [None]
     for folder in [*folders, *(str(profile.folder) for profile in fitted)]:
@@ -107,7 +103,7 @@ def _try_back_translation(engine: Engine, options: Options, pivots: Names) -> di
     try:
         # Its notice would blame the hub, which is not asked.
         with hub.offline(), _without_notices():
-            return engine.rewriter(replace(options, method="backtranslate", pivot=pivots)).details
+            return engine.rewriter(replace(options, method=_TRANSLATING, pivot=pivots)).details
     except UnprofileError:
         return {}
 
@@ -129,9 +125,7 @@ def _load_name_finder() -> NameFinder | None:
         return None
 
 
-def _load_signal(profile: Profile) -> "Signal":
-    from unprofile.methods.neutral.signal import Signal
-
+def _load_signal(profile: Profile) -> Signal:
     signal = Signal.load(profile.folder)
     signal.strength([_SAMPLE])
     return signal

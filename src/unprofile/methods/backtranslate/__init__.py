@@ -13,7 +13,7 @@ from unprofile.methods.plain import Plain
 from unprofile.models.translation.choice import choose_routes
 from unprofile.models.translation.routes import Route
 from unprofile.options import Options
-from unprofile.result import Rewrite, Status
+from unprofile.result import Fallback, Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits, diff_edits
 
 REASON = "back-translation"
@@ -46,14 +46,17 @@ class BackTranslate:
 
     def _assemble(self, text: str, pieces: list[Piece], outcomes: dict[str, Search]) -> Rewrite:
         edits: list[Edit] = []
-        faults: list[str] = []
+        fallbacks: list[Fallback] = []
         is_cased = text != text.lower()
         paired = [(piece, outcomes[text[piece.start : piece.end]]) for piece in pieces]
         for failed, group in groupby(paired, key=lambda pair: pair[1].accepted is None):
             run = list(group)
             if failed:
-                faults += [outcome.fault for _, outcome in run]
-                edits += self._fall_back(text, [piece for piece, _ in run], pieces, faults[0])
+                fallbacks += [
+                    Fallback(piece.start, piece.end, f"no back-translation passed: {outcome.fault}")
+                    for piece, outcome in run
+                ]
+                edits += self._fall_back(text, [piece for piece, _ in run], pieces, run[0][1].fault)
                 continue
             for (start, end, continues), outcome in run:
                 if outcome.accepted == outcome.source:
@@ -63,9 +66,9 @@ class BackTranslate:
                 after = fit_to_place(before, str(outcome.accepted), continues or is_cased)
                 edits += diff_edits(before, after, REASON, start)
         rewritten = apply_edits(text, edits)
-        if faults:
-            reason = f"no back-translation passed: {faults[0]}"
-            return Rewrite(rewritten, Status.FALLBACK, reason, tuple(edits))
+        if fallbacks:
+            reason = fallbacks[0].reason
+            return Rewrite(rewritten, Status.FALLBACK, reason, tuple(edits), tuple(fallbacks))
         if rewritten == text:
             return Rewrite(text, Status.UNCHANGED, "came back the same")
         return Rewrite(rewritten, Status.REWRITTEN, "", tuple(edits))

@@ -5,8 +5,8 @@ import { editButton, sentenceWarning, showChanges } from "./changes.js";
 import { byId, count, paint, showMessage } from "./dom.js";
 import { Draft, accepted, isSmall } from "./draft.js";
 import { inUnits, surviving, trimmed } from "./ranges.js";
-import { kindName, showRemains } from "./remains.js";
-import { allPivots, choices, onSettingsChange } from "./settings.js";
+import { showRemains } from "./remains.js";
+import { allPivots, choices, kindName, onSettingsChange } from "./settings.js";
 
 const EXAMPLE =
   "omg my husband and I finally tried the new bakery in Leeds and it was sooo lovely!!! 😍 " +

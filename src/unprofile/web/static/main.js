@@ -32,7 +32,7 @@ byId("whereabouts").textContent = isLocal
   : `Your text is sent to ${location.hostname}${isSecureContext ? "" : ", unencrypted"}`;
 byId("whereabouts").className = isLocal ? "local" : "remote";
 try {
-  setUpSettings(await requestJson("/v1/options"));
+  setUpSettings(await requestJson("/editor/settings"));
   setUpEditor();
   setUpTable();
 } catch (error) {

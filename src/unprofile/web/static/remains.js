@@ -1,11 +1,9 @@
 // What the final text still gives away.
 
 import { sentenceWarning } from "./changes.js";
-import { byId, capitalised, element, showMessage } from "./dom.js";
+import { byId, element, showMessage } from "./dom.js";
 import { trimmed } from "./ranges.js";
-
-const KINDS = { url: "Link", email: "E-mail", organisation: "Organisation" };
-export const kindName = (kind) => KINDS[kind] ?? capitalised(kind.replaceAll("_", " "));
+import { kindName } from "./settings.js";
 
 /** `scan.state` is "pending", "done" or "failed". `select(range)` shows a range of the final text. */
 export function showRemains(draft, scan, select) {

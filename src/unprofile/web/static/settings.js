@@ -1,15 +1,17 @@
+// The settings. The server lists one control for each option that declares one.
+
 import { byId, capitalised, element } from "./dom.js";
 
-const METHODS = {
-  neutral: ["Neutral wording", "Evens out style, and prefers common words."],
-  plain: ["Plain style", "Evens out spelling and style by fixed rules."],
-  backtranslate: ["Back-translation", "To the pivot language and back. Slower."],
-};
+const KINDS = { url: "Link", email: "E-mail" };
+const STRONG = "Strong may also make words about your subject more general. Check the meaning.";
 const languages = new Intl.DisplayNames(["en"], { type: "language" });
 const form = byId("settings");
-let offeredPivots = [];
+let offer = { controls: [], methods: {} };
 
-export const allPivots = () => offeredPivots;
+export const kindName = (kind) => KINDS[kind] ?? capitalised(kind.replaceAll("_", " "));
+export const methodName = (chain) => chain.split(",").map((name) => offer.methods[name][0]).join(" + ");
+export const allPivots = () => offer.controls.find(({ name }) => name === "pivot").values;
+export const onSettingsChange = (listener) => form.addEventListener("change", listener);
 
 export function languageName(code) {
   try {
@@ -19,58 +21,47 @@ export function languageName(code) {
   }
 }
 
-export const methodName = (chain) =>
-  chain.split(",").map((name) => METHODS[name]?.[0] ?? name).join(" + ");
+const LABELS = {
+  method: methodName,
+  pivot: (codes) => codes.split(",").map(languageName).join(", then "),
+  profile: (name) => name,
+};
 
-/** Offer what the server was started with. */
-export function setUpSettings({ methods, strengths, pivots, profiles, maskable, defaults }) {
-  offeredPivots = pivots;
-  const usual = defaults.method.join();
-  const chains = new Set([usual, ...methods]);
-  if (chains.has("backtranslate")) chains.add("plain,backtranslate");
-  fill("method", [...chains].map((chain) => [methodName(chain), chain]), usual);
-  const singles = pivots.map((code) => [languageName(code), code]);
-  const inTurn = [defaults.pivot.map(languageName).join(", then "), defaults.pivot.join()];
-  if (defaults.pivot.length > 1) singles.unshift(inTurn);
-  fill("pivot", singles.length ? singles : [["None loaded", ""]], inTurn[1]);
-  if (!pivots.length) byId("pivot-field").title = "Start the server with --method backtranslate.";
-  fill("profile", [...profiles.map((name) => [name, name]), ["None", ""]], defaults.profile);
-  byId("profile-field").hidden = !profiles.length;
-  for (const value of strengths) {
-    const checked = value === defaults.strength;
-    const radio = element("input", { type: "radio", name: "strength", value, checked });
-    byId("strengths").append(element("label", {}, radio, element("span", {}, capitalised(value))));
-  }
-  for (const box of form.elements.mask) box.parentElement.hidden = !maskable.includes(box.value);
+export function setUpSettings(offered) {
+  offer = offered;
+  form.prepend(...offer.controls.map(field));
   form.onsubmit = (event) => event.preventDefault();
   onSettingsChange(explain);
   explain();
 }
 
-export const onSettingsChange = (listener) => form.addEventListener("change", listener);
-
 export function choices() {
-  return {
-    method: [byId("method").value],
-    strength: form.elements.strength.value,
-    pivot: byId("pivot").disabled ? [] : [byId("pivot").value],
-    profile: byId("profile").value,
-    mask: [...form.elements.mask].filter((box) => box.checked).map((box) => box.value),
-  };
+  const data = new FormData(form);
+  return Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name).join()]));
 }
 
-function fill(id, entries, chosen) {
-  const options = entries.map(([label, value]) => new Option(label, value, false, value === chosen));
-  byId(id).replaceChildren(...options);
+function field({ name, label, widget, values, default: usual }) {
+  const labelOf = (value) => (value ? (LABELS[name] ?? kindName)(value) : "None");
+  if (widget === "menu") {
+    const options = [...new Set([usual, ...values])].map((value) => new Option(labelOf(value), value));
+    const hidden = !values.some(Boolean);
+    return element("label", { className: "field", hidden }, label, element("select", { id: name, name }, ...options));
+  }
+  const [type, role] = widget === "ticks" ? ["checkbox", "group"] : ["radio", "radiogroup"];
+  const inputs = values.map((value) => {
+    const input = element("input", { type, name, value, checked: value === usual });
+    return element("label", {}, input, element("span", {}, labelOf(value)));
+  });
+  const group = element("div", { id: `${name}s`, className: widget }, ...inputs);
+  return element("div", { className: "field", role, ariaLabel: label }, element("span", {}, label), group);
 }
 
+/** Switch off the controls that no chosen method reads. The profile also serves the scan. */
 function explain() {
   const chain = byId("method").value.split(",");
-  const graded = chain.includes("neutral");
-  byId("pivot").disabled = !chain.includes("backtranslate");
-  for (const radio of form.elements.strength) radio.disabled = !graded;
-  byId("settings-hint").textContent =
-    graded && form.elements.strength.value === "strong"
-      ? "Strong may also make words about your subject more general. Check the meaning."
-      : (METHODS[chain.at(-1)]?.[1] ?? "A research baseline. Do not rely on it for privacy.");
+  for (const { name, readers } of offer.controls) {
+    const isRead = name === "profile" || !readers.length || readers.some((method) => chain.includes(method));
+    for (const input of form.querySelectorAll(`[name=${name}]`)) input.disabled = !isRead;
+  }
+  byId("settings-hint").textContent = choices().strength === "strong" ? STRONG : offer.methods[chain.at(-1)][1];
 }

@@ -1,0 +1,106 @@
+"""Plan a run: check what is asked, and look through the input. Nothing is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from unprofile.errors import InputError, Phrase, Setting
+from unprofile.notices import logger
+from unprofile.options import Names, Options, PathName, require_choice
+from unprofile.registry import find_method
+from unprofile.run.chunks import default_chunk_size
+from unprofile.run.destination import Target, choose_target
+from unprofile.run.flags import chosen_flags
+from unprofile.run.plan import Part, leak_warnings, plan_parts
+from unprofile.tables.files import InputFile
+from unprofile.tables.formats import open_source, open_sources
+from unprofile.tables.source import Reading, Source
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that decides a run's output, besides its input. The fields are `rewrite_file`'s."""
+
+    options: Options
+    columns: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    author: str | None = None
+    label_column: str | None = None
+    task_column: str | None = None
+    reading: Reading | None = None
+    malformed: str = "stop"
+    flagged: str = "keep"
+    flag: Names = ()
+    chunk_size: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in self.options.method:
+            find_method(name)
+        require_choice("malformed", self.malformed, ("stop", "skip", "keep"))
+        require_choice("flagged", self.flagged, ("keep", "blank", "drop"))
+        object.__setattr__(self, "flag", sorted(chosen_flags(self.flag)))
+        if self.chunk_size is not None and self.chunk_size < 1:
+            cause = Phrase("{} is {}.", Setting("chunk_size"), self.chunk_size)
+            raise InputError(cause, "Choose 1 or more.")
+
+
+@dataclass(frozen=True)
+class Plan:
+    order: Order
+    #: None for a pipe or a text.
+    input: Path | None
+    parts: list[Part]
+    target: Target
+    chunk_size: int
+    warnings: list[str | Phrase]
+    stamps: list[tuple[int, int]]
+
+    @property
+    def rows(self) -> int:
+        return sum(part.source.rows for part in self.parts)
+
+    def require_unchanged_input(self) -> None:
+        if _stamps(self.input) != self.stamps:
+            raise InputError(f"{self.input} changed during the run.", "Run it again.")
+
+
+def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> Plan:
+    """`output` only decides the format. Warnings are logged at once, before the long work."""
+    roles = order.author, order.label_column, order.task_column
+    named = tuple(filter(None, (*order.columns, *roles)))
+    reading = replace(order.reading or Reading(), expected=named)
+    if isinstance(input, InputFile):
+        path, stamps, sources = None, [], [open_source(input, reading)]
+    else:
+        path, stamps, sources = Path(input), _stamps(Path(input)), open_sources(input, reading)
+    problems = _admit(sources, order.malformed)
+    parts = plan_parts(sources, order.columns, order.drop, *roles)
+    target = choose_target(parts, path, output)
+    if problems and order.malformed == "keep" and target.format:
+        fix = Phrase("Use {}.", Setting("malformed", "skip"))
+        raise InputError("A malformed record can't be converted.", fix)
+    notes = [note for source in sources for note in source.notes]
+    warnings = [*notes, *problems, *leak_warnings(parts, keeps_format=target.format is None)]
+    for warning in warnings:
+        logger.warning(warning)
+    size = order.chunk_size or default_chunk_size(order.options)
+    return Plan(order, path, parts, target, size, warnings, stamps)
+
+
+def _admit(sources: Sequence[Source], malformed: str) -> list[Phrase]:
+    """Stop at malformed records, unless the user has said what to do. Gives the warnings."""
+    problems = [source.describe_problems() for source in sources if source.problem_count]
+    if problems and malformed == "stop":
+        fix = "Fix the file, or use {} to leave such records out, or {} to copy them unrewritten."
+        skip, keep = Setting("malformed", "skip"), Setting("malformed", "keep")
+        raise InputError(problems[0], Phrase(fix, skip, keep))
+    fate = "Copied to the output UNREWRITTEN." if malformed == "keep" else "Left out of the output."
+    return [Phrase("{} {}", problem, fate) for problem in problems]
+
+
+def _stamps(input: Path | None) -> list[tuple[int, int]]:
+    """Enough to notice that an input was saved again between the passes over it."""
+    if input is None:
+        return []
+    paths = sorted(input.rglob("[!.~]*")) if input.is_dir() else [input]
+    return [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
