@@ -77,7 +77,7 @@ def test_several_columns_and_a_warning_for_one_left_out(tmp_path):
 def test_malformed_records_pass_only_on_the_users_say(tmp_path):
     good = json.dumps({"text": LOUD}) + "\n"
     (source := tmp_path / "in.jsonl").write_text(good + '{"text": "my secret\n' + good)
-    with pytest.raises(InputError, match=r"line 2.*--malformed skip"):
+    with pytest.raises(InputError, match=r"line 2.*malformed=.skip"):
         rewrite_file(source, tmp_path / "out.jsonl", PLAIN)
     assert os.listdir(tmp_path) == ["in.jsonl"]
     for action, leaks in (("skip", False), ("keep", True)):
@@ -88,7 +88,7 @@ def test_malformed_records_pass_only_on_the_users_say(tmp_path):
 
 def test_a_first_row_of_data_is_not_taken_for_a_header(tmp_path):
     (source := tmp_path / "in.csv").write_text(f"1,{LOUD}\n2,{LOUD}\n")
-    with pytest.raises(InputError, match="--header-row 0"):
+    with pytest.raises(InputError, match="header_row=0"):
         rewrite_file(source, io.BytesIO(), PLAIN)
     rewrite_file(source, output := io.BytesIO(), PLAIN, reading=Reading(header_row=0))
     assert output.getvalue().decode() == f"1,{CALM}\n2,{CALM}\n"
@@ -150,9 +150,9 @@ def test_a_folder_is_mirrored_or_joined(tmp_path):
         ("out.csv", {"drop": ["sex"]}, "no column 'sex'"),
         ("out.csv", {"columns": ["text"], "drop": ["text"]}, "both rewritten and dropped"),
         ("out.csv", {"label_column": "gender"}, "never sees a row's label"),
-        ("out.csv", {"workers": 0}, "--workers is 0"),
+        ("out.csv", {"workers": 0}, "`workers` is 0"),
         ("out.csv", {"flagged": "drop", "review": "r.csv"}, "can't be merged back"),
-        ("out.csv", {"flag": "odd"}, "Unknown flag"),
+        ("out.csv", {"flag": "odd"}, "Unknown value .* for `flag`"),
     ],
 )
 def test_a_wrong_call_writes_nothing(mixed, tmp_path, monkeypatch, output, keywords, message):

@@ -124,7 +124,7 @@ def test_too_many_tables_are_refused(server, gate, reviews):
 
 def test_a_forgotten_job_expires(engine, stored_files, wait_until):
     with Jobs(engine, idle_seconds=0.5) as jobs, jobs.receiving("a.csv", ".csv") as job:
-        job.source.write_text("text\n")
+        job.upload.write_text("text\n")
         assert stored_files()
         wait_until(lambda: not stored_files())
         assert jobs.find(job.id) is None

@@ -56,7 +56,7 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
     @router.post("/wordings")
     async def wordings(body: WordingsRequest, request: Request) -> dict[str, Any]:
         if body.translate:
-            variants = [offer.resolve(body.model_copy(update={"method": first_to_read("pivot")}))]
+            variants = [offer.resolve(body.model_copy(update={"method": [first_to_read("pivot")]}))]
         else:
             variants = quick_variants(offer, offer.resolve(body))
         search = engine.call(
