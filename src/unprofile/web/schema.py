@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from unprofile import options
 from unprofile.result import Status
+from unprofile.text.edits import Edit
 from unprofile.web.limits import MAX_TEXT_LENGTH, MAX_TEXTS
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
@@ -49,16 +50,6 @@ class RewriteRequest(_ApiChoices):
     )
 
     texts: list[Text] = Field(max_length=MAX_TEXTS)
-
-
-class Edit(BaseModel):
-    """`original[start:end]` became `after`. Offsets count Unicode code points."""
-
-    start: int
-    end: int
-    before: str
-    after: str
-    reason: str
 
 
 class Result(BaseModel):
