@@ -20,7 +20,8 @@ from benchmarks.common.saving import OUT, TRIAL
 from benchmarks.common.timing import measure
 from unprofile import Rewriter
 from unprofile.run import rewrite_file
-from unprofile.tables.convert import finishing, row_writer
+from unprofile.tables.convert import writing_new
+from unprofile.tables.source import NewTable
 
 MEMORY_GROWTH, LINEAR_SLACK, SPEED_UP = 1.2, 1.25, 1.6
 # Used where no data folder is given.
@@ -41,13 +42,10 @@ def distinct_texts(sentences: list[str]) -> Iterator[str]:
 
 def save(path: Path, texts: Iterator[str]) -> Path:
     columns, example = ["id", "stars", "text"], {"id": "", "stars": 1, "text": ""}
-    with path.open("wb") as stream:
-        writer = row_writer(
-            stream, path.suffix[1:], columns, defused=(), all_rows=lambda: [example]
-        )
-        with finishing(writer):
-            for number, text in enumerate(texts):
-                writer.write({"id": f"{number:07}", "stars": number % 5 + 1, "text": text})
+    table = NewTable(path.suffix[1:], columns, examples=[example])
+    with path.open("wb") as stream, writing_new(stream, table) as write:
+        for number, text in enumerate(texts):
+            write({"id": f"{number:07}", "stars": number % 5 + 1, "text": text})
     return path
 
 

@@ -2,8 +2,9 @@ import pytest
 
 from unprofile.publish import open_output
 from unprofile.tables import Reading
-from unprofile.tables.convert import finishing
-from unprofile.tables.formats import is_gzip_name, open_sources
+from unprofile.tables.formats import is_gzip_name
+from unprofile.tables.opening import open_sources
+from unprofile.tables.source import writing
 
 
 @pytest.fixture
@@ -27,14 +28,15 @@ def copy():
         (source,) = open_sources(path, Reading(expected=(column,), **reading))
         column, drop = source.find(column), [source.find(name) for name in drop]
         output, number = path.with_name("out-" + path.name), 0
-        with open_output(output, is_gzip_name(output)) as stream:
-            writer = source.writer(stream, drop)
-            with finishing(writer):
-                for record in source.scan():
-                    texts = [] if record.row is None else source.texts(record, column)
-                    number += record.row is not None
-                    if record.row is None or number not in drop_rows:
-                        writer.write(record, {a: change(t) for a, t in texts if change(t) != t})
+        with (
+            open_output(output, is_gzip_name(output)) as stream,
+            writing(source.writer(stream, drop)) as send,
+        ):
+            for record in source.scan():
+                texts = [] if record.row is None else source.texts(record, column)
+                number += record.row is not None
+                if record.row is None or number not in drop_rows:
+                    send((record, {a: change(t) for a, t in texts if change(t) != t}))
         return output
 
     return write

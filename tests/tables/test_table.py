@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from unprofile import InputError
 from unprofile.tables import limits, read_table
-from unprofile.tables.convert import finishing, row_writer
+from unprofile.tables.convert import writing_new
+from unprofile.tables.source import NewTable
 
 SENTENCE = "the soup was much too cold"
 
@@ -36,7 +37,7 @@ def test_the_obvious_text_column(saved, header, row, chosen):
 
 def test_candidates_are_listed(saved):
     table = read_table(saved("t.csv", f"id,pros,cons\n1,{SENTENCE},{SENTENCE}\n"))
-    with pytest.raises(InputError, match=r"'pros', 'cons'. Choose with --column"):
+    with pytest.raises(InputError, match=r"'pros', 'cons'. Choose with `columns`"):
         table.text_column()
 
 
@@ -91,11 +92,10 @@ def test_any_table_survives_a_write_and_a_read(tmp_path_factory, copy, format, r
     columns = ["text", "b", "c", "d"][: len(rows[0])]
     records = [dict(zip(columns, row, strict=True)) for row in rows]
     path = tmp_path_factory.mktemp("table") / f"t.{format}"
-    with path.open("wb") as stream:
-        writer = row_writer(stream, format, columns, defused=(), all_rows=lambda: records)
-        with finishing(writer):
-            for record in records:
-                writer.write(record)
+    table = NewTable(format, columns, examples=records)
+    with path.open("wb") as stream, writing_new(stream, table) as write:
+        for record in records:
+            write(record)
 
     def cells(path):
         table = read_table(path)

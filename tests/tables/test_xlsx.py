@@ -10,8 +10,8 @@ from openpyxl.worksheet.table import Table
 
 from unprofile import InputError
 from unprofile.tables import Reading, limits, read_table, write_table
-from unprofile.tables.formats import open_sources
-from unprofile.tables.xlsx.references import Removal, shifted
+from unprofile.tables.formats.xlsx.references import Removal, shifted
+from unprofile.tables.opening import open_sources
 
 DAY = datetime.datetime(2024, 2, 29)
 SHEET = "xl/worksheets/sheet2.xml"
@@ -148,3 +148,16 @@ def test_limits(workbook, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to over"):
         read_table(workbook)
+
+
+def test_a_new_workbook_is_the_same_each_time_and_leaves_no_temporary_file(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    write_table(tmp_path / "a.xlsx", ["n"], [{"n": 0.1 + 0.2}])
+    with pytest.raises(InputError):
+        write_table(tmp_path / "b.xlsx", ["text"], [{"text": "private"}, {"text": "x" * 40_000}])
+    assert list(scratch.iterdir()) == []
+    assert read_table(tmp_path / "a.xlsx").column("n") == ["0.30000000000000004"]
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        assert {info.date_time[0] for info in archive.infolist()} == {1980}
+        assert set(re.findall(rb">(\d{4})-", archive.read("docProps/core.xml"))) == {b"1980"}

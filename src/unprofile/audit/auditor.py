@@ -21,23 +21,23 @@ from unprofile.audit.trial import Trial, plan_trial
 from unprofile.audit.verdict import WORST_FIRST
 from unprofile.errors import InputError
 from unprofile.notices import logger
-from unprofile.tables.sources import Rows, Source
+from unprofile.tables.table import TableLike, as_table
 
 _AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "speaker")
 
 
 def audit(
-    original: Source,
-    rewritten: Source,
+    original: TableLike,
+    rewritten: TableLike,
     *,
     attribute: str | Sequence[str] | None = None,
     task: str | None = None,
     author: str | None = None,
     column: str | None = None,
     rewritten_column: str | None = None,
-    train: tuple[Source, Source] | None = None,
-    task_data: Source | None = None,
-    task_data_rewritten: Source | None = None,
+    train: tuple[TableLike, TableLike] | None = None,
+    task_data: TableLike | None = None,
+    task_data_rewritten: TableLike | None = None,
     attackers: Sequence[str | Callable] | str | Callable = (),
     neural: bool = True,
     sample: int | None = None,
@@ -55,9 +55,9 @@ def audit(
     wanted = [attackers] if isinstance(attackers, str) or callable(attackers) else attackers
     _check_call(names, task, wanted, train, task_data, task_data_rewritten, sample)
 
-    def paired(before: Source, after: Source, role: str, like: str | None = None) -> Pairs:
-        second = None if after is None else Rows(after, f"the rewritten {role}", [column])
-        first = Rows(before, f"the original {role}", [column, *names, task, author])
+    def paired(before: TableLike, after: TableLike, role: str, like: str | None = None) -> Pairs:
+        second = None if after is None else as_table(after, f"the rewritten {role}", [column])
+        first = as_table(before, f"the original {role}", [column, *names, task, author])
         pairs = Pairs(first, second, column, rewritten_column, like)
         warnings.extend(pairs.check_order())
         return pairs
@@ -117,9 +117,9 @@ def _check_call(
     names: list[str],
     task: str | None,
     attackers: Sequence[str | Callable],
-    train: Sequence[Source] | None,
-    task_data: Source,
-    task_data_rewritten: Source,
+    train: Sequence[TableLike] | None,
+    task_data: TableLike,
+    task_data_rewritten: TableLike,
     sample: int | None,
 ) -> None:
     mistakes = {

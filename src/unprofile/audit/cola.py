@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from unprofile.errors import InputError
-from unprofile.tables.sources import Rows
+from unprofile.tables.table import as_table
 
 # CoLA as published has no header: a source, the label, the author's own mark, the sentence.
 _PUBLISHED_ROW = re.compile(r"[^\t]*\t([01])\t[^\t]*\t(.+?)\s*")
@@ -22,13 +22,13 @@ def read_cola(path: Path) -> tuple[list[str], list[bool]]:
         rows = [match for line in lines if (match := _PUBLISHED_ROW.fullmatch(line))]
         if rows and len(rows) == sum(1 for line in lines if line.strip()):
             return _checked(path, [(_unquoted(row[2]), row[1]) for row in rows])
-    table = Rows(path, "the CoLA table")
+    table = as_table(path, "the CoLA table")
     if (column := next(filter(table.match, _LABEL_COLUMNS), None)) is None:
         raise InputError(
             f"{path} has no column 'acceptable'. Give a table with that header, or CoLA's .tsv as "
             "published: no header, and on every line a source, 1 or 0, a mark and a sentence."
         )
-    both = zip(table.texts(table.text_column("sentence")), table.labels(column), strict=True)
+    both = zip(table.texts(table.likely_text_column("sentence")), table.labels(column), strict=True)
     return _checked(path, [(text, label) for text, label in both if text and label])
 
 

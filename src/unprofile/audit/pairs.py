@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from unprofile.errors import InputError
 from unprofile.profiles.ngrams import normalise
-from unprofile.tables.sources import Rows
+from unprofile.tables.table import Table
 
 MAX_ROWS = 500_000
 MAX_CHARACTERS = 100_000_000
@@ -19,8 +19,8 @@ _CLOSE_MATCH = 0.6
 class Pairs:
     def __init__(
         self,
-        original: Rows,
-        rewritten: Rows | None,
+        original: Table,
+        rewritten: Table | None,
         column: str | None = None,
         rewritten_column: str | None = None,
         like: str | None = None,
@@ -39,12 +39,14 @@ class Pairs:
                 f"{self.rewritten.name} has {len(self.rewritten):,}. Give one rewritten row for "
                 "each original row, in the same order."
             )
-        self.column = original.find(column) if column and not like else original.text_column(like)
+        self.column = (
+            original.find(column) if column and not like else original.likely_text_column(like)
+        )
         if rewritten_column and not like:
             self.rewritten_column = self.rewritten.find(rewritten_column)
         else:
             usual = rewritten_column if self.is_rewritten else None
-            self.rewritten_column = self.rewritten.text_column(usual, self.column)
+            self.rewritten_column = self.rewritten.likely_text_column(usual, self.column)
         self.before = original.texts(self.column)
         self.after = self.rewritten.texts(self.rewritten_column)
         characters = max(sum(map(len, texts)) for texts in (self.before, self.after))
@@ -71,7 +73,7 @@ class Pairs:
     def has(self, name: str) -> bool:
         return bool(self.original.match(name) or self.rewritten.match(name))
 
-    def holder(self, name: str) -> Rows:
+    def holder(self, name: str) -> Table:
         """The original comes first, since a rewriting tool may flip or drop labels."""
         only_rewritten = self.rewritten.match(name) and not self.original.match(name)
         return self.rewritten if only_rewritten else self.original

@@ -15,7 +15,7 @@ from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.publish import atomic_output
-from unprofile.tables.sources import Rows, Source
+from unprofile.tables.table import TableLike, as_table
 
 KEY_FORMAT = 1
 KEY_FILE = "key.json"
@@ -48,8 +48,8 @@ Item = tuple[str, str, str]
 
 
 def export_sheets(
-    original: Source,
-    rewrites: Mapping[str, Source],
+    original: TableLike,
+    rewrites: Mapping[str, TableLike],
     folder: str | os.PathLike[str],
     *,
     rows: int = 100,
@@ -68,8 +68,10 @@ def export_sheets(
         )
     if os.path.lexists(folder) and not (os.path.isdir(folder) and not os.listdir(folder)):
         raise InputError(f"{os.fspath(folder)} exists, and may hold ratings. Name a new folder.")
-    source = Rows(original, "the original table", [column])
-    tables = {name: Pairs(source, Rows(table, name), column) for name, table in rewrites.items()}
+    source = as_table(original, "the original table", [column])
+    tables = {
+        name: Pairs(source, as_table(table, name), column) for name, table in rewrites.items()
+    }
     for warning in (warning for pairs in tables.values() for warning in pairs.check_order()):
         logger.warning(warning)
     texts = next(iter(tables.values())).before

@@ -15,13 +15,14 @@ from unprofile.compare.comparison import Comparison
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames, Split, split_rows
 from unprofile.errors import InputError, UnprofileError
-from unprofile.fitting.corpus import as_rows, author_column, read_corpus
+from unprofile.fitting.corpus import author_column, read_corpus
 from unprofile.fitting.fit import fit
 from unprofile.notices import logger
 from unprofile.options import Names, Options, PathName
 from unprofile.profiles.store import Profile
 from unprofile.result import Rewrite
 from unprofile.rewriter import Rewriter
+from unprofile.tables.table import as_table
 
 MIN_SAMPLE = 20
 _WARM_UP = "The food was really nice, but we waited for ages."
@@ -55,7 +56,7 @@ def compare(
     if sample is not None and sample < MIN_SAMPLE:
         raise InputError(f"A sample of {sample} rows is too small. Ask for {MIN_SAMPLE} or more.")
     wanted = [attribute] if isinstance(attribute, str) else attribute
-    rows = as_rows(data, "the data", [*wanted, task, author, column])
+    rows = as_table(data, "the data", [*wanted, task, author, column])
     text = rows.find(column) if column else rows.text_column()
     author = author_column(rows, author, text)
     corpus = read_corpus(

@@ -9,7 +9,7 @@ from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.vocabulary import MIN_AUTHORS, MIN_ROWS
-from unprofile.tables.sources import Rows, Source
+from unprofile.tables.table import Table, TableLike, as_table
 from unprofile.text.folding import fold
 
 MAX_CLASSES = 1000
@@ -19,11 +19,11 @@ Labels = Sequence[str | None]
 
 
 def read_corpus(
-    data: Source,
+    data: TableLike,
     attribute: str | Sequence[str],
     *,
     task: str | None = None,
-    task_data: Source = None,
+    task_data: TableLike = None,
     author: str | None = None,
     column: str | None = None,
 ) -> Corpus:
@@ -32,8 +32,8 @@ def read_corpus(
         raise InputError("No attribute is named. Name the column to hide with --attribute.")
     if task_data is not None and task is None:
         raise InputError("--task-data needs --task, the name of its column of labels.")
-    rows = as_rows(data, "the training data", [*names, task, author, column])
-    text = rows.find(column) if column else rows.text_column()
+    rows = as_table(data, "the training data", [*names, task, author, column])
+    text = rows.text_column(column or None)
     attributes = {found: _labels(rows, found, text) for found in map(rows.find, names)}
     author = author_column(rows, author, text)
     corpus = Corpus(rows.texts(text), attributes, rows.labels(author) if author else None)
@@ -43,8 +43,8 @@ def read_corpus(
     if any(fold(task) == fold(name) for name in [*names, *attributes]):
         raise InputError(f"{task!r} cannot be both hidden and kept. Name another --task.")
     if task_data is not None:
-        rows = as_rows(task_data, "the task data", [task])
-        text = rows.text_column(text)
+        rows = as_table(task_data, "the task data", [task])
+        text = rows.likely_text_column(text)
         author = author_column(rows, rows.match(author) if author else None, text)
     return replace(
         corpus,
@@ -54,11 +54,7 @@ def read_corpus(
     )
 
 
-def as_rows(source: Source, role: str, expected: Sequence[str | None]) -> Rows:
-    return source if isinstance(source, Rows) else Rows(source, role, expected)
-
-
-def author_column(rows: Rows, named: str | None, text: str) -> str | None:
+def author_column(rows: Table, named: str | None, text: str) -> str | None:
     """The named column, or else one whose name plainly says that it holds authors."""
     if named is not None:
         return rows.find(named)
@@ -95,7 +91,7 @@ def usable(corpus: Corpus) -> Corpus:
     )
 
 
-def _labels(rows: Rows, name: str, text: str) -> Labels:
+def _labels(rows: Table, name: str, text: str) -> Labels:
     if rows.find(name) == text:
         raise InputError(f"{text!r} is the text column of {rows.name}. Name a column of labels.")
     return rows.labels(name)

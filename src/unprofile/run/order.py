@@ -13,7 +13,7 @@ from unprofile.run.destination import Target, choose_target
 from unprofile.run.flags import chosen_flags
 from unprofile.run.plan import Part, leak_warnings, plan_parts
 from unprofile.tables.files import InputFile
-from unprofile.tables.formats import open_source, open_sources
+from unprofile.tables.opening import open_source, open_sources
 from unprofile.tables.source import Reading, Source
 
 

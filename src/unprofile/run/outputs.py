@@ -1,48 +1,48 @@
 """A run's files: the output, its checkpoint, and the log and review sheet beside it."""
 
 import errno
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 
-from unprofile.errors import InputError, UnprofileError
+from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.notices import logger
 from unprofile.publish import open_output
 from unprofile.run.checkpoint import Checkpoint
 from unprofile.run.recorder import LOG_LINE
 from unprofile.run.summary import Cancelled
-from unprofile.tables.convert import RowWriter, finishing, output_format, row_writer
-from unprofile.tables.formats import is_gzip_name
+from unprofile.tables.convert import output_format, writing_new
+from unprofile.tables.formats import FORMATS, is_gzip_name
+from unprofile.tables.source import NewTable, Values
 
 
 def require_distinct(paths: Sequence[Path]) -> None:
     for one, other in combinations([path.resolve() for path in paths], 2):
         if one.is_relative_to(other) or other.is_relative_to(one):
             raise InputError(
-                f"{one} and {other} are the same place, or lie one inside the other. The output, "
-                "--log and --review each need their own."
+                f"{one} and {other} are the same place, or lie one inside the other.",
+                Phrase(
+                    "The output, {} and {} each need their own.", Setting("log"), Setting("review")
+                ),
             )
 
 
 def table_format(path: Path, default: str | None = None) -> str:
     """The format of a log or a review sheet, which have several columns."""
     format = output_format(path, default)
-    if format not in ("txt", "md"):
+    if not FORMATS[format].is_prose:
         return format
     if default is None:
-        raise InputError(f"{path} would hold one column only. End it in .xlsx or .csv.")
+        raise InputError(f"{path} would hold one column only.", "End it in .xlsx or .csv.")
     return default
 
 
 @contextmanager
-def open_log(partial: Path) -> Iterator[RowWriter]:
-    with ExitStack() as stack:
-        stream = stack.enter_context(open_output(partial, is_gzip_name(partial)))
-        format = table_format(partial, "jsonl")
-        log = row_writer(stream, format, list(LOG_LINE), defused=(), all_rows=lambda: [LOG_LINE])
-        stack.enter_context(finishing(log))
-        yield log
+def open_log(partial: Path) -> Iterator[Callable[[Values], None]]:
+    table = NewTable(table_format(partial, "jsonl"), list(LOG_LINE), examples=[LOG_LINE])
+    with open_output(partial, is_gzip_name(partial)) as stream, writing_new(stream, table) as write:
+        yield write
 
 
 class Recovery:
@@ -59,8 +59,9 @@ class Recovery:
             if error is None or isinstance(error, Cancelled):
                 self.checkpoint.remove()
             elif self.checkpoint.has_work:
-                logger.info("The finished rows are saved. To go on, run it again with --resume.")
+                advice = "The finished rows are saved. To go on, run it again with {}."
+                logger.info(Phrase(advice, Setting("resume", True)))
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise UnprofileError(
-                f"The output could not be written: {error.strerror}. Make room on the disk."
+                f"The output could not be written: {error.strerror}.", "Make room on the disk."
             ) from None

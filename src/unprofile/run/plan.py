@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
+from unprofile.tables.formats import FORMATS
 from unprofile.tables.header import reads_like_data
 from unprofile.tables.names import (
     choose_text_column,
@@ -14,7 +15,6 @@ from unprofile.tables.names import (
     is_text_name,
     listing,
 )
-from unprofile.tables.prose import ProseSource
 from unprofile.tables.source import Source
 
 _COLUMN, _DROP, _NO_HEADER = Setting("columns"), Setting("drop"), Setting("header_row", 0)
@@ -106,7 +106,7 @@ def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str | Phras
 
 
 def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) -> list[str]:
-    if isinstance(source, ProseSource):
+    if FORMATS[source.format].is_prose:
         return source.columns
     if not source.rows:
         return _matches(source, names) if source.columns else []
@@ -126,10 +126,8 @@ def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) 
         cause = f"The first row of {name} reads like data, not like column names."
         raise InputError(cause, Phrase(fix, _NO_HEADER, _COLUMN))
     if source.header_is_guess and " " in column and not is_text_name(column):
-        note = (
-            "The first row of {} is taken for its header and not rewritten. If it is data, use {}."
-        )
-        source.notes.append(Phrase(note, name, _NO_HEADER))
+        fact = f"The first row of {name} is taken for its header and not rewritten."
+        source.note(fact, "If it is data, use {}.", _NO_HEADER)
     return _matches(source, [column])
 
 

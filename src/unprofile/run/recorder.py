@@ -11,7 +11,6 @@ from unprofile.run.order import Order
 from unprofile.run.plan import Part
 from unprofile.run.review_sheet import sheet_row
 from unprofile.run.summary import Summary
-from unprofile.tables.convert import RowWriter
 from unprofile.tables.formulas import defuse
 from unprofile.tables.source import Record
 
@@ -40,7 +39,7 @@ class Recorder:
     destination: Destination
     summary: Summary
     order: Order
-    log: RowWriter | None = None
+    log: Callable[[dict[str, Any]], None] | None = None
     review_rows: list[dict[str, Any]] | None = None
     on_change: ChangeHook | None = None
     _rows: int = field(default=0, init=False)
@@ -131,4 +130,4 @@ class Recorder:
     def _log(self, part: Part, record: Record, **fields: Any) -> None:
         assert self.log is not None
         place = {"row": None, "file": part.source.file.name, "line": record.line}
-        self.log.write({**LOG_LINE, **place, "action": "keep", **fields})
+        self.log({**LOG_LINE, **place, "action": "keep", **fields})

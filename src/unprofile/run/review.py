@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.options import Names
 from unprofile.publish import atomic_output
@@ -20,7 +20,7 @@ from unprofile.run.recorder import LOG_VERSION
 from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row
 from unprofile.tables import Reading, read_table
 from unprofile.tables.convert import write_rows
-from unprofile.tables.formats import open_sources
+from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Source
 from unprofile.text.folding import fold
 from unprofile.text.language import is_clearly_foreign
@@ -65,7 +65,8 @@ def export_review(
     with atomic_output(sheet, force=force, inputs=[original, rewritten, log]) as partial:
         logged = _read_log(log) if log else {}
         if log is None and "fallback" in wanted:
-            logger.warning("Without --log, rows that fell back can't be told from the rest.")
+            warning = "Without {}, rows that fell back can't be told from the rest."
+            logger.warning(Phrase(warning, Setting("log")))
         columns = columns or list(dict.fromkeys(column for _, column, _ in logged))
         before = plan_parts(_sources(original, columns, reading), columns)
         columns = list(dict.fromkeys(column for part in before for column in part.columns))
@@ -74,7 +75,8 @@ def export_review(
         if counts[0] != counts[1]:
             raise InputError(
                 f"{original} has {counts[0]:,} rows and {rewritten} has {counts[1]:,}, so they "
-                "can't be paired. Rewrite it again with --review, and without dropping rows."
+                "can't be paired.",
+                Phrase("Rewrite it again with {}, and without dropping rows.", Setting("review")),
             )
         rows = []
         for number, (old, new) in enumerate(zip(_rows(before), _rows(after), strict=True), 1):
@@ -109,7 +111,7 @@ def merge_review(
         number = 0
         target = choose_target(parts, rewritten, output)
         if target.format and (damaged := [source for source in sources if source.problem_count]):
-            raise InputError(f"{damaged[0].describe_problems()} Keep its format, or fix it.")
+            raise InputError(damaged[0].describe_problems(), "Keep its format, or fix it.")
         with Destination(parts, target, partial) as destination:
             for part in parts:
                 destination.start(part)
@@ -152,8 +154,8 @@ def _settle(
 
 def _mismatch(row: int, file: Path) -> InputError:
     return InputError(
-        f"Row {row:,} of {file} is not the row that the sheet was made from. "
-        "Merge into the very file that was exported, before any other merge."
+        f"Row {row:,} of {file} is not the row that the sheet was made from.",
+        "Merge into the very file that was exported, before any other merge.",
     )
 
 
@@ -170,16 +172,18 @@ def _read_sheet(path: Path) -> dict[Place, _Verdict]:
         if not (identity or text or action):
             continue
         if not (match := ID.fullmatch(fold(identity or ""))) or column is None:
-            raise InputError(f"{where} has lost its id or its column. Restore them, or delete it.")
+            raise InputError(f"{where} has lost its id or its column.", "Restore or delete it.")
         if (action or "keep") not in _ACTIONS:
-            raise InputError(f"{where} has the action {action!r}. Use keep, blank, drop or none.")
+            raise InputError(
+                f"{where} has the action {action!r}.", "Use keep, blank, drop or none."
+            )
         # A spreadsheet shows this in a cell that it took for a broken formula.
         if text in ("#NAME?", "#VALUE!", "#ERROR!") and check_of(text) != match[3]:
-            raise InputError(f"{where} has {text} for its text. Type it again after an apostrophe.")
+            raise InputError(f"{where} has {text} for its text.", "Type it after an apostrophe.")
         place = (int(match[1]), fold(column), int(match[2]))
         verdict = _Verdict(_ACTIONS[action or "keep"], as_typed(text or ""), match[3])
         if verdicts.setdefault(place, verdict) != verdict:
-            raise InputError(f"{where} repeats row {place[0]:,} with another text. Delete one.")
+            raise InputError(f"{where} repeats row {place[0]:,} with other text.", "Delete one.")
     return verdicts
 
 
@@ -189,7 +193,7 @@ def _read_log(path: Path) -> dict[Place, tuple[str, str]]:
         return {}
     table = read_table(path, expected=["status"])
     if set(table.labels("version")) - {str(LOG_VERSION)}:
-        raise InputError(f"{path} is a log of another version of unprofile. Use that version.")
+        raise InputError(f"{path} is a log of another version of unprofile.", "Use that one.")
     fields = map(table.column, ("row", "item", "column", "status", "reason"))
     return {
         (int(row), fold(column), int(item or 0)): (status or "", reason or "")

@@ -66,14 +66,6 @@ def reads_like_data(samples: Mapping[str, Sequence[str]], text_column: str) -> b
     return sentence or recurs or (words >= 2 and not is_made_of_names(list(samples)))
 
 
-def title_note(name: str, count: int, unit: str) -> str:
-    what = f"1 {unit}" if count == 1 else f"{count} {unit}s"
-    return (
-        f"{name} has {what} above its header, taken for a title and not rewritten. "
-        "If the header is elsewhere, say so with --header-row."
-    )
-
-
 def _is_remark(row: Cells, expected: Sequence[str]) -> bool:
     """Such as "# exported today", or "Date:" and a value."""
     if row[0].startswith("#"):

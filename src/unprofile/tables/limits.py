@@ -1,5 +1,7 @@
 """Limits of size. Each is far above real use; input past one is refused before any work."""
 
+from unprofile.errors import InputError
+
 MAX_CELL_CHARACTERS = 5_000_000
 MAX_RECORD_CHARACTERS = 64_000_000
 MAX_COLUMNS = 16_384
@@ -24,3 +26,14 @@ def unpacked_limit(packed_bytes: int) -> int:
 
 def in_megabytes(size: int) -> str:
     return f"{size / 2**20:,.0f} MB"
+
+
+def require_sheet_rows(count: int) -> None:
+    if count > MAX_SHEET_ROWS:
+        cause = f"A sheet holds at most {MAX_SHEET_ROWS:,} rows."
+        raise InputError(cause, "Write a .csv or .parquet file instead.")
+
+
+def sheet_cell_error(cell: str, length: int) -> InputError:
+    cause = f"{cell} has {length:,} characters, and Excel's limit is {MAX_SHEET_CELL_CHARACTERS:,}."
+    return InputError(cause, "Write a .csv or .jsonl file instead.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.text.folding import fold
 
 _TEXT_NAME = re.compile(
@@ -44,7 +44,7 @@ def match_column(name: str, columns: Sequence[str]) -> str | None:
         return name
     matches = [column for column in columns if fold(column) == fold(name)]
     if len(matches) > 1:
-        raise InputError(f"{name!r} could mean {listing(matches)}. Spell it exactly.")
+        raise InputError(f"{name!r} could mean {listing(matches)}.", "Spell it exactly.")
     return matches[0] if matches else None
 
 
@@ -87,14 +87,10 @@ def choose_text_column(samples: Mapping[str, Sequence[str]], where: str) -> str:
     candidates = candidates or [c for c in named if c in worded] or spaced or named
     if len(candidates) == 1:
         return candidates[0]
-    if candidates:
-        raise InputError(
-            f"Several columns of {where} may hold the text: {listing(candidates)}. "
-            "Choose with --column."
-        )
-    raise InputError(
-        f"No column of {where} looks like text. Choose from {listing(columns)} with --column."
-    )
+    cause = f"Several columns of {where} may hold the text: {listing(candidates)}."
+    if not candidates:
+        cause = f"No column of {where} looks like text. It has: {listing(columns)}."
+    raise InputError(cause, Phrase("Choose with {}.", Setting("columns")))
 
 
 def has_letter(cell: str) -> bool:

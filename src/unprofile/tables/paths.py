@@ -3,12 +3,11 @@
 import datetime
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from unprofile.tables.names import match_column
-from unprofile.tables.source import Changes
 from unprofile.text.folding import fold
 
 Keys = tuple[str | int, ...]
@@ -57,7 +56,7 @@ class Paths:
         """Every scalar at or below the column, with its exact place."""
         return [leaf for keys in self._keys[column] for leaf in _walk(row, keys, ())]
 
-    def ends(self, row: Any, columns: Sequence[str], depth: int | None = None) -> set[Keys]:
+    def places(self, row: Any, columns: Sequence[str], depth: int | None = None) -> set[Keys]:
         """The places at which these columns, or their first `depth` keys, start."""
         return {
             place
@@ -88,7 +87,7 @@ def _walk(value: Any, keys: Keys, place: Keys, descend: bool = True) -> Iterator
         yield place, value
 
 
-def edited(value: Any, changes: Changes, dropped: set[Keys], place: Keys = ()) -> Any:
+def edited(value: Any, changes: Mapping[Keys, str], dropped: set[Keys], place: Keys = ()) -> Any:
     """A copy with some strings replaced and some fields left out."""
     if isinstance(value, dict):
         return {

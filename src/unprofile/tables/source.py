@@ -1,14 +1,16 @@
-"""What every format provides: a stream of records, and a writer that changes only named cells."""
+"""What a format provides: a `Source` that reads a file, and writers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, TypeAlias, TypeVar
 
-from unprofile.errors import InputError, Phrase
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
 from unprofile.tables.names import listing, match_column
+from unprofile.tables.paths import Paths, as_text, edited
 
 SAMPLED_ROWS = 200
 _PROBLEMS_KEPT = 10
@@ -16,6 +18,8 @@ _PROBLEMS_KEPT = 10
 #: Where a text lies in its record: a column's position, or a path of keys and positions.
 Address = Any
 Changes = Mapping[Address, str]
+#: A row's typed values, by top-level column.
+Values = Mapping[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,38 +45,57 @@ class Record:
     row: Any = None
     #: Why the record is malformed. It never quotes the text.
     problem: str = ""
+    #: Where the row starts in `raw`, if more than the row is spelt there.
+    start: int = 0
 
 
-class Writer(ABC):
-    @abstractmethod
-    def write(self, record: Record, changes: Changes) -> None:
-        """Called in order for each record that stays, row or not."""
+@dataclass(frozen=True)
+class NewTable:
+    """What a writer must know before the first row of a new file."""
 
-    @abstractmethod
-    def finish(self) -> None: ...
+    format: str
+    columns: Sequence[str]
+    #: The columns whose cells must never become formulas.
+    defused: Collection[str] = ()
+    #: A format with typed columns reads these once, for their types.
+    examples: Iterable[Values] = ()
 
-    def abandon(self) -> None:  # noqa: B027
-        """Let go of the stream after a failure."""
+
+_Item = TypeVar("_Item")
+#: A writer is a generator that takes items with `yield`, then None once all are written. After a
+#: failure it is closed instead. A new file's items are `Values`, and a copy's are `Revision`s.
+Writer: TypeAlias = Generator[None, _Item | None, None]
+Revision = tuple[Record, Changes]
+
+
+@contextmanager
+def writing(writer: Writer[_Item]) -> Iterator[Callable[[_Item], None]]:
+    """Gives the function that writes one item."""
+    with closing(writer):
+        next(writer)
+        yield writer.send
+        with suppress(StopIteration):
+            writer.send(None)
 
 
 class Source(ABC):
     """One input file. It can be scanned any number of times, in constant memory."""
 
-    #: The key of this format in `formats.FORMATS`.
-    format: str
     #: What messages call a record's position.
     unit = "line"
     #: Whether a column's name is a path, so that `post` covers `post.body`.
     is_nested = False
 
-    def __init__(self, file: InputFile) -> None:
-        self.file = file
+    def __init__(self, file: InputFile, format: str) -> None:
+        self.file, self.format = file, format
         #: Nested fields appear by their paths.
         self.columns: list[str] = []
+        #: Each column's index in a record's row, where rows are flat.
+        self.positions: dict[str, int] = {}
         #: The header was guessed, so it could be a row of data.
         self.header_is_guess = False
         #: How the file was understood, where that is not obvious.
-        self.notes: list[str | Phrase] = []
+        self.notes: list[Phrase] = []
         # Filled by `survey`.
         self.rows = 0
         self.samples: dict[str, list[str]] = {}
@@ -84,21 +107,37 @@ class Source(ABC):
     @abstractmethod
     def scan(self) -> Iterator[Record]: ...
 
-    @abstractmethod
+    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
+        """Writes a copy without `drop`. It is sent each record that stays, row or not, in order."""
+        raise NotImplementedError(f"{self.format} can't be written back.")
+
+    def set_columns(self, positions: Mapping[str, int]) -> None:
+        if len(positions) > limits.MAX_COLUMNS:
+            cause = f"{self.file.name} has over {limits.MAX_COLUMNS:,} columns, which is the limit."
+            raise InputError(cause, "Save it with fewer.")
+        self.columns, self.positions = list(positions), dict(positions)
+
+    def value(self, record: Record, index: int) -> Any:
+        return record.row[index]
+
     def texts(self, record: Record, column: str) -> list[tuple[Address, str]]:
         """The row's strings in this column: one, none, or several inside a list."""
-
-    @abstractmethod
-    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> dict[str, Any]:
-        """The row by top-level column, typed, for writing in another format."""
-
-    @abstractmethod
-    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer:
-        """Writes this format, keeping everything but the changes and the dropped columns."""
+        index = self.positions[column]
+        value = self.value(record, index) if index < len(record.row) else None
+        return [(index, value)] if type(value) is str else []
 
     def cell(self, record: Record, column: str) -> str:
         """The cell as text, whatever its type."""
-        return "\n".join(text for _, text in self.texts(record, column))
+        index = self.positions[column]
+        return as_text(self.value(record, index)) if index < len(record.row) else ""
+
+    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
+        """The row for writing in another format."""
+        return {
+            column: changes[index] if index in changes else self.value(record, index)
+            for column, index in self.positions.items()
+            if index < len(record.row) and column not in drop
+        }
 
     def top_columns(self, drop: Sequence[str]) -> list[str]:
         """The keys of `values`."""
@@ -117,10 +156,18 @@ class Source(ABC):
 
     def find(self, name: str) -> str:
         if (column := self.match(name)) is None:
-            raise InputError(
-                f"{self.file.name} has no column {name!r}. It has: {listing(self.columns)}."
-            )
+            raise no_column_error(self.file.name, name, self.columns)
         return column
+
+    def note(self, fact: str, advice: str = "", *settings: Setting) -> None:
+        """The fact stays the note's first part, for callers that lack the settings."""
+        self.notes.append(Phrase("{} {}" if advice else "{}", fact, Phrase(advice, *settings)))
+
+    def note_titles(self, count: int) -> None:
+        if count and self.header_is_guess:
+            what = f"{count} {self.unit}{'s' if count > 1 else ''} above its header"
+            fact = f"{self.file.name} has {what}, taken for a title and not rewritten."
+            self.note(fact, "If the header is elsewhere, say so with {}.", Setting("header_row"))
 
     def survey(self) -> None:
         """Read to the end, so that a bad last line is reported before hours of work."""
@@ -163,9 +210,41 @@ class Source(ABC):
                 )
 
 
-def require_few_columns(count: int, file: InputFile) -> None:
-    if count > limits.MAX_COLUMNS:
-        raise InputError(
-            f"{file.name} has over {limits.MAX_COLUMNS:,} columns, which is the limit. "
-            "Save it with fewer."
-        )
+class NestedSource(Source):
+    """Its rows are trees, and a column's name is a path."""
+
+    is_nested = True
+
+    def __init__(self, file: InputFile, format: str) -> None:
+        super().__init__(file, format)
+        self.paths = Paths()
+        self.top: dict[str, None] = {}
+
+    def tree(self, record: Record, column: str | None = None) -> Any:
+        """The row, or at least the branch of it that holds `column`."""
+        return record.row
+
+    def match(self, name: str) -> str | None:
+        return self.paths.match(name)
+
+    def texts(self, record: Record, column: str) -> list[tuple[Address, str]]:
+        row = self.tree(record, column)
+        if type(row) is dict and type(text := row.get(column)) is str and "." not in column:
+            return [((column,), text)]
+        return [leaf for leaf in self.paths.walk(row, column) if type(leaf[1]) is str]
+
+    def cell(self, record: Record, column: str) -> str:
+        leaves = self.paths.walk(self.tree(record, column), column)
+        # Pandas writes a missing number as NaN.
+        return "\n".join(as_text(value) for _, value in leaves if value == value)
+
+    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
+        row = edited(tree := self.tree(record), changes, self.paths.places(tree, drop))
+        return row if isinstance(row, dict) else {"text": row}
+
+    def top_columns(self, drop: Sequence[str]) -> list[str]:
+        return [column for column in self.top if column not in drop]
+
+
+def no_column_error(where: str, name: str, columns: Sequence[str]) -> InputError:
+    return InputError(f"{where} has no column {name!r}.", f"It has: {listing(columns)}.")

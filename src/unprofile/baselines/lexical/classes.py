@@ -10,6 +10,7 @@ from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.profiles.store import Profile
 from unprofile.profiles.words import find_words
+from unprofile.text.decoding import declared_codec, find_codec
 from unprofile.text.folding import fold_label
 
 MAX_LIST_BYTES = 20_000_000
@@ -76,7 +77,9 @@ def _read_words(path: Path) -> list[str]:
     if path.stat().st_size > MAX_LIST_BYTES:
         raise InputError(f"{path} is over {MAX_LIST_BYTES // 10**6} MB. Give a shorter word list.")
     words, skipped = [], 0
-    for line in _decode(path.read_bytes()).splitlines():
+    codec, mark = declared_codec(content := path.read_bytes())
+    text = content[len(mark) :].decode(codec or find_codec([content], str(path)), "replace")
+    for line in text.splitlines():
         if line.strip() and not line.lstrip().startswith("#"):
             found = find_words(line)
             if len(found) == 1:
@@ -88,11 +91,3 @@ def _read_words(path: Path) -> list[str]:
     if skipped:
         logger.info(f"Skipped {skipped:,} lines of {path.name} that are not one word.")
     return words
-
-
-def _decode(content: bytes) -> str:
-    try:
-        is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")

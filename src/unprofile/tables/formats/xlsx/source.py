@@ -8,15 +8,20 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from unprofile.errors import InputError
+from openpyxl import load_workbook
+
+from unprofile.errors import InputError, Phrase, Setting
+from unprofile.notices import logger
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
-from unprofile.tables.header import find_header, names_text, title_note
+from unprofile.tables.formats.xlsx.cells import decode_text
+from unprofile.tables.formats.xlsx.patch import patch_workbook
+from unprofile.tables.formats.xlsx.references import Removal
+from unprofile.tables.formats.xlsx.sheet import SheetPatch
+from unprofile.tables.header import find_header, names_text
 from unprofile.tables.names import listing, unique_names
 from unprofile.tables.paths import as_text
-from unprofile.tables.source import Address, Changes, Reading, Record, Source, Writer
-from unprofile.tables.xlsx.cells import decode_text
-from unprofile.tables.xlsx.patch import WorkbookWriter
+from unprofile.tables.source import Reading, Record, Revision, Source, Writer
 from unprofile.text.folding import fold
 
 _SNIFFED_ROWS = 300
@@ -32,10 +37,10 @@ _TELLING_PARTS = {
 
 
 class WorkbookSource(Source):
-    format, unit = "xlsx", "row"
+    unit = "row"
 
     def __init__(self, file: InputFile, reading: Reading) -> None:
-        super().__init__(file)
+        super().__init__(file, "xlsx")
         with file.open_packed() as stream, warnings.catch_warnings():
             # openpyxl warns of features that it would not save, and it saves nothing here.
             warnings.simplefilter("ignore")
@@ -45,37 +50,32 @@ class WorkbookSource(Source):
                 raise
             # A damaged workbook fails in openpyxl with whatever its parser met first.
             except Exception:
-                raise InputError(
-                    f"{file.name} is not an xlsx workbook, or is damaged. Save it again as xlsx."
-                ) from None
+                cause = f"{file.name} is not an xlsx workbook, or is damaged."
+                raise InputError(cause, "Save it again as xlsx.") from None
+        self.header_is_guess, self.header_row = reading.header_row is None, reading.header_row or 0
         head = _as_texts(self._rows[:_SNIFFED_ROWS])
-        if reading.header_row is None:
-            index = find_header(head, reading.expected)
-            self.header_row = 0 if index is None else index + 1
-            if titles := sum(any(map(str.strip, row)) for row in head[: index or 0]):
-                self.notes.append(title_note(file.name, titles, "row"))
-        elif reading.header_row > len(self._rows):
-            raise InputError(f"{file.name} has no row {reading.header_row}. Check --header-row.")
-        else:
-            self.header_row = reading.header_row
-        self.header_is_guess = reading.header_row is None
+        if self.header_is_guess and (index := find_header(head, reading.expected)) is not None:
+            self.header_row = index + 1
+            self.note_titles(sum(any(map(str.strip, row)) for row in head[:index]))
+        if self.header_row > len(self._rows):
+            fix = Phrase("Check {}.", Setting("header_row"))
+            raise InputError(f"{file.name} has no row {reading.header_row}.", fix)
         table = self._rows[max(0, self.header_row - 1) :]
         used = {i for row in table for i, value in enumerate(row) if value is not None}
         header = _as_texts(table[:1])[0] if self.header_row else []
         header += [""] * (max(used, default=-1) + 1 - len(header))
         names = unique_names(name.strip() for name in header)
-        self.positions = {names[index]: index for index in sorted(used)}
-        self.columns = list(self.positions)
+        self.set_columns({names[index]: index for index in sorted(used)})
+        self._blank = (None,) * len(names)
 
     def _load(self, stream: IO[bytes], reading: Reading) -> None:
-        from openpyxl import load_workbook
-
         with zipfile.ZipFile(stream) as archive:
             limit = min(limits.MAX_WORKBOOK_BYTES, limits.unpacked_limit(self.file.size))
             if sum(info.file_size for info in archive.infolist()) > limit:
                 raise InputError(
                     f"{self.file.name} unpacks to over {limits.in_megabytes(limit)}, the limit "
-                    "for a workbook of its size. Save the sheet as CSV."
+                    "for a workbook of its size.",
+                    "Save the sheet as CSV.",
                 )
             self._parts = _telling_parts(archive)
         workbook = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
@@ -92,7 +92,8 @@ class WorkbookSource(Source):
             if cells > limits.MAX_SHEET_CELLS or len(self._rows) > limits.MAX_SHEET_ROWS:
                 raise InputError(
                     f"{self.file.name} has over {limits.MAX_SHEET_CELLS:,} cells or "
-                    f"{limits.MAX_SHEET_ROWS:,} rows, the limits for a sheet. Save it as CSV."
+                    f"{limits.MAX_SHEET_ROWS:,} rows, the limits for a sheet.",
+                    "Save it as CSV.",
                 )
 
     def _choose(self, sheets: Sequence[Any], reading: Reading) -> Any:
@@ -101,7 +102,9 @@ class WorkbookSource(Source):
                 if fold(sheet.title) == fold(reading.sheet):
                     return sheet
             titles = listing([sheet.title for sheet in sheets])
-            raise InputError(f"{self.file.name} has no sheet {reading.sheet!r}. It has: {titles}.")
+            raise InputError(
+                f"{self.file.name} has no sheet {reading.sheet!r}.", f"It has: {titles}."
+            )
         if len(sheets) == 1:
             return sheets[0]
 
@@ -116,47 +119,41 @@ class WorkbookSource(Source):
             return is_expected, is_named, sheet.sheet_state == "visible", size
 
         chosen = max(sheets, key=merit)
-        self.notes.append(
-            f"Of the sheets in {self.file.name}, {chosen.title!r} is read. "
-            "If another is meant, name it with --sheet."
-        )
+        fact = f"Of the sheets in {self.file.name}, {chosen.title!r} is read."
+        self.note(fact, "If another is meant, name it with {}.", Setting("sheet"))
         return chosen
 
     def scan(self) -> Iterator[Record]:
         for number, row in enumerate(self._rows, 1):
             is_row = number > self.header_row and any(value is not None for value in row)
-            yield Record(number, row=row if is_row else None)
+            yield Record(number, row=row + self._blank[len(row) :] if is_row else None)
 
-    def _value(self, record: Record, column: str) -> Any:
-        index = self.positions[column]
-        value = record.row[index] if index < len(record.row) else None
+    def value(self, record: Record, index: int) -> Any:
+        value = record.row[index]
         # A sheet has no type for a day alone.
         if isinstance(value, datetime.datetime) and value.time() == datetime.time():
             return value.date()
         return value
 
-    def texts(self, record: Record, column: str) -> list[tuple[Address, str]]:
-        value = self._value(record, column)
-        return [(self.positions[column], value)] if type(value) is str else []
-
-    def cell(self, record: Record, column: str) -> str:
-        return as_text(self._value(record, column))
-
-    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> dict[str, Any]:
-        return {
-            column: changes.get(self.positions[column], self._value(record, column))
-            for column in self.top_columns(drop)
-        }
-
     def leftovers(self) -> list[str]:
         sheets = [f"other sheets ({listing(self._other_sheets)})"] if self._other_sheets else []
         return sheets + self._parts
 
-    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer:
-        dropped = [self.positions[column] + 1 for column in drop]
-        return WorkbookWriter(
-            self.file, self.sheet_part, self.sheet_name, len(self._rows), dropped, stream
-        )
+    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
+        unwritten, new = set(range(1, len(self._rows) + 1)), {}
+        while revision := (yield):
+            record, changes = revision
+            unwritten.discard(record.line)
+            if changes:
+                new[record.line] = {index + 1: text for index, text in changes.items()}
+        columns = Removal(self.positions[column] + 1 for column in drop)
+        patch = SheetPatch(self.sheet_name, new, Removal(unwritten), columns)
+        if patch.moves_cells:
+            logger.info(
+                f"Since cells move, {self.sheet_name!r} loses any merges, filters, comments and "
+                "links, and the workbook's calculated formulas become their values."
+            )
+        patch_workbook(self.file, self.sheet_part, patch, stream)
 
 
 def _as_texts(rows: Sequence[Sequence[Any]]) -> list[list[str]]:

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from unprofile.tables.xlsx.cells import attribute, column_letters, column_number, element, text_cell
-from unprofile.tables.xlsx.references import Removal, reads_columns, shifted
+from openpyxl.utils import column_index_from_string as column_number
+from openpyxl.utils import get_column_letter as column_letters
+
+from unprofile.tables.formats.xlsx.cells import attribute, element, text_cell
+from unprofile.tables.formats.xlsx.references import Removal, reads_columns, shifted
 
 _ROW, _CELL, _FORMULA, _VALUE = element("row"), element("c"), element("f"), element("v")
 _COLUMN, _NO_COLUMNS = element("col"), re.compile(r"<(\w+:|)cols>\s*</\1cols>")
@@ -26,7 +29,8 @@ class SheetPatch:
         self._stale_columns = {c for row in changes.values() for c in row} | columns.numbers
         self._stale_shared: set[str | None] = set()
         self.moves_cells = bool(rows.numbers or columns.numbers)
-        self.applied = 0
+        #: How many of the changes are yet to be made.
+        self.pending = sum(map(len, changes.values()))
         self.used_strings: set[int] = set()
 
     def data_sheet(self, xml: str) -> str:
@@ -63,7 +67,7 @@ class SheetPatch:
                 return self._kept_cell(cell, attributes, True)
             reference = f"{column_letters(self._columns.first(column))}{new_number}"
             if column in changes:
-                self.applied += 1
+                self.pending -= 1
                 return text_cell(
                     reference, changes[column], attribute(attributes, "s"), cell["prefix"]
                 )

@@ -2,9 +2,9 @@
 
 import re
 import zipfile
+from typing import IO, Any
 from xml.sax.saxutils import escape
 
-from unprofile.errors import InputError
 from unprofile.tables import limits
 
 # What XML can't hold is spelt _x0007_, and so is an underscore that would read as such a code.
@@ -14,34 +14,19 @@ _NEEDS_CODE = re.compile(
 _CODE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
-def column_letters(number: int) -> str:
-    letters = ""
-    while number:
-        number, remainder = divmod(number - 1, 26)
-        letters = chr(ord("A") + remainder) + letters
-    return letters
-
-
-def column_number(letters: str) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number
-
-
 def decode_text(text: str) -> str:
     return _CODE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
-def text_cell(reference: str, text: str, style: str | None = None, prefix: str = "") -> str:
-    """A cell typed as text, which no first character can make a formula."""
+def encode_text(text: str, reference: str) -> str:
     if len(text) > limits.MAX_SHEET_CELL_CHARACTERS:
-        raise InputError(
-            f"Cell {reference} would have {len(text):,} characters, and Excel's limit is "
-            f"{limits.MAX_SHEET_CELL_CHARACTERS:,}. Write a .csv or .jsonl file instead."
-        )
-    coded = _NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-    body = escape(coded, {"\r": "&#13;"})
+        raise limits.sheet_cell_error(f"Cell {reference}", len(text))
+    return _NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def text_cell(reference: str, text: str, style: str | None, prefix: str) -> str:
+    """A cell typed as text, which no first character can make a formula."""
+    body = escape(encode_text(text, reference), {"\r": "&#13;"})
     styled = f' s="{style}"' if style else ""
     return (
         f'<{prefix}c r="{reference}"{styled} t="inlineStr"><{prefix}is>'
@@ -63,8 +48,10 @@ def element(names: str) -> re.Pattern[str]:
     )
 
 
-def member(name: str) -> zipfile.ZipInfo:
-    """Its date is always 1980, so that equal runs give equal bytes."""
-    info = zipfile.ZipInfo(name)
-    info.compress_type = zipfile.ZIP_DEFLATED
-    return info
+class Archive(zipfile.ZipFile):
+    """A new zip file whose members are all dated 1980, so that equal runs give equal bytes."""
+
+    def open(self, name: Any, mode: Any = "r", *args: Any, **settings: Any) -> IO[bytes]:
+        info = zipfile.ZipInfo(getattr(name, "filename", name))
+        info.compress_type, info.file_size = zipfile.ZIP_DEFLATED, getattr(name, "file_size", 0)
+        return super().open(info, mode, *args, **settings)

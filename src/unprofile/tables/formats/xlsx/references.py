@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
 from html import unescape
 
-from unprofile.tables.xlsx.cells import column_letters, column_number
+from openpyxl.utils import column_index_from_string as column_number
+from openpyxl.utils import get_column_letter as column_letters
 
 _CORNER = r"\$?[A-Z]{1,3}\$?\d{1,7}"
 _REFERENCE = re.compile(

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
-from unprofile.tables.csv_syntax import line_end
-from unprofile.tables.encoding import Encoding
-from unprofile.tables.files import InputFile
-from unprofile.tables.source import Address, Changes, Record, Source, Writer
+from unprofile.tables.files import InputFile, utf8
+from unprofile.tables.formats.csv_syntax import line_end
+from unprofile.tables.paths import as_text
+from unprofile.tables.source import NewTable, Reading, Record, Revision, Source, Values, Writer
 
 _FENCE = re.compile(r"\s{0,8}(`{3,}(?=[^`]*$)|~{3,})")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
@@ -21,11 +21,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class ProseSource(Source):
     """A row is a paragraph in Markdown and in text that has paragraphs, and else a line."""
 
-    def __init__(self, file: InputFile, encoding: Encoding, format: str) -> None:
-        super().__init__(file)
-        self.format, self.encoding, self.columns = format, encoding, ["text"]
-        with closing(encoding.lines(file)) as lines:  # type: ignore[type-var]
-            head = [line.strip()[:200] for line in islice(lines, 300)]
+    def __init__(self, file: InputFile, reading: Reading) -> None:
+        super().__init__(file, format := reading.format or "txt")
+        self.set_columns({"text": 0})
+        head = [line.strip()[:200] for line in islice(file.lines(), 300)]
         gaps = "\n".join(head).strip().count("\n\n")
         has_fence = sum(line.startswith("```") for line in head) >= 2
         self.by_line = not (
@@ -37,16 +36,15 @@ class ProseSource(Source):
         self._has_code = False
 
     def scan(self) -> Iterator[Record]:
-        lines = self.encoding.lines(self.file)
         number = 1
-        for block, is_prose in self._blocks(lines):
+        for block, is_prose in self._blocks(self.file.lines()):
             raw = "".join(block)
             if not is_prose:
                 yield Record(number, raw)
-            elif fault := self.encoding.fault(raw):
+            elif fault := self.file.fault(raw):
                 yield Record(number, raw, problem=fault)
             else:
-                yield Record(number, raw, _LINE_END.sub("\n", raw.removesuffix(line_end(raw))))
+                yield Record(number, raw, [_LINE_END.sub("\n", raw.removesuffix(line_end(raw)))])
             number += len(block)
 
     def _blocks(self, lines: Iterator[str]) -> Iterator[tuple[list[str], bool]]:
@@ -73,14 +71,29 @@ class ProseSource(Source):
         found = {"front matter": self._front_matter, "code blocks": self._has_code}
         return [what for what, present in found.items() if present]
 
-    def texts(self, record: Record, column: str) -> list[tuple[Address, str]]:
-        return [(0, record.row)]
+    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
+        stream.write(self.file.mark)
+        while revision := (yield):
+            raw, changes = revision[0].raw, revision[1]
+            if changes:
+                first_end = _LINE_END.search(raw)
+                joint = " " if self.by_line else first_end[0] if first_end else "\n"
+                raw = _LINE_END.sub(joint, changes[0]) + line_end(raw)
+            stream.write(self.file.encode(raw))
 
-    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> dict[str, Any]:
-        return {"text": changes.get(0, record.row)}
 
-    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer:
-        return _ProseWriter(self, stream)
+read = ProseSource
+
+
+def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
+    if (count := len(table.columns)) != 1:
+        cause = f"A .{table.format} file holds one column, and this table has {count}."
+        fix = "Write a .csv or .jsonl file, or leave the others out with {}."
+        raise InputError(cause, Phrase(fix, Setting("drop")))
+    while (row := (yield)) is not None:
+        text = as_text(row.get(table.columns[0]))
+        is_line = table.format == "txt"
+        stream.write(utf8(" ".join(text.splitlines()) + "\n" if is_line else text + "\n\n"))
 
 
 def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[str], bool]]:
@@ -102,20 +115,3 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[str], bool]]:
             block, size, fence = [], 0, ""
     if block:
         yield block, False
-
-
-class _ProseWriter(Writer):
-    def __init__(self, source: ProseSource, stream: IO[bytes]) -> None:
-        self._source, self._stream = source, stream
-        stream.write(source.encoding.mark)
-
-    def write(self, record: Record, changes: Changes) -> None:
-        raw = record.raw
-        if changes:
-            first_end = _LINE_END.search(raw)
-            joint = " " if self._source.by_line else first_end[0] if first_end else "\n"
-            raw = _LINE_END.sub(joint, changes[0]) + line_end(raw)
-        self._stream.write(self._source.encoding.encode(raw))
-
-    def finish(self) -> None:
-        pass

@@ -16,7 +16,6 @@ _BACKSLASHED = re.compile(r' *"((?:[^"\\]++|\\.)*+)" *')
 _OPENING = re.compile(r' *"')
 _INSIDE = re.compile(r'(?:[^"]++|"")*+')
 _CLOSING = re.compile(r'" *')
-UNCLOSED = "a quote opens and is never closed"
 
 
 def split_records(lines: Iterable[str], separator: str | None) -> Iterator[Record]:
@@ -24,12 +23,12 @@ def split_records(lines: Iterable[str], separator: str | None) -> Iterator[Recor
     return _Splitter(lines, separator).records()
 
 
+def split_lines(text: str) -> list[str]:
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+
+
 def line_end(raw: str) -> str:
     return "\r\n" if raw.endswith("\r\n") else raw[-1] if raw.endswith(("\n", "\r")) else ""
-
-
-def is_quoted(field: str) -> bool:
-    return '"' in field and _QUOTED.fullmatch(field) is not None
 
 
 def unquote(field: str) -> str:
@@ -42,18 +41,13 @@ def unquote(field: str) -> str:
     return field
 
 
-def quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
 def spell(text: str, separator: str, like: str = "") -> str:
     """The field for `text`, quoted if it must be or if the field that it replaces was."""
-    special = [separator, "\n", "\r", '"']
-    if is_quoted(like) or _OPENING.match(text):
-        return quote(text)
+    must_quote = (like and _QUOTED.fullmatch(like)) or _OPENING.match(text)
     # A file that leaves its quotes or, in a single column, its commas bare keeps that habit.
-    if any(mark in text and (mark not in like or like != unquote(like)) for mark in special):
-        return quote(text)
+    marks = (mark for mark in (separator, "\n", "\r", '"') if mark in text)
+    if must_quote or any(mark not in like or like != unquote(like) for mark in marks):
+        return '"' + text.replace('"', '""') + '"'
     return text
 
 
@@ -74,10 +68,9 @@ class _Splitter:
                 number += 1
                 continue
             taken = [line]
-            if (fields := self._fields(taken)) is not None:
-                yield Record(number, "".join(taken), fields)
-            else:
-                yield Record(number, "".join(taken), problem=UNCLOSED)
+            fields = self._fields(taken)
+            problem = "a quote opens and is never closed" if fields is None else ""
+            yield Record(number, "".join(taken), fields, problem)
             number += len(taken)
 
     def _next_line(self) -> str:

@@ -1,0 +1,87 @@
+"""Tell a file's format, and open a file or a folder of files."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from unprofile.errors import InputError, Phrase, Setting
+from unprofile.notices import logger
+from unprofile.tables.files import InputFile
+from unprofile.tables.formats import FORMATS, SUFFIXES, format_of
+from unprofile.tables.names import listing
+from unprofile.tables.source import Reading, Source
+
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": ("an old or locked Office file", "Save it as unprotected xlsx."),
+    b"%PDF-": ("a PDF file", "Save its text as txt."),
+    b"BZh91AY": ("packed with bzip2", "Unpack it first."),
+    b"\xfd7zXZ": ("packed with xz", "Unpack it first."),
+    b"\x28\xb5\x2f\xfd": ("packed with zstd", "Unpack it first."),
+    b"SQLite format": ("a database", "Export a table as CSV."),
+    b"{\\rtf": ("an RTF file", "Save it as txt."),
+}
+
+
+def open_sources(path: str | os.PathLike[str], reading: Reading) -> list[Source]:
+    """One surveyed source for a file, or one for each file below a folder, in order of name."""
+    path = Path(path)
+    if not path.is_dir():
+        return [open_source(InputFile.from_path(path), reading)]
+    files, others = [], []
+    for folder, subfolders, names in os.walk(path):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        # Excel marks an open workbook with a file named ~$NAME.
+        for file in (Path(folder, n) for n in sorted(names) if not n.startswith((".", "~$"))):
+            if format_of(file) and file.is_file():
+                files.append(file)
+            else:
+                others.append(str(file.relative_to(path)))
+    if not files:
+        raise InputError(f"The folder {path} has no file ending in {', '.join(SUFFIXES)}.")
+    if others:
+        logger.warning(f"Left out of {path}, as their formats are not known: {listing(others)}.")
+    return [open_source(InputFile.from_path(file), reading) for file in files]
+
+
+def open_source(file: InputFile, reading: Reading) -> Source:
+    if (reading.header_row or 0) < 0:
+        cause = Phrase("{} counts from 1.", Setting("header_row"))
+        raise InputError(cause, "Give 0 for a table with no header.")
+    format = "txt" if file.is_one_text else _declared_format(file, reading)
+    if not file.is_one_text and not (format and FORMATS[format].magic):
+        file = file.decoded(reading.encoding)
+    format = format or _recognised_format(file, reading)
+    source: Source = FORMATS[format].module.read(file, replace(reading, format=format))
+    if not file.codec.startswith("utf") and not reading.encoding:
+        fact = f"{file.name} is not UTF-8 and is read as {file.codec}."
+        source.note(fact, "If that is wrong, name its encoding with {}.", Setting("encoding"))
+    source.survey()
+    return source
+
+
+def _declared_format(file: InputFile, reading: Reading) -> str | None:
+    """By the file's first bytes, the caller's word or the extension, in that order."""
+    format = format_of(Path(f"x.{reading.format.lstrip('.')}" if reading.format else file.name))
+    if reading.format and format is None:
+        raise InputError(
+            f"Unknown format {reading.format!r}.", f"Choose from: {', '.join(FORMATS)}."
+        )
+    head = file.head(16)
+    if not head and format and FORMATS[format].magic:
+        raise InputError(f"{file.name} is empty.", "Export it again.")
+    for magic, (kind, fix) in _UNREADABLE.items():
+        if head.startswith(magic):
+            raise InputError(f"{file.name} is {kind}.", fix)
+    for name, entry in FORMATS.items():
+        if entry.magic and head.startswith(entry.magic):
+            return name
+    # Spreadsheets export tables as .txt.
+    return None if format == "txt" and not reading.format else format
+
+
+def _recognised_format(file: InputFile, reading: Reading) -> str:
+    with file.open_text() as stream:
+        head = stream.read(2**16)
+    modules = dict.fromkeys(entry.module for entry in FORMATS.values() if not entry.magic)
+    found = (m.recognise(head, reading) for m in modules if hasattr(m, "recognise"))
+    return next(filter(None, found), "txt")
