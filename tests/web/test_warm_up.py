@@ -94,5 +94,5 @@ def test_the_page_sends_the_chosen_strength_method_and_pivot(open_page, server):
     assert sent_after(page.get_by_label("Strong", exact=True).check)["strength"] == "strong"
     sent_after(lambda: page.select_option("#method", "Back-translation"))
     body = sent_after(lambda: page.select_option("#pivot", "French"))
-    assert (body["method"], body["pivot"]) == (["backtranslate"], ["fr"])
+    assert (body["method"], body["pivot"]) == ("backtranslate", "fr")
     expect(page.locator("#copy")).to_be_enabled()
