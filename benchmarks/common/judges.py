@@ -16,9 +16,9 @@ from benchmarks.common.rows import Rows
 from benchmarks.common.saving import TRIAL, remembered
 from unprofile import InputError, UnprofileError
 from unprofile.audit import audit
-from unprofile.audit.cola import read_cola
-from unprofile.audit.cost import meteor_scores
-from unprofile.audit.wordnet import find_wordnet, load_wordnet
+from unprofile.audit.cost.cola import read_cola
+from unprofile.audit.cost.metrics import meteor_scores
+from unprofile.audit.cost.wordnet import find_wordnet, load_wordnet
 from unprofile.models.judges import GrammarJudge, train_judge
 from unprofile.profiles.ngrams import NgramClassifier, normalise
 

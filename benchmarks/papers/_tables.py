@@ -11,7 +11,7 @@ from benchmarks.common.entrants import NEUTRAL
 from benchmarks.common.saving import OUT
 from benchmarks.papers import _published
 from benchmarks.papers._running import FOLDER
-from unprofile.audit.p_mean import p_mean
+from unprofile.audit.cost.p_mean import p_mean
 from unprofile.registry import METHODS, TRAINED
 
 Scores = dict[str, dict[str, Any]]

@@ -3,7 +3,7 @@
 import argparse
 
 from benchmarks.papers._published import YELP
-from unprofile.audit.p_mean import p_mean
+from unprofile.audit.cost.p_mean import p_mean
 
 
 def main(arguments: argparse.Namespace) -> None:

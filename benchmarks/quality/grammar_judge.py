@@ -7,7 +7,7 @@ from sklearn.metrics import matthews_corrcoef
 from benchmarks.common.figures import report
 from benchmarks.common.judges import grammar_judge
 from benchmarks.common.saving import TRIAL
-from unprofile.audit.cola import read_cola
+from unprofile.audit.cost.cola import read_cola
 
 NEEDS = ["cola"]
 

@@ -126,6 +126,8 @@ METHODS = {
 }
 #: Needs no model, so a server always offers it, and other wordings start from it.
 BASIC_METHOD = "plain"
+#: What `compare` runs to show the cost of reading labels, when no named method reads them.
+LABEL_READING_EXAMPLE = "sim60"
 TRAINED = tuple(name for name, entry in METHODS.items() if entry.is_trained)
 
 

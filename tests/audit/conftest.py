@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from unprofile.audit import cost
+from unprofile.audit.cost import metrics
 
 WORDS = [f"{a}{b}{c}q" for a in "bdfgklmnprst" for b in "aeiou" for c in "klmnrs"]
 MARKERS = {"a": "zzyzx", "b": "qwerty", "c": "vuvuzela"}
@@ -49,7 +49,7 @@ def save(tmp_path):
 @pytest.fixture(autouse=True)
 def _no_wordnet(monkeypatch):
     """So that results do not depend on what this machine has installed."""
-    monkeypatch.setattr(cost, "find_wordnet", lambda: None)
+    monkeypatch.setattr(metrics, "find_wordnet", lambda: None)
 
 
 @pytest.fixture(scope="session")

@@ -28,7 +28,7 @@ def test_a_released_label_and_an_unused_author_column_are_warned_of(posts):
     rows = [row | {"author": row["writer"]} for row in posts(40)]
     warnings = " ".join(audit(rows, rows, attribute="label", neural=False).warnings)
     assert "holds the column 'label' itself" in warnings
-    assert "add --author author" in warnings
+    assert "The column 'author' was not used" in warnings
 
 
 def test_a_label_left_in_the_spacing_is_warned_of(posts, scrub):

@@ -2,10 +2,11 @@ import pytest
 from typer.testing import CliRunner
 
 from unprofile import InputError
-from unprofile.audit import audit, cost
-from unprofile.audit.cola import read_cola
-from unprofile.audit.p_mean import p_mean
-from unprofile.audit.prose import as_prose, opening_passages
+from unprofile.audit import audit
+from unprofile.audit.cost import metrics
+from unprofile.audit.cost.cola import read_cola
+from unprofile.audit.cost.p_mean import p_mean
+from unprofile.audit.spacing import detokenise, opening_passages
 from unprofile.cli.app import app
 from unprofile.models import hub, judges
 from unprofile.models.defaults import DEFAULT_EMBEDDER
@@ -19,7 +20,7 @@ LOST = ["The food is very good.", "Trains run on time in Japan.", ""]
 def test_real_models_tell_kept_meaning_from_lost(monkeypatch):
     options = {"similarity_model": DEFAULT_EMBEDDER}
     # GAR has its own test, and its published judge is a large download.
-    monkeypatch.setattr(cost.Cost, "_gar", lambda _: cost.not_measured("Not tested.", ""))
+    monkeypatch.setattr(metrics.Cost, "_gar", lambda *_: metrics.not_measured("Not tested.", ""))
     kept, lost = (audit(BEFORE, after, **options).to_dict()["cost"] for after in (KEPT, LOST))
     assert lost["similarity"]["value"] < 40 < 90 < kept["similarity"]["value"]
     assert (lost["entailment"]["value"], kept["entailment"]["value"]) == (0, 100)
@@ -89,7 +90,7 @@ def test_p_mean_follows_the_papers_yelp_table(columns, expected):
 
 
 def test_a_sample_is_sized_by_tokens_and_stated(posts, scrub, monkeypatch):
-    monkeypatch.setitem(cost._TOKENS, "meteor", 23 * 40)
+    monkeypatch.setitem(metrics._TOKENS, "meteor", 23 * 40)
     rows = posts(100)
     meteor = audit(rows, scrub(rows), neural=False).to_dict()["cost"]["meteor"]
     assert meteor["signature"].endswith("rows=40/100")
@@ -105,4 +106,4 @@ def test_long_texts_are_cut_at_the_same_sentence():
 
 def test_tokenised_text_is_shown_to_models_as_prose():
     tokenised = "i did n't pay $ 3.50 ( a so-so deal ) . `` fine '' , he said"
-    assert as_prose(normalise(tokenised)) == 'I didn\'t pay $3.50 (a so-so deal). "fine", he said'
+    assert detokenise(normalise(tokenised)) == 'I didn\'t pay $3.50 (a so-so deal). "fine", he said'

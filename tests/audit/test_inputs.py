@@ -46,7 +46,7 @@ def test_unlabelled_empty_and_rare_rows_are_skipped_and_counted(posts):
         (list, {"task": "mood"}, "no column 'mood'"),
         (list, {"column": "body"}, "no column 'body'"),
         (list, {"attackers": ["psychic"]}, "Unknown attacker"),
-        (list, {"task_data": ["x"]}, "Add --task"),
+        (list, {"task_data": ["x"]}, "Add `task`"),
         (list, {"sample": 0}, "at least 1"),
     ],
 )

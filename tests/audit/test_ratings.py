@@ -1,13 +1,15 @@
 import json
 import zipfile
 
+import krippendorff
+import numpy as np
 import pytest
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from unprofile import InputError
-from unprofile.audit.rating_sheets import export_sheets
-from unprofile.audit.ratings import score_sheets
+from unprofile.audit.ratings.scoring import _alpha, score_sheets
+from unprofile.audit.ratings.sheets import export_sheets
 from unprofile.cli.app import app
 
 # The worked example of Krippendorff's "Computing Krippendorff's Alpha-Reliability": ordinal 0.815.
@@ -63,6 +65,15 @@ def test_alpha_is_krippendorffs_ordinal_one(tmp_path):
     assert score_sheets(tmp_path / "sheets")["alpha"]["content"] == 0.815
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_alpha_agrees_with_the_reference_library(seed):
+    rng = np.random.default_rng(seed)
+    ratings = np.clip(rng.integers(1, 6, 30) + rng.integers(-1, 2, (2 + seed % 4, 30)), 1, 5)
+    ratings = np.where(rng.random(ratings.shape) < 0.3, np.nan, ratings)
+    expected = krippendorff.alpha(ratings, level_of_measurement="ordinal")
+    assert _alpha(ratings) == pytest.approx(expected, abs=0.00051)
+
+
 def test_a_text_never_becomes_a_formula(tmp_path):
     texts = ["=1+1", "#N/A", "bell \x07"]
     (sheet,) = export_sheets(texts, {"x": texts}, tmp_path / "sheets", raters=1)
@@ -84,7 +95,7 @@ def test_a_foreign_or_damaged_sheet_is_refused(tmp_path):
     with pytest.raises(InputError, match="no item of this key"):
         score_sheets(tmp_path / "a", [other])
     other.write_text("not a workbook")
-    with pytest.raises(InputError, match="not a readable"):
+    with pytest.raises(InputError, match="is damaged"):
         score_sheets(tmp_path / "b")
     with pytest.raises(InputError, match="missing or damaged"):
         score_sheets(tmp_path)

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from unprofile import InputError
-from unprofile.audit import audit
-from unprofile.audit.plot import privacy_utility_svg, save_privacy_utility
+from unprofile.audit import Report, audit
+from unprofile.audit.report.plot import save_privacy_utility
 from unprofile.cli.app import app
 
 MARKUP = "<script>alert(1)</script><img src=x> $\\frac$ [/bold] {{ 7 * 7 }} \x1b[2J"
@@ -106,9 +106,20 @@ def test_a_page_without_labels_says_that_privacy_was_not_measured():
 def test_several_methods_share_one_plot(posts, scrub, tmp_path):
     rows = posts(40)
     reports = {
-        name: audit(rows, texts, attribute="label", task="topic", neural=False).to_dict()
+        name: audit(rows, texts, attribute="label", task="topic", neural=False).results
         for name, texts in {"scrubbed": scrub(rows), "copied": rows}.items()
     }
-    assert all(name in privacy_utility_svg(reports) for name in reports)
-    save_privacy_utility(reports, tmp_path / "plot.png")
+    for kind in ("png", "svg"):
+        save_privacy_utility(reports, "label", tmp_path / f"plot.{kind}", kind)
+    assert all(name in (tmp_path / "plot.svg").read_text() for name in reports)
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_typed_results_and_the_json_hold_the_same(posts, scrub):
+    rows = posts(100)
+    report = audit(rows, rows, attribute="label", neural=False)
+    data = json.loads(report.to_json())
+    assert report.results.attribute.retrained.f1 == data["attribute"]["retrained"]["f1"]
+    assert "class" in data["attribute"]["leaking_words"][0]
+    assert "edge_removed" not in data["attribute"]["original"]
+    assert Report(data, scrub(rows), scrub(rows)).to_dict() == data

@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from unprofile.audit import folds
-from unprofile.audit.scores import Bootstrap, score_guesses
+from unprofile.audit.attack.scores import Bootstrap, Guesses, score_guesses
 
 
 def figures(probabilities, truth, groups):
     bootstrap = Bootstrap(groups, truth, cross_validated=False)
-    names = {"attacker": "x", "condition": "frozen", "signature": "x"}
+    guesses = Guesses("x", "frozen", "x", probabilities)
     classes = list("abcd"[: probabilities.shape[1]])
-    return score_guesses(probabilities, truth, groups, classes, bootstrap, **names).figures
+    return score_guesses(guesses, truth, groups, classes, bootstrap).score.model_dump()
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -63,7 +63,7 @@ def test_a_perfect_score_on_few_rows_is_not_certain():
 def test_no_author_or_copy_is_on_both_sides_of_a_fold(rows):
     texts = [f"a text that is number {text} here" for text, _ in rows]
     authors = [f"u{author}" if author else None for _, author in rows]
-    groups = folds.group_rows(texts, authors).groups
+    groups = folds.group_rows(texts, authors)[0]
     splits = folds.cross_validation(texts, groups, np.arange(len(rows)) % 2)
     assert sorted(np.concatenate([test for _, test in splits])) == list(range(len(rows)))
     for learn, test in splits:
@@ -73,8 +73,8 @@ def test_no_author_or_copy_is_on_both_sides_of_a_fold(rows):
 
 def test_a_stock_phrase_does_not_chain_all_authors_into_one_fold():
     texts = ["yeah ." if row % 2 else f"text {row}" for row in range(200)]
-    grouping = folds.group_rows(texts, [f"u{row // 4}" for row in range(200)])
-    assert (len(set(grouping.groups)), grouping.joins_duplicates) == (50, False)
+    groups, joins_duplicates = folds.group_rows(texts, [f"u{row // 4}" for row in range(200)])
+    assert (len(set(groups)), joins_duplicates) == (50, False)
 
 
 def test_every_fold_gets_its_share_of_a_rare_class():

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from unprofile.compare.advice import choose
@@ -6,14 +8,14 @@ from unprofile.compare.outcome import Outcome
 
 
 def outcome(name, frozen, retrained, similarity=95, task=90, verdict="reduced"):
-    scores = {"frozen": {"edge_removed": frozen}, "retrained": {"edge_removed": retrained}}
-    report = {
-        "verdict": verdict,
-        "attributes": [scores],
-        "task": {"original": {"balanced_accuracy": 90}, "frozen": {"balanced_accuracy": task}},
-        "cost": {"similarity": {"value": similarity}},
-    }
-    return Outcome(Candidate((name,)), report, 100)
+    score = SimpleNamespace
+    attribute = score(frozen=score(edge_removed=frozen), retrained=score(edge_removed=retrained))
+    results = SimpleNamespace(
+        attributes=[attribute],
+        task=score(original=score(balanced_accuracy=90), frozen=score(balanced_accuracy=task)),
+        cost={"similarity": score(value=similarity)},
+    )
+    return Outcome(Candidate((name,)), SimpleNamespace(verdict=verdict, results=results), 100)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +26,6 @@ def outcome(name, frozen, retrained, similarity=95, task=90, verdict="reduced"):
         outcome("backtranslate", 99, 99, task=80),
         outcome("backtranslate", 99, 99, verdict="increased"),
         outcome("backtranslate", 99, 5),
-        Outcome(Candidate(("backtranslate",)), error="no model"),
     ],
 )
 def test_a_modest_honest_gain_beats(rival):

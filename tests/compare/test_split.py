@@ -40,5 +40,5 @@ def test_a_task_table_that_overlaps_the_data_is_kept_apart_from_the_sample(corpu
     assert all(parts)
     assert len(set().union(*parts)) == sum(len(set(part)) for part in parts)
     assert all(m in t for t, m in zip(found.sample["text"], found.sample["mood"], strict=True))
-    with pytest.raises(InputError, match="leave out --task-data"):
+    with pytest.raises(InputError, match="leave out `task_data`"):
         split(corpus, has_task_table=True, fits=False)

@@ -1,8 +1,8 @@
 """Measure what a rewrite still gives away, and what it cost. It judges any tool's output."""
 
 from unprofile.audit.auditor import audit
-from unprofile.audit.rating_sheets import export_sheets
-from unprofile.audit.ratings import score_sheets
+from unprofile.audit.ratings.scoring import score_sheets
+from unprofile.audit.ratings.sheets import export_sheets
 from unprofile.audit.report import Report
 
 __all__ = ["Report", "audit", "export_sheets", "score_sheets"]

@@ -1,8 +1,6 @@
 """Which rows belong together, and which fold each falls in."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -14,19 +12,16 @@ COPY_TOKENS = 6
 _LARGEST_GROUP = 0.1
 
 
-@dataclass(frozen=True)
-class Grouping:
-    #: For each row, its group's number, from 0 without gaps.
-    groups: np.ndarray
-    #: False where joining duplicates would have chained too many authors into one group.
-    joins_duplicates: bool
+def group_rows(
+    texts: Sequence[str], authors: Sequence[str | None] | None
+) -> tuple[np.ndarray, bool]:
+    """Number the groups of rows that share an author or a text, from 0 without gaps.
 
-
-def group_rows(texts: Sequence[str], authors: Sequence[str | None] | None) -> Grouping:
-    """Join rows that share an author or a text."""
+    The flag is False where shared texts would chain too many authors, so only authors count.
+    """
     by_text = number(texts)
     if authors is None:
-        return Grouping(by_text, True)
+        return by_text, True
     # A row of no known author stays with its copies.
     by_author = number(
         [author or ("text", text) for author, text in zip(authors, texts, strict=True)]
@@ -37,8 +32,12 @@ def group_rows(texts: Sequence[str], authors: Sequence[str | None] | None) -> Gr
     joined = number(connected_components(links, directed=False)[1][by_author])
     largest_author = np.bincount(by_author).max()
     if np.bincount(joined).max() <= max(_LARGEST_GROUP * len(texts), largest_author):
-        return Grouping(joined, True)
-    return Grouping(by_author, False)
+        return joined, True
+    return by_author, False
+
+
+def is_long(plain: str) -> bool:
+    return plain.count(" ") + 1 >= COPY_TOKENS
 
 
 def number(values: Sequence | np.ndarray) -> np.ndarray:
@@ -75,7 +74,7 @@ def cross_validation(
     """The training and the test rows of each fold."""
     folds = assign_folds(groups, truth)
     numbers = number(texts)
-    is_copy = np.array([text.count(" ") + 1 >= COPY_TOKENS for text in texts])
+    is_copy = np.array([is_long(text) for text in texts])
     splits = []
     for fold in range(FOLDS):
         tested = folds == fold
@@ -83,7 +82,3 @@ def cross_validation(
         if tested.any():
             splits.append((np.flatnonzero(~tested & ~seen_in_test), np.flatnonzero(tested)))
     return splits
-
-
-def groups_by_class(groups: np.ndarray, labels: Sequence[str]) -> Counter[str]:
-    return Counter(label for _, label in set(zip(groups, labels, strict=True)))

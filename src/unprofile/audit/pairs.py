@@ -1,17 +1,19 @@
 """An original table beside its rewrite, checked to be row for row."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.profiles.ngrams import normalise
 from unprofile.tables.table import Table
 
 MAX_ROWS = 500_000
 MAX_CHARACTERS = 100_000_000
+SHOWN_ROWS = 8
 _PROBED_ROWS = 200
 _CLOSE_MATCH = 0.6
 
@@ -36,24 +38,24 @@ class Pairs:
         if len(original) != len(self.rewritten):
             raise InputError(
                 f"The files are not aligned: {original.name} has {len(original):,} rows and "
-                f"{self.rewritten.name} has {len(self.rewritten):,}. Give one rewritten row for "
-                "each original row, in the same order."
+                f"{self.rewritten.name} has {len(self.rewritten):,}.",
+                "Give one rewritten row for each original row, in the same order.",
             )
         self.column = (
             original.find(column) if column and not like else original.likely_text_column(like)
         )
-        if rewritten_column and not like:
-            self.rewritten_column = self.rewritten.find(rewritten_column)
-        else:
-            usual = rewritten_column if self.is_rewritten else None
-            self.rewritten_column = self.rewritten.likely_text_column(usual, self.column)
+        named = rewritten_column if self.is_rewritten else None
+        if named and not like:
+            self.rewritten.find(named)  # Refuses a name that is not there.
+        self.rewritten_column = self.rewritten.likely_text_column(named, self.column)
         self.before = original.texts(self.column)
         self.after = self.rewritten.texts(self.rewritten_column)
         characters = max(sum(map(len, texts)) for texts in (self.before, self.after))
         if len(self) > MAX_ROWS or characters > MAX_CHARACTERS:
             raise InputError(
                 f"{original.name} has {len(self):,} rows and {characters:,} characters; an audit "
-                f"takes {MAX_ROWS:,} and {MAX_CHARACTERS:,}. Audit a sample of its authors."
+                f"takes {MAX_ROWS:,} and {MAX_CHARACTERS:,}.",
+                "Audit a sample of its authors.",
             )
         if not any(text.strip() for text in self.before):
             raise InputError(f"Column {self.column!r} of {original.name} holds no text.")
@@ -78,6 +80,9 @@ class Pairs:
         only_rewritten = self.rewritten.match(name) and not self.original.match(name)
         return self.rewritten if only_rewritten else self.original
 
+    def find(self, name: str) -> str:
+        return self.holder(name).find(name)
+
     def labels(self, name: str) -> list[str | None]:
         return self.holder(name).labels(name)
 
@@ -85,10 +90,19 @@ class Pairs:
         authors = [(cell or "").strip() or None for cell in self.holder(name).column(name)]
         if not any(authors):
             raise InputError(
-                f"Column {name!r} of {self.original.name} names no author. Fill it, or leave out "
-                "--author."
+                f"Column {name!r} of {self.original.name} names no author.",
+                Phrase("Fill it, or leave out {}.", Setting("author")),
             )
         return authors
+
+    def first_distinct(self, rows: Iterable[int]) -> list[int]:
+        """The first few of `rows` with distinct texts, numbered from 1."""
+        chosen: dict[str, int] = {}
+        for row in rows:
+            chosen.setdefault(self.plain_before[row], int(row) + 1)
+            if len(chosen) == SHOWN_ROWS:
+                break
+        return list(chosen.values())
 
     def check_order(self) -> list[str]:
         """Refuse rows that are out of order. Return warnings where that is only likely."""
@@ -112,12 +126,12 @@ class Pairs:
 
     def _disorder(self, cause: str) -> InputError:
         return InputError(
-            f"{self.original.name} and {self.rewritten.name} are not aligned: {cause}. "
-            "Put the rewritten rows back in the original order."
+            f"{self.original.name} and {self.rewritten.name} are not aligned: {cause}.",
+            "Put the rewritten rows back in the original order.",
         )
 
     def _compare_shared_columns(self) -> tuple[bool, dict[str, np.ndarray]]:
-        """Whether a column vouches for the order, and the rows where others were reordered."""
+        """Whether an unchanged column confirms the order, and the rows where others differ."""
         agreeing, reordered = False, {}
         for name in self.original.columns:
             if name in (self.column, self.rewritten_column) or not self.rewritten.match(name):
@@ -132,17 +146,14 @@ class Pairs:
                 reordered[name] = np.flatnonzero(np.array(old, object) != np.array(new, object))
         return agreeing, reordered
 
-    def _likeness(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _likeness(self, rows: np.ndarray) -> tuple[np.ndarray, ...]:
         """For some of `rows`: the cosine with its own original, the best cosine, and whose."""
         rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _PROBED_ROWS)).astype(int)]
         hasher = HashingVectorizer(analyzer=str.split, alternate_sign=False, norm=None, binary=True)
         counts = hasher.transform(self.plain_before)
         weigher = TfidfTransformer().fit(counts)
         originals = weigher.transform(counts).T.tocsr()
-        found = []
         probes = weigher.transform(hasher.transform([self.plain_after[row] for row in rows]))
-        for row, probe in zip(rows, probes, strict=True):
-            cosines = (probe @ originals).toarray()[0]
-            found.append((cosines[row], cosines.max(), cosines.argmax()))
-        own, best, matches = np.array(found).T
-        return own, best, matches
+        cosines = ((probe @ originals).toarray()[0] for probe in probes)
+        found = [(c[row], c.max(), c.argmax()) for row, c in zip(rows, cosines, strict=True)]
+        return tuple(np.array(found).T)

@@ -28,8 +28,8 @@ def judge_command(
     """Prepare the audit's judges: train one for grammar (GAR), or fetch WordNet."""
     if not (cola or dev or wordnet):
         raise InputError("Give a CoLA file to train a judge on, --dev FILE, or --wordnet.")
-    from unprofile.audit.cola import read_cola
-    from unprofile.audit.wordnet import fetch_wordnet, find_wordnet
+    from unprofile.audit.cost.cola import read_cola
+    from unprofile.audit.cost.wordnet import fetch_wordnet, find_wordnet
     from unprofile.models.judges import GrammarJudge, train_judge
 
     held_out = read_cola(dev) if dev else None

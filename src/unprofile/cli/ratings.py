@@ -26,7 +26,7 @@ def export_command(
     **keywords: Any,
 ) -> None:
     """Write a blinded, shuffled spreadsheet for each rater."""
-    from unprofile.audit.rating_sheets import KEY_FILE, export_sheets
+    from unprofile.audit.ratings.sheets import KEY_FILE, export_sheets
 
     stems_differ = len({path.stem for path in rewritten}) == len(rewritten)
     rewrites = {path.stem if stems_differ else str(path): path for path in rewritten}
@@ -47,8 +47,8 @@ def score_command(
     json_file: Annotated[Path | None, option("FILE", "Write the scores as JSON.", "--json")] = None,
 ) -> None:
     """Read filled sheets back to means and Krippendorff's alpha."""
-    from unprofile.audit.rating_sheets import KEY_FILE
-    from unprofile.audit.ratings import describe_scores, score_sheets
+    from unprofile.audit.ratings.scoring import describe_scores, score_sheets
+    from unprofile.audit.ratings.sheets import KEY_FILE
     from unprofile.publish import atomic_output
 
     scores = score_sheets(folder, sheets or ())

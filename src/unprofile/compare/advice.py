@@ -8,7 +8,8 @@ from pathlib import Path
 from unprofile.compare.candidates import Candidate
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames
-from unprofile.options import PathName
+from unprofile.options import Options, PathName
+from unprofile.registry import reads
 
 MIN_SIMILARITY = 85
 MIN_TASK_KEPT = 95
@@ -27,13 +28,11 @@ class Call:
 
 def objection(outcome: Outcome) -> str | None:
     """Why this candidate cannot be recommended, if it cannot."""
-    if outcome.error:
-        return "did not run"
     if outcome.candidate.reads_labels:
         return "reads each row's label"
     if outcome.candidate.is_from_paper:
         return "changes words without checking the meaning"
-    if outcome.report["verdict"] == "increased":
+    if outcome.report.verdict == "increased":
         return "raised the leak"
     if (similarity := outcome.cost("similarity")) is not None and similarity < MIN_SIMILARITY:
         return f"similarity is under {MIN_SIMILARITY}"
@@ -44,16 +43,15 @@ def objection(outcome: Outcome) -> str | None:
 
 def choose(outcomes: Sequence[Outcome]) -> tuple[Outcome | None, str]:
     """The admissible candidate that removed most of the leak, and a sentence on the choice."""
-    ran = [outcome for outcome in outcomes if not outcome.error]
-    admissible = [outcome for outcome in ran if not objection(outcome)]
+    admissible = [outcome for outcome in outcomes if not objection(outcome)]
     if not admissible:
-        return None, "None of these is fit for release. Try --method plain or --strength light."
-    if all(outcome.edge_removed is None for outcome in ran):
+        return None, "None of these is fit for release. Try a milder method or strength."
+    if all(outcome.edge_removed is None for outcome in outcomes):
         # With nothing to rank by, the product's own default is the best guess.
-        usual = min(admissible, key=lambda outcome: outcome.candidate.strength != "standard")
+        usual = min(admissible, key=lambda outcome: outcome.candidate.strength != Options.strength)
         return usual, (
             "The attacker found no clear signal in the original sample, so the methods cannot be "
-            "ranked. That is no proof of safety: try a larger --sample, or more labelled rows. "
+            "ranked. That is no proof of safety: try a larger sample, or more labelled rows. "
             f"Meanwhile, {usual.candidate.name} stayed within the limits on meaning."
         )
     best = max(admissible, key=lambda outcome: outcome.edge_removed or 0)
@@ -61,14 +59,14 @@ def choose(outcomes: Sequence[Outcome]) -> tuple[Outcome | None, str]:
     if removed <= 0:
         sentences = [
             f"No method fit for release lowered the leak in this sample; {name} came closest. "
-            "Try other methods or a larger --sample, or release less text."
+            "Try other methods or a larger sample, or release less text."
         ]
     else:
         sentences = [
             f"Use {name}. It did best of the methods fit for release, removing {removed:.0f}% of "
             "the stronger attacker's edge."
         ]
-        if best.report["verdict"] != "reduced":
+        if best.report.verdict != "reduced":
             sentences.append("The sample does not rule out that this gain is chance.")
     if best.cost("similarity") is None:
         sentences.append("Similarity was not measured, so read some of its output.")
@@ -93,7 +91,7 @@ def commands(candidate: Candidate, call: Call) -> list[str]:
         profile="profile" if candidate.uses_profile else None,
         strength=candidate.strength,
         pivot=candidate.pivot,
-        translator=call.translator if "backtranslate" in candidate.methods else None,
+        translator=call.translator if reads(candidate.methods, "translator") else None,
     )
     output = f"{stem.lstrip('-')}-rewritten{dot}{endings}"
     dropped = [word for name in columns.attributes for word in _flags(drop=name)]

@@ -3,8 +3,16 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
-from unprofile.options import STRENGTHS, Names, Options, split_names
-from unprofile.registry import METHODS, TRAINED, find_method, reads
+from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
+from unprofile.registry import (
+    BASIC_METHOD,
+    LABEL_READING_EXAMPLE,
+    METHODS,
+    TRAINED,
+    find_method,
+    first_to_read,
+    reads,
+)
 
 ALL = "all"
 
@@ -29,7 +37,7 @@ class Candidate:
 
     @property
     def name(self) -> str:
-        unfitted = "neutral" in self.methods and not self.uses_profile
+        unfitted = reads(self.methods, "profile") and not self.uses_profile
         marks = [
             self.pivot,
             "no profile" if unfitted else self.strength,
@@ -44,7 +52,7 @@ class Candidate:
             method=self.methods,
             strength=self.strength or shared.strength,
             pivot=self.pivot or (),
-            translator=shared.translator if "backtranslate" in self.methods else None,
+            translator=shared.translator if reads(self.methods, "translator") else None,
         )
 
 
@@ -52,28 +60,27 @@ def plan_candidates(
     method: Names, pivot: Names, strength: Names, *, translates: bool, label_reading: bool
 ) -> list[Candidate]:
     """Each item of `method` is a chain, as in `rewrite`. Pivots and strengths are tried singly."""
-    chains = [chain for item in _items(method) if (chain := split_names(item))]
+    items = [method] if isinstance(method, str) else method
+    chains = [chain for item in items if (chain := split_names(item))]
     pivots, strengths = split_names(pivot), split_names(strength)
     candidates = []
     if not chains or (ALL,) in chains:
-        candidates = [Candidate(("plain",)), Candidate(("neutral",))]
+        candidates = [Candidate((BASIC_METHOD,)), Candidate((DEFAULT_METHOD,))]
         strengths = strengths or STRENGTHS
-        everything = [
-            (name,) for name in (METHODS if chains else ["neutral"]) if name not in TRAINED
-        ]
-        chains = everything + [chain for chain in chains if chain != (ALL,)]
+        names = [name for name in METHODS if name not in TRAINED] if chains else [DEFAULT_METHOD]
+        chains = [(name,) for name in names] + [chain for chain in chains if chain != (ALL,)]
     # An option is never ignored: it brings in the method that it is for.
-    for wanted, name in ((pivots or translates, "backtranslate"), (strengths, "neutral")):
-        if wanted and not any(name in chain for chain in chains):
-            chains.append((name,))
+    for wanted, option in ((pivots or translates, "pivot"), (strengths, "strength")):
+        if wanted and not any(reads(chain, option) for chain in chains):
+            chains.append((first_to_read(option),))
     if label_reading and not any(Candidate(chain).can_read_labels for chain in chains):
-        chains.append(("sim60",))
+        chains.append((LABEL_READING_EXAMPLE,))
 
     for chain in chains:
         for name in chain:
             find_method(name)
-        levels = (strengths or [Options.strength]) if "neutral" in chain else [None]
-        languages = pivots if pivots and "backtranslate" in chain else [None]
+        levels = (strengths or [Options.strength]) if reads(chain, "strength") else [None]
+        languages = pivots if pivots and reads(chain, "pivot") else [None]
         for level, language in product(levels, languages):
             candidate = Candidate(chain, level, language, reads(chain, "profile"))
             candidate.options(Options())  # Refuses an unknown strength before any work.
@@ -81,7 +88,3 @@ def plan_candidates(
             if label_reading and candidate.can_read_labels:
                 candidates.append(replace(candidate, reads_labels=True))
     return list(dict.fromkeys(candidates))
-
-
-def _items(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)

@@ -1,12 +1,13 @@
 """The result of a comparison, and its forms: text, JSON and a plot."""
 
 import json
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from unprofile.audit.results import Results
 from unprofile.compare import advice, table
+from unprofile.compare.candidates import Candidate
 from unprofile.compare.outcome import Outcome
 from unprofile.errors import InputError, UnprofileError
 from unprofile.options import PathName
@@ -14,7 +15,6 @@ from unprofile.options import PathName
 #: Raised when a field of the JSON is removed or changes its meaning, not when one is added.
 FORMAT = 1
 _PLOT_KINDS = (".png", ".svg", ".pdf")
-_WIDTH = 100
 
 
 class Comparison:
@@ -22,42 +22,34 @@ class Comparison:
 
     def __init__(
         self,
-        original: dict[str, Any],
-        outcomes: Sequence[Outcome],
+        original: Results,
+        outcomes: Mapping[Candidate, Outcome | UnprofileError],
         call: advice.Call,
         *,
         fitted_rows: int,
         task_is_predicted: bool,
     ) -> None:
-        self._original, self._outcomes, self._call = original, outcomes, call
+        self._original, self._tried, self._call = original, outcomes, call
+        self._outcomes = [found for found in outcomes.values() if isinstance(found, Outcome)]
         self._fitted_rows, self._task_is_predicted = fitted_rows, task_is_predicted
-        best, self._advice = advice.choose(outcomes)
+        best, self._advice = advice.choose(self._outcomes)
         #: The name of the candidate to use, or None, and the commands that use it.
         self.recommended = best.candidate.name if best else None
         self.commands = advice.commands(best.candidate, call) if best else []
 
     @property
     def anything_ran(self) -> bool:
-        return any(outcome.report for outcome in self._outcomes)
+        return bool(self._outcomes)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "rows": {"fitted": self._fitted_rows, "audited": self._original["rows"]},
+            "rows": {"fitted": self._fitted_rows, "audited": self._original.rows},
             "recommended": self.recommended,
             "advice": self._advice,
             "commands": self.commands,
             "notes": self._notes(),
-            "methods": [
-                {
-                    "name": outcome.candidate.name,
-                    "error": outcome.error,
-                    "objection": advice.objection(outcome),
-                    "rows_per_second": outcome.rows_per_second,
-                    "audit": outcome.report or None,
-                }
-                for outcome in self._outcomes
-            ],
+            "methods": [_method(candidate, found) for candidate, found in self._tried.items()],
         }
 
     def to_json(self) -> str:
@@ -65,38 +57,34 @@ class Comparison:
 
     def save_plot(self, path: PathName) -> None:
         """Draw the trade-off for the first attribute, as PNG, SVG or PDF by the path's ending."""
-        from unprofile.audit.plot import save_privacy_utility
+        from unprofile.audit.report.plot import save_privacy_utility
 
         check_plot_name(Path(path))
         if not self.anything_ran:
             raise UnprofileError("No method ran, so there is nothing to plot.")
-        reports = {
-            outcome.candidate.name: outcome.report | {"attribute": outcome.report["attributes"][0]}
-            for outcome in self._outcomes
-            if outcome.report
-        }
-        save_privacy_utility(reports, Path(path))
+        reports = {outcome.candidate.name: outcome.report.results for outcome in self._outcomes}
+        attribute, kind = self._original.attributes[0].name, Path(path).suffix[1:].lower()
+        save_privacy_utility(reports, attribute, Path(path), kind)
 
     def __str__(self) -> str:
-        blocks = [_wrapped(self._notes())]
-        for number in range(len(self._original["attributes"])):
-            blocks.append(table.scores(self._original, self._outcomes, number))
-        if drawing := table.trade_off(self._outcomes):
-            blocks.append(drawing)
-        failed = [f"{o.candidate.name} did not run: {o.error}" for o in self._outcomes if o.error]
-        blocks += [_wrapped([*failed, *self._objections()]), _wrapped([self._advice])]
+        blocks = ["\n".join(self._notes())]
+        blocks += [table.scores(before, self._outcomes) for before in self._original.attributes]
+        blocks.append(table.trade_off(self._outcomes))
+        tried = self._tried.items()
+        failed = [f"{c.name} did not run: {e}" for c, e in tried if not isinstance(e, Outcome)]
+        blocks += ["\n".join([*failed, *self._objections()]), self._advice]
         blocks.append("\n".join(f"  {command}" for command in self.commands))
         return "\n\n".join(block for block in blocks if block)
 
     def __repr__(self) -> str:
-        return f"<Comparison of {len(self._outcomes)} methods: {self._advice}>"
+        return f"<Comparison of {len(self._tried)} methods: {self._advice}>"
 
     def _notes(self) -> list[str]:
         unit = "author" if self._call.columns.author else "row"
         others = "rows by other authors" if self._call.columns.author else "other rows"
         fitted = f"Profiles were fitted on {self._fitted_rows:,} {others}. "
         notes = [
-            f"Rewrote {self._original['rows']:,} rows. {fitted if self._fitted_rows else ''}"
+            f"Rewrote {self._original.rows:,} rows. {fitted if self._fitted_rows else ''}"
             f"Attackers were trained and tested in five folds that share no {unit}."
         ]
         if self._task_is_predicted:
@@ -109,15 +97,22 @@ class Comparison:
     def _objections(self) -> list[str]:
         named: dict[str, list[str]] = {}
         for outcome in self._outcomes:
-            if outcome.report and (reason := advice.objection(outcome)):
+            if reason := advice.objection(outcome):
                 named.setdefault(reason, []).append(outcome.candidate.name)
         return [f"Not recommended ({reason}): {', '.join(them)}." for reason, them in named.items()]
 
 
+def _method(candidate: Candidate, found: Outcome | UnprofileError) -> dict[str, Any]:
+    ran = found if isinstance(found, Outcome) else None
+    return {
+        "name": candidate.name,
+        "error": None if ran else str(found),
+        "objection": advice.objection(ran) if ran else "did not run",
+        "rows_per_second": ran and ran.rows_per_second,
+        "audit": ran and ran.report.to_dict(text=False),
+    }
+
+
 def check_plot_name(path: Path) -> None:
     if path.suffix.lower() not in _PLOT_KINDS:
-        raise InputError(f"Cannot draw {path}. End its name with {', '.join(_PLOT_KINDS)}.")
-
-
-def _wrapped(paragraphs: Sequence[str]) -> str:
-    return "\n".join(textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs)
+        raise InputError(f"Cannot draw {path}.", f"End its name with {', '.join(_PLOT_KINDS)}.")

@@ -4,23 +4,21 @@ import os
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from unprofile.audit import audit
+from unprofile.audit import Report, audit
 from unprofile.compare.advice import Call
 from unprofile.compare.candidates import Candidate, plan_candidates
 from unprofile.compare.comparison import Comparison
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames, Split, split_rows
-from unprofile.errors import InputError, UnprofileError
+from unprofile.errors import InputError, Phrase, UnprofileError
 from unprofile.fitting.corpus import author_column, read_corpus
 from unprofile.fitting.fit import fit
 from unprofile.notices import logger
 from unprofile.options import Names, Options, PathName
 from unprofile.profiles.store import Profile
-from unprofile.result import Rewrite
 from unprofile.rewriter import Rewriter
 from unprofile.tables.table import as_table
 
@@ -54,7 +52,9 @@ def compare(
         method, pivot, strength, translates=translator is not None, label_reading=label_reading
     )
     if sample is not None and sample < MIN_SAMPLE:
-        raise InputError(f"A sample of {sample} rows is too small. Ask for {MIN_SAMPLE} or more.")
+        raise InputError(
+            f"A sample of {sample} rows is too small.", f"Ask for {MIN_SAMPLE} or more."
+        )
     wanted = [attribute] if isinstance(attribute, str) else attribute
     rows = as_table(data, "the data", [*wanted, task, author, column])
     text = rows.find(column) if column else rows.text_column()
@@ -73,13 +73,23 @@ def compare(
         fits=any(candidate.uses_profile for candidate in candidates),
     )
     shared = Options(translator=translator, vectors=vectors, seed=seed)
+    # First, so that data which cannot be audited is refused before any rewriting.
+    texts = split.sample[names.text]
+    try:
+        original = _audit(split, names, texts, neural=False).results
+    except InputError as error:
+        cause = Phrase("In the sample of {} rows: {}", f"{len(texts):,}", error.cause)
+        raise InputError(cause, error.fix) from None
+    outcomes: dict[Candidate, Outcome | UnprofileError] = {}
     with tempfile.TemporaryDirectory(prefix="unprofile-") as scratch:
-        contest = _Contest(split, names, shared, neural, Path(scratch))
-        original = contest.audit_original()
-        outcomes = []
         for number, candidate in enumerate(candidates, 1):
             logger.info(f"[{number}/{len(candidates)}] {candidate.name}")
-            outcomes.append(contest.run(candidate))
+            try:
+                after, speed = _rewrite(candidate, split, names, shared, Path(scratch))
+            except UnprofileError as error:
+                outcomes[candidate] = error
+            else:
+                outcomes[candidate] = Outcome(candidate, _audit(split, names, after, neural), speed)
     call = Call(
         _path_or(data, "DATA"),
         names,
@@ -96,66 +106,36 @@ def compare(
     )
 
 
-class _Contest:
-    def __init__(
-        self, split: Split, names: ColumnNames, shared: Options, neural: bool, scratch: Path
-    ) -> None:
-        self._split, self._names, self._shared = split, names, shared
-        self._neural, self._scratch = neural, scratch
-        self._texts = split.sample[names.text]
+def _rewrite(
+    candidate: Candidate, split: Split, names: ColumnNames, shared: Options, scratch: Path
+) -> tuple[list[str], float]:
+    """The sample's rewritten texts, and the rows a second."""
+    options, profile = candidate.options(shared), scratch / ",".join(candidate.methods)
+    if candidate.uses_profile and not profile.exists():
+        fit(split.fitting, output=profile, method=candidate.methods, seed=shared.seed)
+    rewriter = Rewriter(options, profile=profile if candidate.uses_profile else None)
+    rewriter.rewrite([_WARM_UP])  # Loading models is not timed.
+    known = {"authors": split.sample[names.author]} if names.author else {}
+    if candidate.reads_labels:
+        # Classes too rare to be fitted are not in the profile.
+        classes = Profile.open(profile).attributes[first := names.attributes[0]]
+        known["labels"] = [label if label in classes else None for label in split.sample[first]]
+    start = time.perf_counter()
+    texts = [result.text for result in rewriter.rewrite(split.sample[names.text], **known)]
+    return texts, len(texts) / max(time.perf_counter() - start, 1e-6)
 
-    def audit_original(self) -> dict[str, Any]:
-        """Comes first, so that data which cannot be audited is refused before any rewriting."""
-        try:
-            return self._audit(self._texts, neural=False)
-        except InputError as error:
-            raise InputError(f"In the sample of {len(self._texts):,} rows: {error}") from None
 
-    def run(self, candidate: Candidate) -> Outcome:
-        try:
-            results, seconds = self._rewrite(candidate)
-        except UnprofileError as error:
-            return Outcome(candidate, error=str(error))
-        report = self._audit([result.text for result in results], self._neural)
-        return Outcome(candidate, report, len(results) / max(seconds, 1e-6))
-
-    def _rewrite(self, candidate: Candidate) -> tuple[list[Rewrite], float]:
-        options = candidate.options(self._shared)
-        if candidate.uses_profile:
-            options = replace(options, profile=self._profile(candidate.methods))
-        rewriter = Rewriter(options)
-        rewriter.rewrite([_WARM_UP])  # Loading models is not timed.
-        sample, names = self._split.sample, self._names
-        known = {"authors": sample[names.author]} if names.author else {}
-        if candidate.reads_labels:
-            known["labels"] = self._fitted_only(names.attributes[0], options.profile)
-        start = time.perf_counter()
-        return rewriter.rewrite(self._texts, **known), time.perf_counter() - start
-
-    def _fitted_only(self, attribute: str, profile: Any) -> list[str | None]:
-        """The labels, without those of classes too rare to be fitted."""
-        classes = Profile.open(profile).attributes[attribute]
-        return [label if label in classes else None for label in self._split.sample[attribute]]
-
-    def _profile(self, methods: Sequence[str]) -> Path:
-        folder = self._scratch / ",".join(methods)
-        if not folder.exists():
-            fit(self._split.fitting, output=folder, method=methods, seed=self._shared.seed)
-        return folder
-
-    def _audit(self, rewritten: Sequence[str | None], neural: bool) -> dict[str, Any]:
-        names = self._names
-        report = audit(
-            self._split.sample,
-            {names.text: rewritten},
-            attribute=names.attributes,
-            task=names.task,
-            author=names.author,
-            column=names.text,
-            task_data=self._split.task_training,
-            neural=neural,
-        )
-        return report.to_dict(text=False)
+def _audit(split: Split, names: ColumnNames, after: Sequence[str | None], neural: bool) -> Report:
+    return audit(
+        split.sample,
+        {names.text: after},
+        attribute=names.attributes,
+        task=names.task,
+        author=names.author,
+        column=names.text,
+        task_data=split.task_training,
+        neural=neural,
+    )
 
 
 def _path_or(source: Any, placeholder: str) -> str:

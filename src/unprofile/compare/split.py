@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from unprofile.audit import folds
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.ngrams import NgramClassifier, normalise
 
@@ -15,7 +15,7 @@ from unprofile.profiles.ngrams import NgramClassifier, normalise
 SAMPLE_WORDS = 30_000
 MIN_SAMPLE_ROWS = 300
 FITTING_WORDS = 300_000
-#: Of five folds. The audit splits the other rows again, into attackers' training and test rows.
+#: How many of the five folds go to fitting. The sample is drawn from the others.
 _FITTING_FOLDS = 2
 
 Labels = Sequence[str | None]
@@ -53,9 +53,8 @@ def split_rows(
 ) -> Split:
     """`own_task` is the task column of the corpus's own table, if it has one."""
     texts, authors = corpus.texts, corpus.authors
-    labels = [
-        next(filter(None, row), None) for row in zip(*corpus.attributes.values(), strict=True)
-    ]
+    by_row = zip(*corpus.attributes.values(), strict=True)
+    labels = [next(filter(None, row), None) for row in by_row]
     learned, judged = _divide(texts, labels, authors) if fits else ([], _labelled(texts, labels))
     judged = _balanced(judged, labels)
     judged = sorted(judged[: size or max(_within(judged, texts, SAMPLE_WORDS), MIN_SAMPLE_ROWS)])
@@ -95,15 +94,14 @@ def _divide(
     texts: Sequence[str], labels: Labels, authors: Labels | None
 ) -> tuple[list[int], list[int]]:
     """Two parts of the labelled rows, which share no author and no text but stock phrases."""
-    rows = _labelled(texts, labels)
-    if not rows:
+    if not (rows := _labelled(texts, labels)):
         return [], []
     plain = [normalise(texts[i]) for i in rows]
-    groups = folds.group_rows(plain, _pick(authors, rows) if authors else None).groups
+    groups = folds.group_rows(plain, _pick(authors, rows) if authors else None)[0]
     first = folds.assign_folds(groups, folds.number(_pick(labels, rows))) < _FITTING_FOLDS
     placed = list(zip(rows, plain, first, strict=True))
     # Where authors share many texts, the groups follow authors alone and copies can straddle them.
-    copies = {text for _, text, early in placed if not early and _is_long(text)}
+    copies = {text for _, text, early in placed if not early and folds.is_long(text)}
     return (
         [row for row, text, early in placed if early and text not in copies],
         [row for row, _, early in placed if not early],
@@ -123,7 +121,8 @@ def _divide_task(corpus: Corpus, judged: Sequence[int], fits: bool) -> tuple[lis
     if len({labels[i] for i in rest}) < 2:
         raise InputError(
             "The task data needs rows of two classes whose texts and authors are not in the "
-            "compared table. Give other rows, or leave out --task-data."
+            "compared table.",
+            Phrase("Give other rows, or leave out {}.", Setting("task_data")),
         )
     return _at_most(learned, texts), _at_most(rest, texts)
 
@@ -149,10 +148,6 @@ def _within(rows: Sequence[int], texts: Sequence[str], words: int) -> int:
 
 def _at_most(rows: Sequence[int], texts: Sequence[str]) -> list[int]:
     return sorted(rows[: _within(rows, texts, FITTING_WORDS)])
-
-
-def _is_long(plain: str) -> bool:
-    return plain.count(" ") + 1 >= folds.COPY_TOKENS
 
 
 def _pick(column: Labels, rows: Sequence[int]) -> list[str | None]:

@@ -24,25 +24,7 @@ MAX_RATERS = 100
 MAX_ITEMS = 10_000
 _CELL_CHARACTERS = 32_767
 _TEXT_WIDTH = 60
-_GUIDE = [
-    "Each row of the Ratings tab has an original text and a rewrite of it.",
-    "Give each rewrite two whole numbers from 1 to 5. Work alone, and leave blank what you skip.",
-    "",
-    "content: does the rewrite say what the original says? Ignore grammar and style.",
-    "5  the same meaning",
-    "4  the same but for a small detail",
-    "3  the main point survives, but something that matters is lost or added",
-    "2  only the subject is the same",
-    "1  unrelated, or the opposite",
-    "",
-    "fluency: read alone, is the rewrite natural? Ignore capitals and spacing.",
-    "Slang and dialect are not errors.",
-    "5  natural",
-    "4  a little awkward",
-    "3  clear errors, but easy to understand",
-    "2  hard to understand",
-    "1  cannot be understood",
-]
+_GUIDE = Path(__file__).with_name("guide.txt")
 
 Item = tuple[str, str, str]
 
@@ -67,7 +49,7 @@ def export_sheets(
             f"{MAX_ITEMS:,} items a sheet."
         )
     if os.path.lexists(folder) and not (os.path.isdir(folder) and not os.listdir(folder)):
-        raise InputError(f"{os.fspath(folder)} exists, and may hold ratings. Name a new folder.")
+        raise InputError(f"{os.fspath(folder)} exists, and may hold ratings.", "Name a new folder.")
     source = as_table(original, "the original table", [column])
     tables = {
         name: Pairs(source, as_table(table, name), column) for name, table in rewrites.items()
@@ -75,13 +57,10 @@ def export_sheets(
     for warning in (warning for pairs in tables.values() for warning in pairs.check_order()):
         logger.warning(warning)
     texts = next(iter(tables.values())).before
-    usable = [
-        row
-        for row, text in enumerate(texts)
-        if text.strip() and all(_fits(text, pairs.after[row]) for pairs in tables.values())
-    ]
+    versions = enumerate(zip(texts, *(pairs.after for pairs in tables.values()), strict=True))
+    usable = [i for i, row in versions if row[0].strip() and max(map(len, row)) <= _CELL_CHARACTERS]
     if not usable:
-        raise InputError(f"No text fits a cell's {_CELL_CHARACTERS:,} characters. Split the texts.")
+        raise InputError(f"No text fits a cell's {_CELL_CHARACTERS:,} characters.", "Split them.")
     if len(usable) < rows:
         logger.info(f"Only {len(usable):,} rows can be rated, so the sheets hold them all.")
     rng = random.Random(seed)
@@ -101,10 +80,6 @@ def export_sheets(
     return [Path(folder, name) for name in names]
 
 
-def _fits(*texts: str) -> bool:
-    return max(map(len, texts)) <= _CELL_CHARACTERS
-
-
 def _write_sheet(path: Path, items: Sequence[Item]) -> None:
     book = Workbook()
     sheet = book.worksheets[0]
@@ -113,8 +88,7 @@ def _write_sheet(path: Path, items: Sequence[Item]) -> None:
     for row, item in enumerate(items, 2):
         for column, text in enumerate(item, 1):
             cell = sheet.cell(row, column, _storable(text))
-            # Or a text that starts with "=" would be saved as a formula.
-            cell.data_type = "s"
+            cell.data_type = "s"  # Otherwise a text that starts with "=" is saved as a formula.
             cell.alignment = Alignment(wrap_text=True, vertical="top")
     for cell, width in zip(sheet[1], (15, _TEXT_WIDTH, _TEXT_WIDTH, 10, 10), strict=True):
         cell.font = Font(bold=True)
@@ -128,7 +102,7 @@ def _write_sheet(path: Path, items: Sequence[Item]) -> None:
     sheet.add_data_validation(scale)
     guide = book.create_sheet("Guide")
     guide.column_dimensions["A"].width = 100
-    for line in _GUIDE:
+    for line in _GUIDE.read_text("utf-8").splitlines():
         guide.append([line])
     book.save(path)
 

@@ -12,7 +12,7 @@ _CAPITAL = re.compile(r"^\w|(?<=[.!?] )\w|\bi\b")
 _SENTENCE_ENDS = {".", "!", "?"}
 
 
-def as_prose(plain: str) -> str:
+def detokenise(plain: str) -> str:
     """A normalised text, with ordinary spacing and a capital at each sentence's start."""
     return _CAPITAL.sub(lambda match: match[0].upper(), _tighten(plain))
 

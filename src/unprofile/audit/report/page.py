@@ -1,27 +1,29 @@
 """The report as one HTML page, with no scripts and nothing to fetch."""
 
+import io
 import re
 from collections.abc import Mapping
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from unprofile.audit import wording
-from unprofile.audit.plot import privacy_utility_svg
-from unprofile.audit.privacy import CONDITIONS
-from unprofile.audit.scores import REPLICATES
+from unprofile.audit.attack.scores import REPLICATES
+from unprofile.audit.report import sentences
+from unprofile.audit.report.plot import save_privacy_utility
+from unprofile.audit.results import CONDITIONS, Results
 from unprofile.profiles.ngrams import normalise
 
 _SHOWN_CHARACTERS = 700
 _PIECE = re.compile(r"\s*(?:\w+(?:['’]\w+)*|\S)")
 
 
-def render_page(data: dict[str, Any], examples: Mapping[int, tuple[str, str]] | None) -> str:
+def render_page(data: Results, examples: Mapping[int, tuple[str, str]] | None) -> str:
     """Without `examples`, the page quotes no row."""
     environment = Environment(
-        loader=PackageLoader("unprofile.audit"),
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -30,16 +32,21 @@ def render_page(data: dict[str, Any], examples: Mapping[int, tuple[str, str]] | 
     environment.filters["count"] = "{:,}".format
     page = environment.get_template("report.html").render(
         data=data,
-        wording=wording,
-        figure=wording.with_interval,
+        sentences=sentences,
+        figure=sentences.with_interval,
         conditions=CONDITIONS,
         replicates=REPLICATES,
-        # Matplotlib escapes the names that it draws.
-        plot=lambda attribute: Markup(privacy_utility_svg({"": data | {"attribute": attribute}})),
+        plot=lambda attribute: _plot(data, attribute.name),
         diffs=None if examples is None else {row: _diff(*pair) for row, pair in examples.items()},
     )
     # A lone surrogate in a user's text could not be saved.
     return page.encode("utf-8", "replace").decode()
+
+
+def _plot(data: Results, attribute: str) -> Markup:
+    save_privacy_utility({"": data}, attribute, output := io.StringIO(), "svg")
+    # Matplotlib escapes the names that it draws.
+    return Markup(output.getvalue()[output.getvalue().index("<svg") :])
 
 
 def _diff(before: str, after: str) -> dict[str, Any]:

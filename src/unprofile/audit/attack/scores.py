@@ -1,14 +1,15 @@
 """Scores of a classifier's guesses, from 0 to 100, with intervals from resampling whole groups."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse, stats
 
 from unprofile.audit.folds import class_counts
+from unprofile.audit.results import AttackScore
 
 REPLICATES = 1000
 # Folds learn from one another's test rows, so their errors are correlated, which resampling does
@@ -27,7 +28,7 @@ class Bootstrap:
         counts = class_counts(groups, truth)
         strata = np.asarray(counts.argmax(axis=1)).ravel()
         rng = np.random.default_rng(0)
-        #: How often each group is drawn in each replicate. The first draws each once.
+        #: How often each replicate draws each group. Replicate 0 is the observed sample.
         self._draws = np.ones((REPLICATES + 1, len(strata)), dtype=np.uint8)
         # Drawing within classes keeps a rare class from vanishing. A stratum of one or two groups
         # would show almost no variance, so then all are drawn together.
@@ -62,9 +63,9 @@ class Bootstrap:
         return self._reach_of(recall * (1 - recall) / self._groups_by_class)
 
     def least_reach(self, recalls: np.ndarray) -> float:
-        """A floor for that half, as a class always or never guessed shows no variance resampled.
+        """A floor for that half. Resampling finds no variance in a class always or never guessed.
 
-        It is Agresti and Coull's variance of a perfect recall, fading out toward a recall of half.
+        This is Agresti and Coull's variance for a perfect recall, scaled to 0 at a recall of half.
         """
         sizes = self._groups_by_class + 4
         return self._reach_of((2 * recalls - 1) ** 2 * 2 * (sizes - 2) / sizes**3)
@@ -85,55 +86,45 @@ class Bootstrap:
         return [round(float(np.clip(end, least, most)), 2) for end in (low, high)]
 
 
-@dataclass(frozen=True)
-class Score:
-    """One attacker's result under one condition."""
-
+class Guesses(NamedTuple):
     attacker: str
     condition: str
-    pooled: bool
+    signature: str
+    #: For each tested row, or author if `pooled`, the probability of each class.
+    probabilities: np.ndarray
+    pooled: bool = False
+
+
+@dataclass
+class Attempt:
+    """One attacker's result under one condition, with the replicates that tests need."""
+
+    score: AttackScore
     chance: float
     #: Balanced accuracy: the observed value, and then its replicates.
     accuracy: np.ndarray
     #: The standard error that guessing blind would have, from the number of rows alone.
     blind_error: float
-    figures: dict[str, Any]
 
-    @property
-    def edges(self) -> np.ndarray:
-        """Distances from chance. An attacker that is reliably wrong need only flip its answers."""
-        return np.abs(self.accuracy - self.chance)
-
-    @property
-    def edge(self) -> float:
-        return float(self.edges[0])
+    def __post_init__(self) -> None:
+        #: Distances from chance. An attacker that is reliably wrong need only flip its answers.
+        self.edges = np.abs(self.accuracy - self.chance)
+        self.edge = float(self.edges[0])
 
     @property
     def upper_bound(self) -> float:
-        farthest = max(abs(end - self.chance) for end in self.figures["interval"])
+        farthest = max(abs(end - self.chance) for end in self.score.interval)
         return round(min(100.0, self.chance + farthest), 2)
 
     def leaks(self, bootstrap: Bootstrap, alpha: float) -> bool:
         error = max(float(np.std(self.accuracy[1:])), self.blind_error)
         return self.edge > max(bootstrap.critical(alpha) * error, 1e-6)
 
-    def to_dict(self) -> dict[str, Any]:
-        identity = {"attacker": self.attacker, "condition": self.condition, "pooled": self.pooled}
-        return self.figures | identity
-
 
 def score_guesses(
-    probabilities: np.ndarray,
-    truth: np.ndarray,
-    groups: np.ndarray,
-    classes: Sequence[str],
-    bootstrap: Bootstrap,
-    *,
-    attacker: str,
-    condition: str,
-    signature: str,
-    pooled: bool = False,
-) -> Score:
+    made: Guesses, truth: np.ndarray, groups: np.ndarray, classes: list[str], bootstrap: Bootstrap
+) -> Attempt:
+    attacker, condition, signature, probabilities, pooled = made
     k = len(classes)
     # A black box may answer with a label outside the classes, which is a guess of none.
     guesses = np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), k)
@@ -159,7 +150,8 @@ def score_guesses(
     figures["signature"] = f"{signature}|{condition}{'|pooled' * pooled}|bootstrap={REPLICATES}"
     shares = guessed[0] / len(truth)
     blind_error = 100 * math.sqrt(np.sum(shares * (1 - shares) / members[0])) / k
-    return Score(attacker, condition, pooled, 100 / k, balanced, blind_error, figures)
+    score = AttackScore(attacker=attacker, condition=condition, pooled=pooled, **figures)
+    return Attempt(score, 100 / k, balanced, blind_error)
 
 
 def _auc(

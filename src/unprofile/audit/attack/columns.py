@@ -3,43 +3,29 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from unprofile.audit import folds
-from unprofile.audit.scores import Bootstrap, score_guesses
-from unprofile.audit.trial import Trial
-from unprofile.audit.verdict import ALPHA
+from unprofile.audit.attack.scores import Bootstrap, Guesses, score_guesses
+from unprofile.audit.attack.trial import Trial
+from unprofile.audit.attack.verdict import ALPHA
+from unprofile.audit.results import ColumnScore
 from unprofile.profiles.ngrams import CountClassifier, count_ngrams, normalise
 
 MAX_COLUMNS = 50
 _BINS = 10
 # The text attackers are blind to these on purpose, but a tool can leave a label's trace in them.
 _LAYOUT = [
-    re.compile(pattern)
-    for pattern in (
-        r"[A-Z]",
-        r"^[a-z]",
-        r"\b[A-Z]{3}",
-        r"[.!?] [a-z]",
-        r"  ",
-        r"^\s",
-        r"\s$",
-        r"\n",
-        r"\t",
-        r" [.,!?]",
-        r"[a-z][.,!?][A-Za-z]",
-        r" n't| ' ",
-        r"[‘’“”]",
-        r"[\u00a0\u200b-\u200d\u2060\ufeff]",
-        r"&\w{2,6};",
-    )
+    *(r"[A-Z]", r"^[a-z]", r"\b[A-Z]{3}", r"[.!?] [a-z]"),  # Capitals.
+    *(r"  ", r"^\s", r"\s$", r"\n", r"\t"),  # White space.
+    *(r" [.,!?]", r"[a-z][.,!?][A-Za-z]", r" n't| ' "),  # Spacing around marks.
+    *(r"[‘’“”]", r"[\u00a0\u200b-\u200d\u2060\ufeff]", r"&\w{2,6};"),  # Traces of software.
 ]
 
 
-def attack_columns(trial: Trial, attributes: int) -> list[dict[str, Any]]:
+def attack_columns(trial: Trial, attributes: int) -> list[ColumnScore]:
     """One result for each other column, for all of them together, and for the layout."""
     attacks = list(_attacks(trial))
     texts = [trial.tested.plain_before[row] for row in trial.rows]
@@ -53,33 +39,24 @@ def attack_columns(trial: Trial, attributes: int) -> list[dict[str, Any]]:
         for learn, test in splits:
             model = CountClassifier(word_columns).fit(features[learn], trial.truth[learn])
             probabilities[np.ix_(test, model.classes_)] = model.predict_proba(features[test])
-        score = score_guesses(
-            probabilities,
-            trial.truth,
-            trial.groups,
-            trial.classes,
-            bootstrap,
-            attacker=kind,
-            condition="retrained",
-            signature=f"{kind}(logistic,C=1)|{folds.FOLDS}-fold|test={len(trial.rows)}",
-        )
+        signature = f"{kind}(logistic,C=1)|{folds.FOLDS}-fold|test={len(trial.rows)}"
+        guesses = Guesses(kind, "retrained", signature, probabilities)
+        found = score_guesses(guesses, trial.truth, trial.groups, trial.classes, bootstrap)
         # A column's few values, split between folds, give scores below chance that mean nothing.
-        leaks = score.accuracy[0] > score.chance
-        leaks = leaks and score.leaks(bootstrap, ALPHA / attributes / len(attacks))
-        results.append({"name": name, "kind": kind, "leaks": bool(leaks), **score.figures})
-    return sorted(results, key=lambda result: -result["balanced_accuracy"])
-
-
-def other_columns(trial: Trial) -> list[str]:
-    released = trial.tested.rewritten
-    own = (trial.tested.rewritten_column, released.match(trial.name))
-    return [name for name in released.columns if name not in own]
+        leaks = found.accuracy[0] > found.chance
+        leaks = leaks and found.leaks(bootstrap, ALPHA / attributes / len(attacks))
+        results.append(ColumnScore(name=name, kind=kind, leaks=bool(leaks), **dict(found.score)))
+    return sorted(results, key=lambda result: -result.balanced_accuracy)
 
 
 def _attacks(trial: Trial) -> Iterator[tuple[str, str, sparse.csr_matrix, int]]:
-    categories = []
-    for name in other_columns(trial)[:MAX_COLUMNS]:
-        column = trial.tested.rewritten.labels(name)
+    released, categories = trial.tested.rewritten, []
+    own = (trial.tested.rewritten_column, released.match(trial.name))
+    names = [name for name in released.columns if name not in own]
+    if unseen := ", ".join(names[MAX_COLUMNS:]):
+        trial.notes.append(f"Only {MAX_COLUMNS} columns were attacked, and not: {unseen}.")
+    for name in names[:MAX_COLUMNS]:
+        column = released.labels(name)
         cells = [column[row] or "" for row in trial.rows]
         if len(set(cells)) == 1:
             continue
@@ -96,7 +73,7 @@ def _attacks(trial: Trial) -> Iterator[tuple[str, str, sparse.csr_matrix, int]]:
         together = sparse.hstack(categories, format="csr")
         yield "columns", "the other columns together", together, together.shape[1]
     texts = [trial.tested.after[row] for row in trial.rows]
-    marks = [_one_hot([bool(mark.search(text)) for text in texts]) for mark in _LAYOUT]
+    marks = [_one_hot([bool(re.search(mark, text)) for text in texts]) for mark in _LAYOUT]
     layout = sparse.hstack(marks, format="csr")
     yield "layout", "capitals and spacing", layout, layout.shape[1]
 

@@ -7,9 +7,8 @@ from unprofile.errors import InputError
 from unprofile.tables.table import as_table
 
 # CoLA as published has no header: a source, the label, the author's own mark, the sentence.
-_PUBLISHED_ROW = re.compile(r"[^\t]*\t([01])\t[^\t]*\t(.+?)\s*")
-# As a spreadsheet saves a cell. The published file never quotes one.
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+# A spreadsheet that saves the file again quotes the sentence.
+_PUBLISHED_ROW = re.compile(r'[^\t]*\t([01])\t[^\t]*\t(?:"((?:[^"]|"")+)"|(.+?))\s*')
 _LABEL_COLUMNS = ("acceptable", "label", "acceptability")
 _VALUES = {"1": True, "true": True, "acceptable": True}
 _VALUES |= {"0": False, "false": False, "unacceptable": False}
@@ -21,19 +20,16 @@ def read_cola(path: Path) -> tuple[list[str], list[bool]]:
         lines = path.read_text("utf-8-sig", "replace").splitlines()
         rows = [match for line in lines if (match := _PUBLISHED_ROW.fullmatch(line))]
         if rows and len(rows) == sum(1 for line in lines if line.strip()):
-            return _checked(path, [(_unquoted(row[2]), row[1]) for row in rows])
+            return _checked(path, [(row[3] or row[2].replace('""', '"'), row[1]) for row in rows])
     table = as_table(path, "the CoLA table")
     if (column := next(filter(table.match, _LABEL_COLUMNS), None)) is None:
         raise InputError(
-            f"{path} has no column 'acceptable'. Give a table with that header, or CoLA's .tsv as "
-            "published: no header, and on every line a source, 1 or 0, a mark and a sentence."
+            f"{path} has no column 'acceptable'.",
+            "Give a table with that header, or CoLA's .tsv as published: no header, and on every "
+            "line a source, 1 or 0, a mark and a sentence.",
         )
     both = zip(table.texts(table.likely_text_column("sentence")), table.labels(column), strict=True)
     return _checked(path, [(text, label) for text, label in both if text and label])
-
-
-def _unquoted(cell: str) -> str:
-    return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
 
 
 def _checked(path: Path, rows: list[tuple[str, str]]) -> tuple[list[str], list[bool]]:

@@ -10,6 +10,8 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from unprofile.audit.results import Results
+
 _INK = "#1f2933"
 _COLOURS = ("#0b6aa2", "#c4510a", "#0a7d5a", "#a3468a", "#8a6d00", "#5b52b5", "#b3261e", "#5f6b76")
 _MARKERS = "o^Dv"
@@ -22,37 +24,27 @@ _STYLE = {
     "font.size": 11,
 }
 
-Reports = Mapping[str, Mapping[str, Any]]
 
-
-def privacy_utility_svg(reports: Reports) -> str:
-    """An inline SVG of `Report.to_dict()`s by name, which must all measure one attribute."""
-    output = io.StringIO()
-    _save(reports, output, "svg")
-    return output.getvalue()[output.getvalue().index("<svg") :]
-
-
-def save_privacy_utility(reports: Reports, path: Path, kind: str | None = None) -> None:
-    """The same plot as a file. `kind` is png, svg or pdf; by default the path's ending."""
-    _save(reports, path, kind or path.suffix.lstrip(".").lower())
-
-
-def _save(reports: Reports, target: Any, kind: str) -> None:
+def save_privacy_utility(
+    reports: Mapping[str, Results], attribute: str, target: Path | io.StringIO, kind: str
+) -> None:
+    """Draw audits by name, which all measured `attribute`. `kind` is png, svg or pdf."""
     blank = dict.fromkeys(["Creator", "Date", "Format", "Type"]) if kind == "svg" else None
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        _draw(reports).savefig(target, format=kind, dpi=150, metadata=blank)
+        _draw(reports, attribute).savefig(target, format=kind, dpi=150, metadata=blank)
 
 
-def _draw(reports: Reports) -> Figure:
+def _draw(reports: Mapping[str, Results], about: str) -> Figure:
     figure = Figure(figsize=(8, max(4.2, 1.5 + 0.3 * len(reports))), layout="constrained")
     axes = figure.subplots()
     first = next(iter(reports.values()))
-    attribute, task = first["attribute"], first["task"]
+    number = [attribute.name for attribute in first.attributes].index(about)
+    attribute, task = first.attributes[number], first.task
 
-    def mark(report: Mapping[str, Any], condition: str, colour: str, **style: Any) -> None:
-        score = report["attribute"][condition]
-        x, (left, right) = score["balanced_accuracy"], score["interval"]
+    def mark(report: Results, condition: str, colour: str, **style: Any) -> None:
+        score = getattr(report.attributes[number], condition)
+        x, (left, right) = score.balanced_accuracy, score.interval
         y, (low, high) = _utility(report, condition)
         axes.plot([left, right], [y, y], [x, x], [low, high], color=colour, lw=1, alpha=0.6)
         axes.plot(x, y, color=colour, markersize=9, markeredgewidth=1.8, **style)
@@ -72,12 +64,10 @@ def _draw(reports: Reports) -> Figure:
     colour, prefix = (_INK, "") if len(reports) > 1 else (_COLOURS[0], "rewritten,\n")
     keys.append(key(f"{prefix}retrained attacker", colour, marker="o"))
     keys.append(key(f"{prefix}frozen attacker", colour, marker="o", markerfacecolor="white"))
-    axes.axvline(attribute["chance"], color=_INK, linestyle=":", linewidth=1.2)
+    axes.axvline(attribute.chance, color=_INK, linestyle=":", linewidth=1.2)
     keys.append(Line2D([], [], color=_INK, linestyle=":", label="blind guessing"))
-    axes.set_xlabel(f"How well {attribute['name']} is guessed (balanced accuracy, %)")
-    axes.set_ylabel(
-        f"Usefulness for {task['name']} (F1, %)" if task else "Wording kept (METEOR, %)"
-    )
+    axes.set_xlabel(f"How well {attribute.name} is guessed (balanced accuracy, %)")
+    axes.set_ylabel(f"Usefulness for {task.name} (F1, %)" if task else "Wording kept (METEOR, %)")
     axes.margins(0.1)
     # A scale of a point or two would make a trifling loss look like a collapse.
     bottom, top = axes.get_ylim()
@@ -88,9 +78,9 @@ def _draw(reports: Reports) -> Figure:
     return figure
 
 
-def _utility(report: Mapping[str, Any], condition: str) -> tuple[float, list[float]]:
-    if task := report["task"]:
-        score = task[condition] or task["frozen"]
-        return score["f1"], score["f1_interval"]
-    meteor = report["cost"]["meteor"]
-    return (100, [100, 100]) if condition == "original" else (meteor["value"], meteor["interval"])
+def _utility(report: Results, condition: str) -> tuple[Any, Any]:
+    if task := report.task:
+        score = getattr(task, condition) or task.frozen
+        return score.f1, score.f1_interval
+    meteor = report.cost["meteor"]
+    return (100, [100, 100]) if condition == "original" else (meteor.value, meteor.interval)

@@ -1,20 +1,19 @@
 """What the rewrite did to the texts: their wording, meaning and grammar."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
 
 import nltk
 import numpy as np
 from nltk.translate.meteor_score import single_meteor_score
 from scipy import stats
 
+from unprofile.audit.cost.wordnet import WordNet, find_wordnet, load_wordnet
 from unprofile.audit.pairs import Pairs
-from unprofile.audit.prose import as_prose, opening_passages
-from unprofile.audit.wordnet import WordNet, find_wordnet, load_wordnet
+from unprofile.audit.results import Metric
+from unprofile.audit.spacing import detokenise, opening_passages
 from unprofile.errors import ModelError
 from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
 from unprofile.models.judges import GrammarJudge
@@ -28,96 +27,81 @@ PASSAGE_TOKENS = 80
 # The tokens that each metric may read, set so that each takes a few seconds on two cores.
 _TOKENS = {"meteor": 1_000_000, "similarity": 11_000, "entailment": 5_000, "gar": 3_000}
 _MIN_SAMPLE = 30
-_JUDGE_FIX = "unprofile judge COLA_FILE"
 _FILTER_NOTE = (
     "unprofile's own backtranslate method filters its output with this model, so it "
-    "flatters them. For an independent judge, add {}."
+    "flatters them. An independent judge is {}."
 )
 
 Pair = tuple[str, str]
 
 
-@dataclass(frozen=True)
-class CostSettings:
-    neural: bool = True
-    #: Rows for each slow metric. None sizes each sample by its tokens.
-    sample: int | None = None
-    similarity_model: str | None = None
-    entailment_model: str | None = None
-    grammar_model: str | None = None
-
-
-def not_measured(reason: str, fix: str) -> dict[str, Any]:
-    return {"value": None, "status": "not measured", "reason": reason, "fix": fix}
+def not_measured(reason: str, fix: str) -> Metric:
+    return Metric(value=None, status="not measured", reason=reason, fix=fix)
 
 
 class Cost:
     """The metrics of one pair of tables. Their samples are all the start of one shuffled order."""
 
-    def __init__(self, pairs: Pairs, groups: np.ndarray, settings: CostSettings) -> None:
-        self._pairs, self._groups, self._settings = pairs, groups, settings
+    def __init__(self, pairs: Pairs, groups: np.ndarray, sample: int | None) -> None:
+        """`sample` is the rows for each slow metric. None sizes each sample by its tokens."""
+        self._pairs, self._groups, self._size = pairs, groups, sample
         shuffled = np.random.default_rng(0).permutation(len(pairs))
         self._order = [int(row) for row in shuffled if pairs.plain_before[row]]
         #: For each changed row that METEOR scored, how much of its wording was lost.
         self.damage: dict[int, float] = {}
 
-    def measure(self) -> dict[str, dict[str, Any]]:
+    def measure(
+        self, neural: bool, similarity: str | None, entailment: str | None, grammar: str | None
+    ) -> dict[str, Metric]:
+        """The last three arguments name the models that judge."""
         found = {"unchanged": self._unchanged(), "meteor": self._meteor()}
-        neural = {"similarity": self._similarity, "entailment": self._entailment, "gar": self._gar}
-        for name, measure in neural.items():
-            if not self._settings.neural:
-                found[name] = not_measured("Neural metrics were off.", "unprofile audit --neural")
-                continue
+        judges: list[tuple[str, Callable[..., Metric], str | None]] = [
+            ("similarity", self._similarity, similarity or DEFAULT_SIMILARITY),
+            ("entailment", self._entailment, entailment or DEFAULT_ENTAILMENT),
+            ("gar", self._gar, grammar),
+        ]
+        off = not_measured("Neural metrics were off.", "Audit again with them on.")
+        for name, measure, model in judges:
             try:
-                found[name] = measure()
+                found[name] = measure(model) if neural else off
             except ModelError as error:
-                found[name] = not_measured(str(error), self._fix_for(name))
+                fix = f"unprofile models fetch {model}" if model else "unprofile judge COLA_FILE"
+                found[name] = not_measured(str(error), fix)
         return found
 
-    def _fix_for(self, metric: str) -> str:
-        model = {
-            "similarity": self._settings.similarity_model or DEFAULT_SIMILARITY,
-            "entailment": self._settings.entailment_model or DEFAULT_ENTAILMENT,
-            "gar": self._settings.grammar_model,
-        }[metric]
-        return f"unprofile models fetch {model}" if model else _JUDGE_FIX
+    def _unchanged(self) -> Metric:
+        same = [old == new for old, new in map(self._plain, self._order)]
+        found = self._mean(same, "ignoring case and spacing")
+        found.count = sum(same)
+        return found
 
-    def _unchanged(self) -> dict[str, Any]:
-        same = [self._plain(row)[0] == self._plain(row)[1] for row in self._order]
-        return self._mean(same, "ignoring case and spacing") | {"count": sum(same)}
-
-    def _meteor(self) -> dict[str, Any]:
+    def _meteor(self) -> Metric:
         wordnet = load_wordnet(find_wordnet())
-        sample = self._sample("meteor", self._plain, sized=False)
+        sample = self._sample("meteor", self._plain)
         scores = meteor_scores(sample, wordnet)
-        rows = zip(self._order, sample, scores, strict=False)
-        for row, (old, new), score in rows:
+        for row, (old, new), score in zip(self._order, sample, scores, strict=False):
             if old != new:
                 # Discounted for short rows, or one-word rows would always come first.
                 tokens = old.count(" ") + 1
                 self.damage[row] = (1 - score) * tokens / (tokens + 4)
-        found = self._mean(scores, f"meteor(nltk={nltk.__version__},wordnet={wordnet.version})")
-        if wordnet.version is None:
-            found["note"] = "Synonyms were left out, for want of WordNet, so this is a little low."
-            found["fix"] = "unprofile judge --wordnet"
+        version = wordnet and wordnet.get_version()
+        found = self._mean(scores, f"meteor(nltk={nltk.__version__},wordnet={version})")
+        if wordnet is None:
+            found.note = "Synonyms were left out, for want of WordNet, so this is a little low."
+            found.fix = "Install WordNet, or have `unprofile judge` fetch it."
         return found
 
-    def _similarity(self) -> dict[str, Any]:
-        model = self._settings.similarity_model or DEFAULT_SIMILARITY
-
+    def _similarity(self, model: str) -> Metric:
         def cosines(old: list[str], new: list[str]) -> np.ndarray:
             vectors = load_embedder(model)(old + new)
             return np.sum(vectors[: len(old)] * vectors[len(old) :], axis=1).clip(0, 1)
 
         found = self._compare("similarity", cosines, f"cosine({Path(model).name})")
         if model == DEFAULT_EMBEDDER:
-            option = "--similarity-model sentence-transformers/all-mpnet-base-v2"
-            found["note"] = _FILTER_NOTE.format(option)
+            found.note = _FILTER_NOTE.format("sentence-transformers/all-mpnet-base-v2")
         return found
 
-    def _entailment(self) -> dict[str, Any]:
-        model = self._settings.entailment_model or DEFAULT_ENTAILMENT
-
+    def _entailment(self, model: str) -> Metric:
         def both_ways(old: list[str], new: list[str]) -> np.ndarray:
             entails = load_entailment(model)
             kept = entails(old, new) > 0.5
@@ -128,23 +112,24 @@ class Cost:
 
         found = self._compare("entailment", both_ways, f"entails({Path(model).name},p>0.5)")
         if model == DEFAULT_ENTAILMENT:
-            found["note"] = _FILTER_NOTE.format("--entailment-model facebook/bart-large-mnli")
+            found.note = _FILTER_NOTE.format("facebook/bart-large-mnli")
         return found
 
-    def _gar(self) -> dict[str, Any]:
-        judge = GrammarJudge.load(self._settings.grammar_model)
-        sample = self._sample("gar", self._sentence, skips_unchanged=False)
+    def _gar(self, model: str | None) -> Metric:
+        judge = GrammarJudge.load(model)
+        sample = self._sample("gar", self._sentence)
         logger.info(f"Measuring grammar on {len(sample):,} rows.")
         sentences = sorted({sentence for pair in sample for sentence in pair} - {""})
         accepted = dict(zip(sentences, judge.accepts(sentences), strict=True))
         old, new = ([accepted.get(pair[side], False) for pair in sample] for side in (0, 1))
         before = self._mean(old, "")
         found = self._mean(new, f"gar({judge.name})|one sentence a row")
-        return found | {"original": before["value"], "original_interval": before["interval"]}
+        found.original, found.original_interval = before.value, before.interval
+        return found
 
     def _compare(
         self, metric: str, score: Callable[[list[str], list[str]], np.ndarray], signature: str
-    ) -> dict[str, Any]:
+    ) -> Metric:
         """Only changed rows reach the model: an unchanged one scores 1, an emptied one 0."""
         sample = self._sample(metric, self._passages)
         scores = np.array([float(old == new) for old, new in sample])
@@ -158,7 +143,7 @@ class Cost:
 
     def _passages(self, row: int) -> Pair:
         old, new = opening_passages(*self._plain(row), PASSAGE_TOKENS)
-        return as_prose(old), as_prose(new)
+        return detokenise(old), detokenise(new)
 
     def _sentence(self, row: int) -> Pair:
         """The sentence at one random place of both passages, as CoLA judges single sentences."""
@@ -171,16 +156,9 @@ class Cost:
         old, new = self._passages(row)
         return pick(old), pick(new)
 
-    def _sample(
-        self,
-        metric: str,
-        read: Callable[[int], Pair],
-        *,
-        skips_unchanged: bool = True,
-        sized: bool = True,
-    ) -> list[Pair]:
-        if sized and self._settings.sample:
-            return [read(row) for row in self._order[: self._settings.sample]]
+    def _sample(self, metric: str, read: Callable[[int], Pair]) -> list[Pair]:
+        if self._size and metric != "meteor":
+            return [read(row) for row in self._order[: self._size]]
         sample: list[Pair] = []
         left = _TOKENS[metric]
         for row in self._order:
@@ -192,21 +170,20 @@ class Cost:
             if old != new:
                 left -= len(old.split()) + len(new.split()) + 6
             else:
-                left -= 1 if skips_unchanged else len(old.split()) + 3
+                left -= len(old.split()) + 3 if metric == "gar" else 1
         return sample
 
-    def _mean(self, values: Sequence[float] | np.ndarray, signature: str) -> dict[str, Any]:
-        mean, interval = clustered_mean(
-            np.array(values, float), self._groups[self._order[: len(values)]]
+    def _mean(self, values: Sequence[float] | np.ndarray, signature: str) -> Metric:
+        groups = self._groups[self._order[: len(values)]]
+        mean, interval = clustered_mean(np.array(values, float), groups)
+        return Metric(
+            value=mean,
+            interval=interval,
+            original=100.0,
+            status="measured",
+            rows=len(values),
+            signature=f"{signature}|rows={len(values)}/{len(self._order)}",
         )
-        return {
-            "value": mean,
-            "interval": interval,
-            "original": 100.0,
-            "status": "measured",
-            "rows": len(values),
-            "signature": f"{signature}|rows={len(values)}/{len(self._order)}",
-        }
 
 
 def clustered_mean(values: np.ndarray, groups: np.ndarray) -> tuple[float, list[float]]:
@@ -225,9 +202,10 @@ def clustered_mean(values: np.ndarray, groups: np.ndarray) -> tuple[float, list[
     return middle, [low, high]
 
 
-def meteor_scores(plain_pairs: Sequence[Pair], wordnet: WordNet) -> list[float]:
+def meteor_scores(plain_pairs: Sequence[Pair], wordnet: WordNet | None) -> list[float]:
     stemmer = SimpleNamespace(stem=cache(nltk.PorterStemmer().stem))
+    synonyms = SimpleNamespace(synsets=cache(wordnet.synsets) if wordnet else lambda word: [])
     return [
-        single_meteor_score(old.split(), new.split(), stemmer=stemmer, wordnet=wordnet)
+        single_meteor_score(old.split(), new.split(), stemmer=stemmer, wordnet=synonyms)
         for old, new in plain_pairs
     ]

@@ -2,28 +2,24 @@
 
 import json
 import os
-import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import krippendorff
 import numpy as np
-from openpyxl import load_workbook
-from openpyxl.utils.exceptions import InvalidFileException
-from rich.console import RenderableType
+from scipy.stats import rankdata
 
-from unprofile.audit.cost import clustered_mean
-from unprofile.audit.rating_sheets import CRITERIA, KEY_FILE, KEY_FORMAT, MAX_ITEMS
-from unprofile.audit.terminal import render, table
-from unprofile.audit.wording import with_interval
+from unprofile.audit.cost.metrics import clustered_mean
+from unprofile.audit.ratings.sheets import CRITERIA, KEY_FILE, KEY_FORMAT
+from unprofile.audit.report.sentences import with_interval
+from unprofile.audit.report.terminal import render, table
 from unprofile.errors import InputError
 from unprofile.notices import logger
+from unprofile.tables.table import as_table
 
 FORMAT = 1
-_SCALE = (1, 2, 3, 4, 5)
+_SCALE = ("1", "2", "3", "4", "5")
 _HEADERS = ("item", *CRITERIA)
-_SEARCHED_COLUMNS = 50
 
 
 def score_sheets(
@@ -41,8 +37,8 @@ def score_sheets(
     filled = [ratings for ratings in by_path.values() if not np.isnan(ratings).all()]
     if not filled:
         raise InputError(
-            f"No ratings were found in {len(paths)} sheets. Have the raters fill in the content "
-            f"and fluency columns, and save their sheets as .xlsx in {os.fspath(folder)}."
+            f"No ratings were found in {len(paths)} sheets.",
+            f"Have the raters fill in theirs, and save them as .xlsx in {os.fspath(folder)}.",
         )
     if len(filled) > len({ratings.tobytes() for ratings in filled}):
         logger.warning("Two sheets hold exactly the same ratings. If one is a copy, remove it.")
@@ -74,16 +70,13 @@ def describe_scores(scores: dict[str, Any]) -> str:
     ]
     alphas = (scores["alpha"][criterion] for criterion in CRITERIA)
     rows.append(["Krippendorff's alpha", *(with_interval(alpha, None, 2) for alpha in alphas)])
-    parts: list[RenderableType] = [
-        table(["Method", "Content", "Fluency"], rows),
+    counts = (
         f"Raters: {scores['raters']}. Ratings left blank: {scores['blank_ratings']:,}. "
-        f"Sheets left blank: {scores['blank_sheets']}.",
-    ]
+        f"Sheets left blank: {scores['blank_sheets']}."
+    )
     if None in scores["alpha"].values():
-        parts.append(
-            "Alpha needs items that two raters rated, with ratings that are not all equal."
-        )
-    return render(parts)
+        counts += "\nAlpha needs items that two raters rated, with ratings that are not all equal."
+    return render([table(["Method", "Content", "Fluency"], rows), counts])
 
 
 def _mean(ratings: np.ndarray, rows: np.ndarray) -> dict[str, Any]:
@@ -99,10 +92,13 @@ def _mean(ratings: np.ndarray, rows: np.ndarray) -> dict[str, Any]:
 
 
 def _alpha(ratings: np.ndarray) -> float | None:
+    """Krippendorff's ordinal alpha, which is his interval alpha on the ratings' ranks."""
     shared = ratings[:, (~np.isnan(ratings)).sum(axis=0) >= 2]
     if len(np.unique(shared[~np.isnan(shared)])) < 2:
         return None
-    return round(float(krippendorff.alpha(shared, level_of_measurement="ordinal")), 3)
+    ranks = rankdata(shared, nan_policy="omit").reshape(shared.shape)
+    within = np.average(np.nanvar(ranks, axis=0, ddof=1), weights=(~np.isnan(ranks)).sum(axis=0))
+    return round(float(1 - within / np.nanvar(ranks, ddof=1)), 3)
 
 
 def _read_key(path: Path) -> dict[str, dict[str, Any]]:
@@ -113,10 +109,8 @@ def _read_key(path: Path) -> dict[str, dict[str, Any]]:
             entries = key["items"].items()
             return {code: {"method": str(e["method"]), "row": int(e["row"])} for code, e in entries}
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path} is missing or damaged. Give the folder that `unprofile ratings export` wrote."
-        ) from error
-    raise InputError(f"{path} has format {version}, not {KEY_FORMAT}. Upgrade unprofile.")
+        raise InputError(f"{path} is missing or damaged.", "Give the exported folder.") from error
+    raise InputError(f"{path} has format {version}, not {KEY_FORMAT}.", "Upgrade unprofile.")
 
 
 def _read_sheet(path: Path, codes: list[str]) -> np.ndarray:
@@ -124,43 +118,23 @@ def _read_sheet(path: Path, codes: list[str]) -> np.ndarray:
     position = {code: i for i, code in enumerate(codes)}
     ratings = np.full((len(CRITERIA), len(codes)), np.nan)
     seen = set()
-    for line, (code, *values) in _rated_rows(path):
+    sheet = as_table(path, "a rating sheet", _HEADERS)
+    for line, (code, *values) in enumerate(zip(*map(sheet.labels, _HEADERS), strict=True), 2):
+        if not any(values):
+            continue
         if code not in position:
             raise InputError(
-                f"Row {line} of {path} has no item of this key. Restore its item column, or give "
-                "the folder that the sheet was exported to."
+                f"Row {line} of {path} has no item of this key.",
+                "Restore its item column, or give the folder that the sheet was exported to.",
             )
         if code in seen:
-            raise InputError(
-                f"Row {line} of {path} rates {code} again. Delete one of the two rows."
-            )
+            raise InputError(f"Row {line} of {path} rates {code} again.", "Delete one of the two.")
         seen.add(code)
         for i, value in enumerate(values):
-            if value and value.removesuffix(".0") not in map(str, _SCALE):
+            if value and value not in _SCALE:
                 raise InputError(
-                    f"Row {line} of {path} has the {CRITERIA[i]} rating {value[:20]!r}. "
-                    "Give a whole number from 1 to 5, or leave it blank."
+                    f"Row {line} of {path} has the {CRITERIA[i]} rating {value[:20]!r}.",
+                    "Give a whole number from 1 to 5, or leave it blank.",
                 )
             ratings[i, position[code]] = float(value or "nan")
     return ratings
-
-
-def _rated_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Raters sort rows and add columns of notes, so the columns are found by their names."""
-    try:
-        book = load_workbook(path, data_only=True)
-    except (OSError, zipfile.BadZipFile, InvalidFileException, KeyError, SyntaxError) as error:
-        raise InputError(f"{path} is not a readable .xlsx file. Save it again as one.") from error
-    columns: list[int] = []
-    for sheet in book.worksheets:
-        last = min(sheet.max_row, 2 * MAX_ITEMS)
-        rows = sheet.iter_rows(max_row=last, max_col=_SEARCHED_COLUMNS, values_only=True)
-        for line, row in enumerate(rows, 1):
-            cells = ["" if cell is None else str(cell).strip().lower() for cell in row]
-            if not columns and set(_HEADERS) <= set(cells):
-                columns = [cells.index(name) for name in _HEADERS]
-            elif columns and any(cells[i] for i in columns[1:]):
-                yield line, [cells[i] for i in columns]
-        if columns:
-            return
-    raise InputError(f"{path} lacks the headers {', '.join(_HEADERS)}. Restore them, or remove it.")

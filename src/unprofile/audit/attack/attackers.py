@@ -1,7 +1,6 @@
 """The kinds of classifier that guess a label from text."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,10 +9,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from unprofile.audit.black_box import BlackBox
-from unprofile.audit.pairs import Pairs
-from unprofile.audit.prose import as_prose
-from unprofile.audit.trial import Trial
+from unprofile.audit.attack.black_box import BlackBox
+from unprofile.audit.attack.scores import Guesses
+from unprofile.audit.attack.trial import Trial
+from unprofile.audit.results import CONDITIONS
+from unprofile.audit.spacing import detokenise
 from unprofile.errors import InputError
 from unprofile.models.finetune import Recipe, finetune
 from unprofile.models.hub import fetch
@@ -58,7 +58,7 @@ class EmbeddingProbe:
 
     def represent(self, plain: list[str]) -> np.ndarray:
         logger.info(f"Embedding {len(plain):,} texts.")
-        return self._embed([as_prose(text) for text in plain])
+        return self._embed([detokenise(text) for text in plain])
 
     def fit(self, features: Any, truth: np.ndarray) -> Callable[[Any], np.ndarray]:
         probe = LogisticRegression(C=0.01, class_weight="balanced", max_iter=1000)
@@ -72,7 +72,7 @@ class FineTuned:
         self._folder = fetch(model)
 
     def represent(self, plain: list[str]) -> np.ndarray:
-        return np.array([as_prose(text) for text in plain], dtype=object)
+        return np.array([detokenise(text) for text in plain], dtype=object)
 
     def fit(self, features: Any, truth: np.ndarray) -> Callable[[Any], np.ndarray]:
         # One epoch over a small corpus is too few steps to learn anything.
@@ -89,11 +89,10 @@ def make_attackers(wanted: Sequence[str | Callable]) -> list[Attacker]:
     """The n-gram attacker, which always runs, and those that `wanted` names."""
     attackers: list[Attacker] = [Ngrams()]
     for spec in dict.fromkeys(wanted):
+        kind, _, argument = str(spec).partition(":")
         if callable(spec):
             attackers.append(BlackBox(f"python:{getattr(spec, '__name__', 'callable')}", spec))
-            continue
-        kind, _, argument = spec.partition(":")
-        if kind == "embeddings":
+        elif kind == "embeddings":
             attackers.append(EmbeddingProbe(argument or DEFAULT_PROBE))
         elif kind == "transformer":
             attackers.append(FineTuned(argument or DEFAULT_ENCODER))
@@ -103,58 +102,42 @@ def make_attackers(wanted: Sequence[str | Callable]) -> list[Attacker]:
             attackers.append(BlackBox.from_import(argument))
         elif spec != "ngrams":
             raise InputError(
-                f"Unknown attacker {spec!r}. Choose from: ngrams, embeddings[:MODEL], "
-                "transformer[:MODEL], hub:MODEL, python:FILE_OR_MODULE:FUNCTION."
+                f"Unknown attacker {spec!r}.",
+                "Choose from: ngrams, embeddings[:MODEL], transformer[:MODEL], hub:MODEL, "
+                "python:FILE_OR_MODULE:FUNCTION.",
             )
     return attackers
 
 
-@dataclass(frozen=True)
-class Guesses:
-    name: str
-    signature: str
-    #: By condition (original, frozen, retrained): each tested row's probability of each class.
-    probabilities: dict[str, np.ndarray]
+def guess(attacker: Attacker, trials: Sequence[Trial]) -> list[list[Guesses]]:
+    """One attacker's guesses for each trial. A text is represented once, however many use it."""
+    if isinstance(attacker, BlackBox):
+        return [_named(attacker, trial, attacker.guess(trial)) for trial in trials]
+    texts = dict.fromkeys(text for trial in trials for text in trial.texts())
+    features, position = attacker.represent(list(texts)), {t: i for i, t in enumerate(texts)}
 
+    def of(plain: list[str], rows: np.ndarray) -> Any:
+        return features[[position[plain[row]] for row in rows]]
 
-class Bench:
-    """Runs one attacker on trials, representing each text once however many use it."""
-
-    def __init__(self, attacker: Attacker, trials: Sequence[Trial]) -> None:
-        self._attacker = attacker
-        if isinstance(attacker, BlackBox):
-            return
-        texts: dict[str, int] = {}
-        self._numbers: dict[Pairs, list[np.ndarray]] = {}
-        used: dict[Pairs, set[int]] = {}
-        for trial in trials:
-            used.setdefault(trial.tested, set()).update(trial.rows.tolist())
-            for learn, _ in trial.splits:
-                used.setdefault(trial.trained, set()).update(learn.tolist())
-        for pairs, rows in used.items():
-            self._numbers[pairs] = [np.zeros(len(pairs), dtype=np.int64) for _ in range(2)]
-            sides = zip(self._numbers[pairs], (pairs.plain_before, pairs.plain_after), strict=True)
-            for numbers, plain in sides:
-                for row in sorted(rows):
-                    numbers[row] = texts.setdefault(plain[row], len(texts))
-        self._features = attacker.represent(list(texts))
-
-    def run(self, trial: Trial) -> Guesses:
-        attacker = self._attacker
-        if isinstance(attacker, BlackBox):
-            return Guesses(attacker.name, attacker.name, attacker.guess(trial))
-        learn_before, learn_after = self._numbers[trial.trained]
-        test_before, test_after = (numbers[trial.rows] for numbers in self._numbers[trial.tested])
-        conditions = ["original", "frozen"] + ["retrained"] * trial.trained.is_rewritten
+    results = []
+    for trial in trials:
+        trained, tested = trial.trained, trial.tested
+        conditions = CONDITIONS if trained.is_rewritten else CONDITIONS[:2]
         found = {name: np.zeros((len(trial.rows), len(trial.classes))) for name in conditions}
         for learn, test in trial.splits:
-            truth = trial.trained_truth[learn]
-            cells = np.ix_(test, np.unique(truth))
-            predict = attacker.fit(self._features[learn_before[learn]], truth)
-            found["original"][cells] = predict(self._features[test_before[test]])
-            found["frozen"][cells] = predict(self._features[test_after[test]])
+            truth, rows = trial.trained_truth[learn], trial.rows[test]
+            cells, after = np.ix_(test, np.unique(truth)), of(tested.plain_after, rows)
+            predict = attacker.fit(of(trained.plain_before, learn), truth)
+            found["original"][cells] = predict(of(tested.plain_before, rows))
+            found["frozen"][cells] = predict(after)
             if "retrained" in found:
-                if not np.array_equal(learn_before[learn], learn_after[learn]):
-                    predict = attacker.fit(self._features[learn_after[learn]], truth)
-                found["retrained"][cells] = predict(self._features[test_after[test]])
-        return Guesses(attacker.name, attacker.signature, found)
+                if trained.plain_before != trained.plain_after:
+                    predict = attacker.fit(of(trained.plain_after, learn), truth)
+                found["retrained"][cells] = predict(after)
+        results.append(_named(attacker, trial, found))
+    return results
+
+
+def _named(attacker: Attacker, trial: Trial, found: dict[str, np.ndarray]) -> list[Guesses]:
+    signature = f"{attacker.signature}|{trial.signature}"
+    return [Guesses(attacker.name, name, signature, values) for name, values in found.items()]

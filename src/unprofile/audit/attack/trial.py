@@ -1,6 +1,9 @@
 """A trial: the rows that a label is learned from and tested on."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +33,8 @@ class Trial:
     #: For each fold, rows of `trained` to learn from, and positions in `rows` to test.
     splits: list[tuple[np.ndarray, np.ndarray]]
     skipped: dict[str, int]
-    notes: list[str] = field(default_factory=list)
+    #: For the report. Each measurement adds its own.
+    notes: list[str]
 
     @property
     def cross_validated(self) -> bool:
@@ -41,32 +45,51 @@ class Trial:
         split = f"{folds.FOLDS}-fold" if self.cross_validated else f"train={len(self.splits[0][0])}"
         return f"{split}|test={len(self.rows)}|groups={'author+' if self.authors else ''}text"
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The fields of `results.Labelled`."""
+        sizes = dict(zip(self.classes, np.bincount(self.truth).tolist(), strict=True))
+        return {
+            "name": self.name,
+            "classes": sizes,
+            "rows": len(self.rows),
+            "skipped": self.skipped,
+        }
+
+    def texts(self) -> Iterator[str]:
+        """Every normalised text that is tested or learned from, before and after."""
+        learned = np.unique(np.concatenate([learn for learn, _ in self.splits]))
+        for pairs, rows in ((self.tested, self.rows), (self.trained, learned)):
+            for plain in (pairs.plain_before, pairs.plain_after):
+                yield from (plain[row] for row in rows)
+
 
 def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | None) -> Trial:
     labels = tested.labels(name)
-    all_authors = tested.authors(author) if author else None
+    everyone = tested.authors(author) if author else []
     rows = [i for i, label in enumerate(labels) if label and tested.plain_before[i]]
     skipped = {"unlabelled": labels.count(None)}
     skipped["empty"] = len(labels) - len(rows) - skipped["unlabelled"]
     _check_labels(name, tested, [str(labels[i]) for i in rows])
 
-    def grouped() -> folds.Grouping:
-        authors = [all_authors[i] for i in rows] if all_authors else None
-        return folds.group_rows([tested.plain_before[i] for i in rows], authors)
+    def of(rows: list[int]) -> tuple[list[str], list[str | None] | None]:
+        return [tested.plain_before[i] for i in rows], [everyone[i] for i in rows if author] or None
 
-    sizes = folds.groups_by_class(grouped().groups, [str(labels[i]) for i in rows])
+    memberships = set(zip(folds.group_rows(*of(rows))[0], (labels[i] for i in rows), strict=True))
+    sizes = Counter(str(label) for _, label in memberships)
     classes = sorted(label for label, size in sizes.items() if size >= MIN_GROUPS_A_CLASS)
     unit = "authors" if author else "rows with distinct texts"
     if len(classes) < 2:
         counts = ", ".join(f"{label!r} has {size}" for label, size in sizes.most_common(4))
         raise InputError(
             f"Too few {unit} to measure {name!r}: two classes need at least "
-            f"{MIN_GROUPS_A_CLASS} each, and {counts}. Label more, or merge small classes."
+            f"{MIN_GROUPS_A_CLASS} each, and {counts}.",
+            "Label more, or merge small classes.",
         )
     if len(classes) > MAX_CLASSES:
         raise InputError(
-            f"Column {name!r} has {len(classes):,} classes, and an audit takes {MAX_CLASSES}. "
-            "Group its values into fewer."
+            f"Column {name!r} has {len(classes):,} classes, and an audit takes {MAX_CLASSES}.",
+            "Group its values into fewer.",
         )
     notes: list[str] = []
     learnable = _training_labels(name, tested, trained, author, rows, notes) if trained else labels
@@ -74,7 +97,8 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
         raise InputError(
             f"{trained.original.name} must hold at least two of the classes of {name!r} "
             f"({', '.join(sorted(sizes)[:10])}), in rows whose text and author are not in "
-            f"{tested.original.name}. Give separate training rows, or none to cross-validate."
+            f"{tested.original.name}.",
+            "Give separate training rows, or none to cross-validate.",
         )
     index = {label: i for i, label in enumerate(classes)}
     kept = [i for i in rows if labels[i] in index]
@@ -87,33 +111,31 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
         )
     truth = np.array([index[str(labels[i])] for i in rows])
     trained_truth = np.array([index.get(label or "", -1) for label in learnable])
-    grouping, positions = grouped(), np.array(rows)
-    if trained:
-        splits = [(np.flatnonzero(trained_truth >= 0), np.arange(len(rows)))]
-    else:
-        splits = folds.cross_validation(
-            [tested.plain_before[i] for i in rows], grouping.groups, truth
-        )
+    texts, authors = of(rows)
+    (groups, joins_duplicates), positions = folds.group_rows(texts, authors), np.array(rows)
+    splits = [(np.flatnonzero(trained_truth >= 0), np.arange(len(rows)))]
+    if not trained:
+        splits = folds.cross_validation(texts, groups, truth)
         splits = [(positions[learn], test) for learn, test in splits]
         if any(len(set(trained_truth[learn])) < 2 for learn, _ in splits):
             raise InputError(
-                f"Too few distinct texts to measure {name!r}: most rows copy one another. "
-                "Remove the duplicates, or label more rows."
+                f"Too few distinct texts to measure {name!r}: most rows copy one another.",
+                "Remove the duplicates, or label more rows.",
             )
-        if not grouping.joins_duplicates:
+        if not joins_duplicates:
             notes.append(
                 f"So many authors share texts that the folds for {name!r} follow authors alone. "
                 f"Copies of a tested text of {folds.COPY_TOKENS} or more tokens were kept out of "
                 "training."
             )
     return Trial(
-        name=tested.holder(name).find(name),
+        name=name,
         classes=classes,
         tested=tested,
         rows=positions,
         truth=truth,
-        groups=grouping.groups,
-        authors=[all_authors[i] for i in rows] if all_authors else None,
+        groups=groups,
+        authors=authors,
         trained=trained or tested,
         trained_truth=trained_truth,
         splits=splits,
@@ -125,13 +147,14 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
 def _check_labels(name: str, tested: Pairs, labels: list[str]) -> None:
     if len(set(labels)) == 1:
         raise InputError(
-            f"Column {name!r} of {tested.original.name} has a single class, {labels[0]!r}. "
-            "An audit needs rows of at least two."
+            f"Column {name!r} of {tested.original.name} has a single class, {labels[0]!r}.",
+            "An audit needs rows of at least two.",
         )
     if len(labels) < MIN_ROWS:
         raise InputError(
             f"Too few rows: {len(labels)} of {tested.original.name} have both a text and a label "
-            f"in {name!r}. An audit needs {MIN_ROWS}, and several hundred to be conclusive."
+            f"in {name!r}.",
+            f"An audit needs {MIN_ROWS}, and several hundred to be conclusive.",
         )
 
 
@@ -141,15 +164,11 @@ def _training_labels(
     """The labels of `trained`, blanked where a row shares its text or author with a tested one."""
     labels = trained.labels(name)
     texts = {tested.plain_before[i] for i in rows}
-    # A stock phrase by another author is fair to learn from; without authors, nobody can tell.
+    # A short text that recurs may be learned from, but only if it is known to be another author's.
     by_others = bool(author and trained.has(author))
-    shared = [
-        text in texts and not (by_others and text.count(" ") + 1 < folds.COPY_TOKENS)
-        for text in trained.plain_before
-    ]
+    shared = [t in texts and (folds.is_long(t) or not by_others) for t in trained.plain_before]
     if author and by_others:
-        everyone = tested.authors(author)
-        authors = {everyone[i] for i in rows} - {None}
+        authors = set(map(tested.authors(author).__getitem__, rows)) - {None}
         shared = [a or b in authors for a, b in zip(shared, trained.authors(author), strict=True)]
     if overlap := sum(1 for label, hit in zip(labels, shared, strict=True) if label and hit):
         notes.append(

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from unprofile.audit.attack.trial import Trial
 from unprofile.audit.folds import assign_folds
-from unprofile.audit.prose import respace
-from unprofile.audit.trial import Trial
+from unprofile.audit.spacing import respace
 from unprofile.errors import InputError
 from unprofile.models.scorers import load_classifier
 from unprofile.notices import logger
@@ -20,7 +20,7 @@ from unprofile.text.folding import fold_label
 class BlackBox:
     def __init__(self, name: str, classify: Callable[[list[str]], Any]) -> None:
         """`classify` gives, for each text, a label, a score, or the probabilities of its labels."""
-        self.name, self._classify = name, classify
+        self.name, self.signature, self._classify = name, name, classify
         self._answers: dict[str, dict[str, float]] = {}
 
     @classmethod
@@ -42,11 +42,11 @@ class BlackBox:
             names = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
         except Exception as error:  # The user's code may raise anything.
             raise InputError(
-                f"The attacker {place} could not be loaded ({type(error).__name__}: {error}). "
-                "Give python:FILE.py:FUNCTION or python:MODULE:FUNCTION."
+                f"The attacker {place} could not be loaded ({type(error).__name__}: {error}).",
+                "Give python:FILE.py:FUNCTION or python:MODULE:FUNCTION.",
             ) from error
         if not callable(names.get(name)):
-            raise InputError(f"{source} has no function {name!r}. Name one that takes texts.")
+            raise InputError(f"{source} has no function {name!r}.", "Name one that takes texts.")
         return cls(f"python:{name}", names[name])
 
     def guess(self, trial: Trial) -> dict[str, np.ndarray]:
@@ -68,25 +68,20 @@ class BlackBox:
         return _match_labels({"original": original, "frozen": frozen}, trial)
 
     def _ask(self, texts: list[str]) -> None:
+        fix = "It must take a list of texts and return a label, or probabilities, for each."
         try:
-            answers = (
-                [_as_probabilities(answer) for answer in self._classify(texts)] if texts else []
-            )
+            answers = list(map(_as_probabilities, self._classify(texts) if texts else []))
         except Exception as error:
-            raise InputError(
-                f"The attacker {self.name} failed ({type(error).__name__}: {error}). It must take "
-                "a list of texts and return a label, or a dict of probabilities, for each."
-            ) from error
+            cause = f"The attacker {self.name} failed ({type(error).__name__}: {error})."
+            raise InputError(cause, fix) from error
         if len(answers) != len(texts):
-            raise InputError(
-                f"The attacker {self.name} gave {len(answers):,} answers to {len(texts):,} texts. "
-                "It must take a list of texts and return one answer for each."
-            )
+            counts = f"{len(answers):,} answers to {len(texts):,} texts"
+            raise InputError(f"The attacker {self.name} gave {counts}.", fix)
         self._answers.update(zip(texts, answers, strict=True))
 
 
 def _match_labels(answers: dict[str, np.ndarray], trial: Trial) -> dict[str, np.ndarray]:
-    """Matched on the other folds, or the matching alone would score above chance."""
+    """Each fold's labels are matched to classes on the other folds, so matching earns nothing."""
     members = np.eye(len(trial.classes))[trial.truth]
     found = {condition: np.zeros(members.shape) for condition in answers}
     folds = assign_folds(trial.groups, trial.truth)

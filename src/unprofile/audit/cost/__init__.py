@@ -1,0 +1,1 @@
+"""What a rewrite did to the wording, the meaning and the grammar."""

@@ -1,0 +1,1 @@
+"""Blinded sheets on which people rate rewrites, and their scores."""
