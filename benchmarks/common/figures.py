@@ -10,7 +10,8 @@ _figures: list[dict[str, Any]] = []
 
 def report(name: str, value: float, low: float | None = None, high: float | None = None) -> None:
     """The target, if there is one, is at least `low` or at most `high`."""
-    shown = f"{value:.{3 if abs(value) < 1 else 2 if abs(value) < 10 else 1}f}"
+    decimals = 3 if abs(value) < 1 else 2 if abs(value) < 10 else 1
+    shown = str(value) if isinstance(value, int) else f"{value:.{decimals}f}"
     if low is not None:
         _record(name, float(value), shown, f"≥ {low:g}", bool(value >= low))
     elif high is not None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.common import judges
 from benchmarks.common.entrants import NEUTRAL, Entrant, back_translation, profile, rewritten
+from benchmarks.common.figures import report
 from benchmarks.common.finetuned import ENCODER, Predictor, finetuned
 from benchmarks.common.judges import accuracy, cross_validated, text_measures
 from benchmarks.common.rows import Rows, column, read_rows
@@ -151,4 +152,5 @@ def main(arguments: argparse.Namespace) -> None:
         if part in (arguments.part or PARTS):
             judges.grammar_judge(arguments.data)
             _running.measure_each(part, field, score, only)
-    _tables.write("yelp", tables())
+    _tables.write("yelp", sections := tables())
+    report("tables with a missed target", sum("MISSED" in each for each in sections), high=0)

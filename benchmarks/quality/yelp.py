@@ -18,7 +18,7 @@ from benchmarks.common.judges import accuracy, edge_removed
 from benchmarks.common.rows import Rows, column, read_rows
 from benchmarks.common.saving import OUT
 from unprofile import Rewriter, UnprofileError
-from unprofile.profiles.ngrams import NgramClassifier
+from unprofile.profiles.ngrams import NgramClassifier, normalise
 
 NEEDS = ["yelp"]
 #: Edge removed (frozen, retrained) and similarity.
@@ -113,8 +113,8 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.encoder:
         train = partial(finetuned, arguments.encoder, top_layers=arguments.top_layers)
         report_attacks("fine-tuned", train, *texts)
-    unchanged = sum(a == b for a, b in zip(before, after, strict=True))
-    report("rows left as they were, %", 100 * unchanged / len(before))
+    unchanged = sum(normalise(a) == normalise(b) for a, b in zip(before, after, strict=True))
+    report("rows with the same words, %", 100 * unchanged / len(before))
 
     sentiments = column(test, "sentiment")
     reader = NgramClassifier().fit(column(task), column(task, "sentiment"))
