@@ -16,7 +16,7 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(saved, tmp_path):
 
 def test_replacing_needs_force_and_keeps_permissions(saved):
     (path := saved("out.csv", "old")).chmod(0o600)
-    with pytest.raises(InputError, match="--force"), atomic_output(path):
+    with pytest.raises(InputError, match="force"), atomic_output(path):
         pass
     with atomic_output(path, force=True) as partial:
         assert partial.suffix == ".csv"

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 
 PathName = str | os.PathLike[str]
 
@@ -32,16 +32,22 @@ def atomic_output(
                 shutil.copyfileobj(finished, device)
         return
     target = named.resolve()
-    partial = beside(target, "partial")
-    with _lock(named, target):
+    with _lock(named, target), replacing(target) as partial:
         _refuse_existing(named, force)
+        yield partial
+        _refuse_existing(named, force)
+
+
+@contextmanager
+def replacing(target: Path, purpose: str = "partial") -> Iterator[Path]:
+    """The last step of `atomic_output`, for a caller that already keeps other writers away."""
+    partial = beside(target, purpose)
+    _remove(partial)
+    try:
+        yield partial
+        _publish(partial, target)
+    finally:
         _remove(partial)
-        try:
-            yield partial
-            _refuse_existing(named, force)
-            _publish(partial, target)
-        finally:
-            _remove(partial)
 
 
 def beside(target: Path, purpose: str) -> Path:
@@ -110,9 +116,8 @@ def _lock(named: Path, target: Path) -> Iterator[None]:
 
 def _refuse_existing(path: Path, force: bool) -> None:
     if not force and path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        raise InputError(
-            f"{path} already exists. Pass --force to replace it, or choose another name."
-        )
+        fix = Phrase("Pass {} to replace it, or choose another name.", Setting("force", True))
+        raise InputError(f"{path} already exists.", fix)
 
 
 def _publish(partial: Path, target: Path) -> None:

@@ -1,7 +1,7 @@
 """Every method, and all that the command, the server, the runner and `fit` know of it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 
 from unprofile.errors import InputError
@@ -39,6 +39,9 @@ class Entry:
     #: What its `fit` needs besides labelled text.
     needs_task: bool = False
     needs_vectors: bool = False
+    #: Where methods share a module: the function to call in place of `build`, and its keywords.
+    builder: str = "build"
+    arguments: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def takes_profile(self) -> bool:
@@ -58,13 +61,19 @@ def _lexical(module: str, summary: str, *options: str, **needs: bool) -> Entry:
     )
 
 
-def _listed(summary: str, *options: str) -> Entry:
-    return _lexical("unprofile.baselines.lexical.word_lists", summary, *options)
+def _listed(builder: str, summary: str, *options: str, **arguments: float) -> Entry:
+    entry = _lexical("unprofile.baselines.lexical.word_lists", summary, *options)
+    return replace(entry, builder=builder, arguments=arguments)
+
+
+def _similar(summary: str, **arguments: float) -> Entry:
+    return _listed("build_similar", summary, *_SIMILARITY, **arguments)
 
 
 def _substituted(summary: str, **needs: bool) -> Entry:
     module = "unprofile.baselines.lexical.reddy_knight"
-    return _lexical(module, summary, *_SIMILARITY, "synsem_vectors", **needs)
+    entry = _lexical(module, summary, *_SIMILARITY, "synsem_vectors", **needs)
+    return replace(entry, arguments=needs)
 
 
 def _trained(summary: str, reads_labels: bool = True) -> Entry:
@@ -106,12 +115,12 @@ METHODS = {
         models=(defaults.DEFAULT_EMBEDDER, defaults.DEFAULT_ENTAILMENT),
         is_slow=True,
     ),
-    "random": _listed("swap listed words for random ones of the target class"),
-    "removal": _listed("delete listed words"),
-    "sim": _listed("swap listed words for the most similar of the target class", *_SIMILARITY),
-    "sim50": _listed("sim, above similarity 0.5", *_SIMILARITY),
-    "sim60": _listed("sim, above similarity 0.6", *_SIMILARITY),
-    "sim70": _listed("sim, above similarity 0.7", *_SIMILARITY),
+    "random": _listed("build_random", "swap listed words for random ones of the target class"),
+    "removal": _listed("build_removal", "delete listed words"),
+    "sim": _similar("swap listed words for the most similar of the target class"),
+    "sim50": _similar("sim, above similarity 0.5", threshold=0.5),
+    "sim60": _similar("sim, above similarity 0.6", threshold=0.6),
+    "sim70": _similar("sim, above similarity 0.7", threshold=0.7),
     "glove": _substituted("Reddy & Knight's substitution with GloVe vectors"),
     "glove-task": _substituted("glove, with the task constraint", task=True),
     "word2vec": _substituted("Reddy & Knight's substitution with word2vec vectors", vectors=True),
@@ -138,7 +147,8 @@ def find_method(name: str) -> Entry:
 
 
 def build_method(name: str, options: Options) -> Method:
-    return import_module(find_method(name).module).build(name, options)
+    entry = find_method(name)
+    return getattr(import_module(entry.module), entry.builder)(name, options, **entry.arguments)
 
 
 def is_slow(chain: Iterable[str]) -> bool:

@@ -88,9 +88,9 @@ def test_the_task_may_come_from_another_file_with_its_own_authors(frame, tmp_pat
         (None, {"attribute": "height"}, "no column 'height'"),
         (None, {"attribute": "text"}, "is the text column"),
         (None, {"column": "body"}, "no column .body."),
-        (None, {"attribute": ()}, "No attribute"),
+        (None, {"attribute": ()}, "column to hide"),
         (None, {"task": "Side"}, "both hidden and kept"),
-        (None, {"task_data": "other.csv"}, "needs --task"),
+        (None, {"task_data": "other.csv"}, "needs `task`"),
         (None, {"method": "glove-task"}, "needs a task"),
         (None, {"method": "plain"}, "nothing to fit"),
         (None, {"method": "magic"}, "Unknown method"),
@@ -112,7 +112,7 @@ def test_a_corpus_must_have_one_label_a_text(tmp_path):
 def test_replacing_needs_force_and_survives_an_interruption(frame, tmp_path, monkeypatch):
     settings = {"output": tmp_path / "p", "method": "sim"}
     fit(frame, "side", **settings)
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force"):
         fit(frame, "age", **settings)
     assert list(fit(frame, "age", force=True, **settings).attributes) == ["age"]
 

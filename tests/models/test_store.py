@@ -6,7 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from unprofile import ModelError
-from unprofile.models import store
+from unprofile.models import hub, store
+from unprofile.models.defaults import DEFAULT_EMBEDDER
+from unprofile.models.encoder import Encoder
+from unprofile.models.translation.translator import Translator
 
 
 @pytest.fixture
@@ -43,12 +46,11 @@ def test_callers_at_once_share_one_conversion(checkpoint, conversions):
 def test_what_a_killed_run_left_is_never_used_and_is_cleared(checkpoint, conversions):
     folder = store.converted(checkpoint, "encoder")
     leftover = conversions[0]
-    leftover.parent.mkdir()
     folder.rename(leftover)
     assert store.find(checkpoint, "encoder") is None
     assert store.stored_models() == []
     assert store.converted(checkpoint, "encoder") == folder
-    assert not leftover.parent.exists()
+    assert not leftover.exists()
 
 
 @pytest.mark.parametrize("damaged", ["model.bin", "manifest.json"])
@@ -56,6 +58,34 @@ def test_a_damaged_conversion_is_made_again(checkpoint, conversions, damaged):
     (store.converted(checkpoint, "encoder") / damaged).write_text("[")
     assert (store.converted(checkpoint, "encoder") / "model.bin").read_bytes() == b"weights"
     assert len(conversions) == 2
+
+
+def test_a_damaged_model_that_cannot_be_made_again_is_called_damaged(
+    checkpoint, conversions, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(hub, "fetch", lambda name: checkpoint)
+        (store.converted("nobody/uncached", "encoder") / "model.bin").write_text("cut")
+    with hub.offline(), pytest.raises(ModelError, match=r"nobody/uncached in .* is damaged"):
+        Encoder.load("nobody/uncached")
+
+
+def test_damage_that_keeps_every_size_is_named(tiny, quick_cache):
+    source = tiny("t5", steps=0).folder
+    path = store.converted(source, "translator") / "tokenizer.json"
+    path.write_bytes(bytes(path.stat().st_size))
+    with pytest.raises(ModelError, match="is damaged"):
+        Translator.load(source)
+
+
+def test_others_may_read_every_file_of_a_shared_cache(quick_cache):
+    before = os.umask(0o022)
+    try:
+        folder = store.converted(DEFAULT_EMBEDDER, "encoder")
+    finally:
+        os.umask(before)
+    assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o644}
+    assert folder.stat().st_mode & 0o777 == 0o755
 
 
 def test_a_changed_folder_is_converted_again(checkpoint, conversions):

@@ -5,7 +5,6 @@ import sys
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from unprofile import InputError, ModelError
 from unprofile.models import vectors_files
@@ -18,7 +17,7 @@ ASKED = ["tea", "café", "paris", "unheard"]
 
 
 def save(path, **settings):
-    vectors = KeyedVectors(3)
+    vectors = pytest.importorskip("gensim.models").KeyedVectors(3)
     vectors.add_vectors(WORDS, MATRIX)
     vectors.save_word2vec_format(str(path), **settings)
     return path
@@ -34,7 +33,8 @@ def test_every_format_is_told_by_its_content(tmp_path, settings, pack):
 
 def test_gensim_reads_what_is_written(tmp_path):
     vectors_files.write_vectors(tmp_path / "v.bin", WORDS, MATRIX)
-    read = KeyedVectors.load_word2vec_format(str(tmp_path / "v.bin"), binary=True)
+    oracle = pytest.importorskip("gensim.models").KeyedVectors
+    read = oracle.load_word2vec_format(str(tmp_path / "v.bin"), binary=True)
     assert (read[WORDS] == MATRIX).all()
 
 

@@ -23,7 +23,7 @@ def test_a_moved_profile_opens(tmp_path):
     assert profile.attributes == {"side": ["a", "b"]}
     assert list(profile.files) == ["part/data.txt"]
     profile.require("sim")
-    with pytest.raises(InputError, match="fit --method neutral"):
+    with pytest.raises(InputError, match="method='neutral'"):
         profile.require("neutral")
 
 

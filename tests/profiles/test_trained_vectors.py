@@ -1,4 +1,5 @@
 import random
+import sys
 
 import pytest
 
@@ -58,8 +59,10 @@ def test_a_file_that_is_not_parsed_conllu_is_refused(tmp_path, content):
         list(read_parses(str(tmp_path / "bad"), []))
 
 
-@pytest.mark.parametrize("parsed", [True, False])
-def test_words_that_fill_one_role_get_similar_vectors(tmp_path, parsed):
+@pytest.mark.parametrize(("parsed", "has_gensim"), [(True, True), (False, True), (False, False)])
+def test_words_that_fill_one_role_get_similar_vectors(tmp_path, monkeypatch, parsed, has_gensim):
+    if not has_gensim:
+        monkeypatch.setitem(sys.modules, "gensim", None)
     draw = random.Random(0).choice
     groups = (["cats", "dogs"], ["chase", "watch"], ["mice", "birds"])
     triples = [[draw(group) for group in groups] for _ in range(200)] + [["zed", "chase", "mice"]]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.vocabulary import MIN_AUTHORS, MIN_ROWS
@@ -14,6 +14,7 @@ from unprofile.text.folding import fold
 
 MAX_CLASSES = 1000
 _AUTHOR_COLUMN = re.compile(r"(author|user|speaker|writer)[ _.-]?(id|name)?|screen[ _.-]?name")
+_TASK, _AUTHOR = Setting("task"), Setting("author")
 
 Labels = Sequence[str | None]
 
@@ -29,9 +30,11 @@ def read_corpus(
 ) -> Corpus:
     names = [attribute] if isinstance(attribute, str) else attribute
     if not names:
-        raise InputError("No attribute is named. Name the column to hide with --attribute.")
+        raise InputError(Phrase("Name the column to hide with {}.", Setting("attribute")))
     if task_data is not None and task is None:
-        raise InputError("--task-data needs --task, the name of its column of labels.")
+        raise InputError(
+            Phrase("{} needs {}, the name of its column of labels.", Setting("task_data"), _TASK)
+        )
     rows = as_table(data, "the training data", [*names, task, author, column])
     text = rows.text_column(column or None)
     attributes = {found: _labels(rows, found, text) for found in map(rows.find, names)}
@@ -41,7 +44,9 @@ def read_corpus(
         return corpus
 
     if any(fold(task) == fold(name) for name in [*names, *attributes]):
-        raise InputError(f"{task!r} cannot be both hidden and kept. Name another --task.")
+        raise InputError(
+            f"{task!r} cannot be both hidden and kept.", Phrase("Name another {}.", _TASK)
+        )
     if task_data is not None:
         rows = as_table(task_data, "the task data", [task])
         text = rows.likely_text_column(text)
@@ -62,7 +67,8 @@ def author_column(rows: Table, named: str | None, text: str) -> str | None:
     if not plain:
         return None
     found = min(plain, key=lambda name: not fold(name).startswith("author"))
-    logger.info(f"Taking the authors of {rows.name} from its column {found!r} (see --author).")
+    notice = f"Taking the authors of {rows.name} from its column {found!r}"
+    logger.info(Phrase("{} (see {}).", notice, _AUTHOR))
     return found
 
 
@@ -116,8 +122,8 @@ def _learnable(name: str, texts: Sequence[str], given: Labels, authors: Labels |
     writers = {author for author, label in zip(authors or [], labels, strict=False) if label}
     if any(writers) and len(writers) < MIN_AUTHORS:
         raise InputError(
-            f"All rows labelled with {name} have one author, and a profile holds no word of only "
-            "one. Give rows by several, or name the right column with --author."
+            f"All rows labelled with {name} have one author, and a profile holds no word of one.",
+            Phrase("Give rows by several, or name the right column with {}.", _AUTHOR),
         )
 
     used = sum(sizes[label] for label in classes)

@@ -8,8 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from unprofile.baselines.trained.session import Training
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.fitting.corpus import read_corpus, usable
 from unprofile.notices import Progress
 from unprofile.options import Names, PathName, split_names
@@ -55,16 +54,24 @@ def fit(
     if train_vectors:
         entries += [entry for entry in METHODS.values() if entry.needs_vectors]
     elif parses is not None:
-        raise InputError("--parses serves only to train vectors. Leave out --no-train-vectors.")
+        fix = Phrase("Leave out {}.", Setting("train_vectors", False))
+        raise InputError(Phrase("{} serves only to train vectors.", Setting("parses")), fix)
     folder = Path(output).expanduser()
     baselines = [name for name in TRAINED if name in named]
-    if not baselines and (preset or steps is not None or resume):
+    training = None
+    if baselines:
+        from unprofile.baselines.trained.session import Training
+
+        training = Training(baselines, beside(folder, "training"), preset, steps)
+    elif preset or steps is not None or resume:
+        settings = Setting("preset"), Setting("steps"), Setting("resume")
         raise InputError(
-            "--preset, --steps and --resume serve only the trained baselines. Leave them out, or "
-            f"name one with --method: {', '.join(TRAINED)}."
+            Phrase("{}, {} and {} serve only the trained baselines.", *settings),
+            Phrase(
+                "Leave them out, or name one with {}: {}.", Setting("method"), ", ".join(TRAINED)
+            ),
         )
     store.check_destination(folder, force)
-    training = Training(baselines, beside(folder, "training"), preset, steps, progress)
 
     if not isinstance(data, Corpus):
         data = read_corpus(
@@ -74,14 +81,14 @@ def fit(
         raise InputError("A Corpus holds its own labels. Name no columns with it.")
     corpus = usable(data)
     if not corpus.task_texts and (needy := [name for name in named if METHODS[name].needs_task]):
-        raise InputError(f"{needy[0]} needs a task. Name its column with --task.")
+        fix = Phrase("Name its column with {}.", Setting("task"))
+        raise InputError(f"{needy[0]} needs a task.", fix)
 
-    # check_destination has the say on replacing: it spares whatever is not a profile.
-    with atomic_output(folder, force=True) as draft, ExitStack() as on_failure:
+    # Forced, since check_destination decides what may be replaced.
+    with atomic_output(folder, force=True) as draft, ExitStack() as stack:
         draft.mkdir()
-        if baselines:
-            seed = training.start(corpus, seed, resume, force)
-            on_failure.callback(training.abandon)
+        if training:
+            seed = stack.enter_context(training.begin(corpus, seed, resume, force))
         drawn = _learning_seed(seed)
         # The baselines' word counts are cheapest, so they come first and fail early.
         entries.sort(key=lambda entry: not entry.is_baseline)
@@ -91,8 +98,8 @@ def fit(
         if train_vectors:
             source = None if parses is None else str(parses)
             trained_vectors.train_vectors(corpus, draft, drawn, source)
-        for name in baselines:
-            training.teach(name, corpus, draft, drawn)
+        if training:
+            training.run(corpus, draft, drawn, progress)
         served = [name for each in learners for name in METHODS if METHODS[name].learner == each]
         store.seal(
             draft,
@@ -101,8 +108,7 @@ def fit(
             task_classes=_classes(corpus.task_labels),
         )
         store.check_destination(folder, force)
-        on_failure.pop_all()
-    if baselines:
+    if training:
         training.clear()
     return Profile.open(folder)
 

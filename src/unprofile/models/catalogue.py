@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from unprofile.errors import InputError
-from unprofile.models import hub, store
-from unprofile.models.encoder import ENCODER_TYPES, prepare_encoder
+from unprofile.models import store
+from unprofile.models.encoder import is_encoder, prepare_encoder
 from unprofile.models.translation import choice
 
 
@@ -16,7 +16,7 @@ def fetch(names: Sequence[str], pivots: Sequence[str], defaults: Sequence[str]) 
     if not names:
         yield from dict.fromkeys(route.name for route in choice.choose_routes(None, pivots))
     for name in names or defaults:
-        if _is_encoder(name):
+        if not _names_translator(name) and is_encoder(name):
             prepare_encoder(name)
             yield name
         else:
@@ -36,10 +36,6 @@ def stored_as(names: Sequence[str]) -> list[store.StoredModel]:
     return list(dict.fromkeys(chosen))
 
 
-def _is_encoder(name: str) -> bool:
+def _names_translator(name: str) -> bool:
     is_alias = name.lower() in (*choice.ALIASES, choice.OPUS_ALIAS) or "," in name
-    if (is_alias and not os.path.isdir(name)) or store.find(name, "translator"):
-        return False
-    if store.find(name, "encoder"):
-        return True
-    return hub.fetch_config(name).get("model_type") in ENCODER_TYPES
+    return (is_alias and not os.path.isdir(name)) or store.find(name, "translator") is not None

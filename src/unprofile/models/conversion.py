@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import transformers
+from safetensors.numpy import save
 
 from unprofile.models.checkpoint import Converter
 from unprofile.models.translation.export import convert_translator
@@ -14,8 +15,6 @@ _ENCODER_LAYER = re.compile(r"\.layer\.\d+\.")
 
 
 def convert_encoder(checkpoint: Path, target: Path) -> None:
-    from safetensors.numpy import save_file
-
     converter = Converter(str(checkpoint))
     converter.write(target)
     tokenizer = converter.tokenizer
@@ -38,7 +37,8 @@ def convert_encoder(checkpoint: Path, target: Path) -> None:
         if (first := first_at.setdefault(array.ctypes.data, name)) != name:
             aliases[name] = first
             del heads[name]
-    save_file(heads, target / "heads.safetensors")
+    # Not by save_file, which lets only its owner read it.
+    (target / "heads.safetensors").write_bytes(save(heads))
     # RoBERTa's first two positions are padding.
     reserved = 2 if "roberta" in config.model_type else 0
     settings = {
@@ -56,8 +56,6 @@ CONVERTERS = {"encoder": convert_encoder, "translator": convert_translator}
 
 
 def main(kind: str, checkpoint: str, target: str) -> None:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
         CONVERTERS[kind](Path(checkpoint), Path(target))
     except Exception as error:  # The store shows the last line to the user.

@@ -4,47 +4,24 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import safe_open
+from safetensors.numpy import load_file
 from tokenizers import Encoding, Tokenizer
 
 from unprofile.errors import InputError
-from unprofile.models import hub, runtime, store
+from unprofile.models import runtime, store
 
 ENCODER_TYPES = ("bert", "roberta", "distilbert", "xlm-roberta")
 _BATCH_TOKENS = 512
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 TokenIds = Sequence[int]
-
-
-class HeadWeights(Mapping[str, np.ndarray]):
-    """Float32 weights outside the encoder's layers, by transformers' names, read on demand."""
-
-    def __init__(self, path: Path, aliases: Mapping[str, str]) -> None:
-        self._path = path
-        with safe_open(path, "numpy") as file:
-            self._stored_as = {name: name for name in file.keys()} | dict(aliases)  # noqa: SIM118
-        self._arrays: dict[str, np.ndarray] = {}
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        stored = self._stored_as[name]
-        if stored not in self._arrays:
-            with safe_open(self._path, "numpy") as file:
-                self._arrays[stored] = file.get_tensor(stored)
-        return self._arrays[stored]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._stored_as)
-
-    def __len__(self) -> int:
-        return len(self._stored_as)
 
 
 class Encoder:
@@ -54,7 +31,9 @@ class Encoder:
         settings = json.loads((folder / "encoder.json").read_text(encoding="utf-8"))
         #: The checkpoint's config.json.
         self.config: dict[str, Any] = settings["config"]
-        self.weights = HeadWeights(folder / "heads.safetensors", settings["aliases"])
+        #: Float32 weights outside the encoder's layers, by transformers' names.
+        self.weights: dict[str, np.ndarray] = load_file(folder / "heads.safetensors")
+        self.weights |= {alias: self.weights[name] for alias, name in settings["aliases"].items()}
         #: The most ids in a sequence, its start and end included.
         self.max_length: int = settings["max_length"]
         self.start_id: int = settings["start_id"]
@@ -70,8 +49,7 @@ class Encoder:
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> "Encoder":
         """Fetch and convert on first use. Callers in one process share the loaded model."""
-        folder = prepare_encoder(name)
-        return _open(folder, folder.stat().st_mtime_ns)
+        return store.load(cls, prepare_encoder(name))
 
     @property
     def labels(self) -> list[str]:
@@ -79,7 +57,7 @@ class Encoder:
         names = self.config["id2label"]
         return [names[key] for key in sorted(names, key=int)]
 
-    @property
+    @cached_property
     def word_embeddings(self) -> np.ndarray:
         """A masked-LM checkpoint's word embeddings: (vocabulary, width)."""
         return next(self.weights[name] for name in self.weights if "word_embeddings" in name)
@@ -148,18 +126,17 @@ class Encoder:
             yield from zip(part, states, strict=True)
 
 
+def is_encoder(name: str | os.PathLike[str]) -> bool:
+    """Whether it is of a type that can be converted."""
+    is_ready = store.find(name, "encoder") is not None
+    return is_ready or store.source_config(name).get("model_type") in ENCODER_TYPES
+
+
 def prepare_encoder(name: str | os.PathLike[str]) -> Path:
     """The encoder's converted folder, made if need be."""
-    if folder := store.find(name, "encoder"):
-        return folder
-    if (found := hub.fetch_config(name).get("model_type")) not in ENCODER_TYPES:
-        raise InputError(f"{name} is of type {found}. Choose a {', '.join(ENCODER_TYPES)} model.")
+    if not is_encoder(name):
+        raise InputError(f"{name} is of another type.", f"Choose from: {', '.join(ENCODER_TYPES)}.")
     return store.converted(name, "encoder")
-
-
-@lru_cache(maxsize=8)
-def _open(folder: Path, converted_at: int) -> Encoder:
-    return Encoder(folder)
 
 
 def _as_array(output: Any) -> np.ndarray:

@@ -38,11 +38,10 @@ class TransformerClassifier:
     """A sequence classifier run by torch. Make one with `finetune` or `load`."""
 
     def __init__(self, model: Any, tokenizer: Any, max_tokens: int = 512) -> None:
-        import torch
-
-        torch.set_num_threads(runtime.thread_count())
-        self.model = model.to(runtime.device() if torch.cuda.is_available() else "cpu")
+        self.model = model.to(runtime.torch_device())
         self.tokenizer = tokenizer
+        # GPT-2's tokenizer has no padding token.
+        tokenizer.pad_token_id = tokenizer.pad_token_id or 0
         # RoBERTa keeps two of its positions for padding.
         positions = getattr(model.config, "max_position_embeddings", 512) - 2
         self.max_tokens = min(max_tokens, positions)
@@ -62,15 +61,13 @@ class TransformerClassifier:
         return self.tokenizer(*map(list, texts), **options)["input_ids"]
 
     def logits(self, rows: Sequence[list[int]]) -> Any:
-        import torch
-
-        ids = torch.full((len(rows), max(map(len, rows))), self.tokenizer.pad_token_id or 0)
-        mask = torch.zeros_like(ids)
-        for i, row in enumerate(rows):
-            ids[i, : len(row)] = torch.tensor(row)
-            mask[i, : len(row)] = 1
-        device = self.model.device
-        return self.model(input_ids=ids.to(device), attention_mask=mask.to(device)).logits
+        inputs = self.tokenizer.pad(
+            {"input_ids": rows},
+            padding_side="right",
+            return_attention_mask=True,
+            return_tensors="pt",
+        )
+        return self.model(**inputs.to(self.model.device)).logits
 
     def predict_proba(self, texts: Sequence[str], *second: Sequence[str]) -> np.ndarray:
         """One row a text, or a pair of texts, and one column for each of `classes`."""
@@ -131,14 +128,10 @@ def finetune(
 
 
 def _read_checkpoint(folder: Path, **config: Any) -> tuple[Any, Any]:
-    import torch
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers = runtime.quiet_transformers()
     try:
         model, found = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, dtype=torch.float32, output_loading_info=True, **config
+            folder, dtype="float32", output_loading_info=True, **config
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     except (OSError, ValueError, RuntimeError) as error:

@@ -1,12 +1,16 @@
 """Get a checkpoint's files from the Hugging Face hub, once, or from a folder."""
 
+import errno
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+import sys
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from unprofile.errors import InputError, ModelError
 from unprofile.notices import logger
@@ -29,10 +33,17 @@ _WEIGHT_FORMATS = (
     ("pytorch_model.bin", "pytorch_model.bin.index.json", "pytorch_model-*.bin"),
 )
 _LISTING_TIMEOUT = 30
+_REFUSALS = (401, 403, 404)
+#: Seconds before each new try, when the hub is busy.
+RETRY_WAITS = (1, 3, 9)
 
 
 class ModelUnavailableError(ModelError):
-    """The hub does not serve the model, or cannot be reached."""
+    """The model is not cached, and cannot be downloaded now."""
+
+
+class ModelRefusedError(ModelUnavailableError):
+    """The hub does not serve the model, so asking again soon is of no use."""
 
 
 _downloads_forbidden = False
@@ -85,16 +96,11 @@ def fetch(name: str | os.PathLike[str]) -> Path:
 
 def fetch_config(name: str | os.PathLike[str]) -> dict:
     """The model's config.json alone, so that a wrong model is refused before its download."""
-    if local_folder(name):
-        path = fetch(name) / "config.json"
-    elif snapshot := cached_snapshot(os.fspath(name)):
-        path = snapshot / "config.json"
-    else:
-        _list_files(os.fspath(name))
-        path = _download_file(os.fspath(name), "config.json", None)
+    folder = fetch(name) if local_folder(name) else cached_snapshot(os.fspath(name))
+    path = (folder or _download_files(os.fspath(name), ["config.json"])) / "config.json"
     try:
         config = json.loads(path.read_text(encoding="utf-8"))
-    except ValueError:
+    except (OSError, ValueError):
         config = None
     if not isinstance(config, dict):
         raise InputError(f"{path} is not a model's configuration. Save or download it again.")
@@ -103,15 +109,8 @@ def fetch_config(name: str | os.PathLike[str]) -> dict:
 
 def cached_snapshot(name: str) -> Path | None:
     """The model's folder in the hub's cache, if it is all there. Makes no request."""
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        config = try_to_load_from_cache(name, "config.json")
-    except ValueError as error:
-        raise InputError(f"{name!r} is not a hub name: {error}") from error
-    if isinstance(config, str) and not _missing_part(Path(config).parent):
-        return Path(config).parent
-    return None
+    folder = _snapshot(name)
+    return folder if folder and not _missing_part(folder) else None
 
 
 def delete_download(name: str) -> int:
@@ -128,57 +127,95 @@ def delete_download(name: str) -> int:
     return plan.expected_freed_size
 
 
+def _snapshot(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+    except ValueError as error:
+        raise InputError(f"{name!r} is not a hub name: {error}") from error
+    return Path(config).parent if isinstance(config, str) else None
+
+
 def _download(name: str) -> Path:
-    revision, sizes = _list_files(name)
-    weights = _weight_files(sizes)
-    if not weights or "config.json" not in sizes:
-        raise ModelError(f"{name} has no transformers checkpoint. Choose another model.")
-    small = _matching(sizes, _SMALL_FILES)
-    megabytes = sum(sizes[file] for file in small + weights) / 1e6
-    logger.info(f"Downloading {name}{f' ({megabytes:,.0f} MB)' if megabytes else ''}, once.")
-    # The weights come last, so that an interrupted download never looks whole.
-    for file in small + weights:
-        _download_file(name, file, revision)
-    # Only a request for the default branch records where it points, which offline use needs.
-    return _download_file(name, "config.json", None).parent
-
-
-def _list_files(name: str) -> tuple[str | None, dict[str, int]]:
-    if _downloads_forbidden:
-        raise ModelUnavailableError(
-            f"{name} is not cached, and this process makes no downloads. "
-            f"Run `unprofile models fetch {name}` first."
-        )
     from huggingface_hub import model_info
 
-    try:
-        info = model_info(name, files_metadata=True, timeout=_LISTING_TIMEOUT)
-    except Exception as error:  # The client raises its own errors and its HTTP library's.
-        raise _unavailable(name, error) from error
-    return info.sha, {file.rfilename: file.size or 0 for file in info.siblings or ()}
+    info = _request(model_info, name, files_metadata=True, timeout=_LISTING_TIMEOUT)
+    sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
+    weights = _weight_files(sizes)
+    if not weights or "config.json" not in sizes:
+        raise ModelError(f"{name} has no transformers checkpoint.", "Choose another model.")
+    files = _matching(sizes, _SMALL_FILES) + weights
+    megabytes = sum(sizes[file] for file in files) / 1e6
+    logger.info(f"Downloading {name}{f' ({megabytes:,.0f} MB)' if megabytes else ''}, once.")
+    # The weights or their index come last, so that an interrupted download never looks whole.
+    _download_files(name, files[:-1], show_progress=len(weights) > 1)
+    return _download_files(name, files, show_progress=True)
 
 
-def _download_file(name: str, file: str, revision: str | None) -> Path:
-    from huggingface_hub import hf_hub_download
+def _download_files(name: str, files: list[str], show_progress: bool = False) -> Path:
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars
 
-    try:
-        return Path(hf_hub_download(name, file, revision=revision))
-    except Exception as error:
-        if isinstance(error, OSError) and error.errno and error.filename:
-            raise ModelError(
-                f"{name} could not be saved: {error}. Set HF_HOME to a folder with room."
-            ) from error
-        raise _unavailable(name, error) from error
+    with nullcontext() if show_progress and sys.stderr.isatty() else disable_progress_bars():
+        return Path(_request(snapshot_download, name, allow_patterns=files))
 
 
-def _unavailable(name: str, error: Exception) -> ModelUnavailableError:
-    if status := getattr(getattr(error, "response", None), "status_code", None):
-        cause = f"The hub does not serve {name} (HTTP {status}). Check the name"
-    elif "Offline" in type(error).__name__:
-        cause = f"{name} is not cached, and HF_HUB_OFFLINE is set. Unset it"
+def _request(call: Callable[..., Any], name: str, **settings: Any) -> Any:
+    """Call the hub's client, and again while the hub is busy."""
+    from huggingface_hub import constants
+
+    if _downloads_forbidden:
+        raise ModelUnavailableError(
+            f"{_cache_state(name)}, and this process makes no downloads.",
+            f"Run `unprofile models fetch {name}` first.",
+        )
+    # For a client that was imported before this package set the variable.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    waits = iter(RETRY_WAITS)
+    while True:
+        try:
+            return call(name, **settings)
+        except Exception as error:  # The client raises its own errors and its HTTP library's.
+            status, wait = _status(error), next(waits, None)
+            if wait is None or not (status == 429 or status >= 500):
+                raise _explained(name, error) from error
+            logger.info(f"The hub is busy (HTTP {status}). Trying again in {wait} s.")
+            time.sleep(wait)
+
+
+def _status(error: BaseException | None) -> int:
+    """The HTTP status behind an error, or 0."""
+    if error is None:
+        return 0
+    return getattr(getattr(error, "response", None), "status_code", 0) or _status(error.__cause__)
+
+
+def _explained(name: str, error: Exception) -> ModelError:
+    from huggingface_hub import is_offline_mode
+
+    code, status = getattr(error, "errno", None), _status(error)
+    # The client's Rust downloader reports a full disk in words only.
+    is_full = code in (errno.ENOSPC, errno.EDQUOT) or "No space left" in str(error)
+    if is_full or (code and getattr(error, "filename", None)):
+        cause = f"{name} could not be saved: {'the disk is full' if is_full else error}."
+        return ModelError(cause, "Set HF_HOME to a folder that has room and can be written to.")
+    if status in _REFUSALS:
+        cause, fix = f"The hub does not serve {name} (HTTP {status}).", "Check the name"
+    elif status:
+        cause, fix = f"The hub is failing to serve {name} (HTTP {status}).", "Try again later"
+    elif is_offline_mode():
+        cause, fix = f"{_cache_state(name)}, and HF_HUB_OFFLINE is set.", "Unset it"
     else:
-        cause = f"{name} is not cached, and the hub cannot be reached. Connect once"
-    return ModelUnavailableError(f"{cause}, or give a folder that holds the model.")
+        cause, fix = f"{_cache_state(name)}, and the hub cannot be reached.", "Connect once"
+    kind = ModelRefusedError if status in _REFUSALS else ModelUnavailableError
+    return kind(cause, f"{fix}, or give a folder that holds the model.")
+
+
+def _cache_state(name: str) -> str:
+    folder = _snapshot(name)
+    missing = folder and _missing_part(folder)
+    return f"The download of {name} lacks its {missing}" if missing else f"{name} is not cached"
 
 
 def _matching(files: Iterable[str], patterns: Collection[str]) -> list[str]:

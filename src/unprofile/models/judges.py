@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from unprofile.models.finetune import Recipe, finetune
 from unprofile.models.hub import ModelUnavailableError, fetch
 from unprofile.models.scorers import load_classifier
 from unprofile.models.store import cache_folder
+from unprofile.publish import atomic_output
 
 PUBLISHED_JUDGE = "textattack/roberta-base-CoLA"
 DEFAULT_ENCODER = "google-bert/bert-base-uncased"
@@ -68,12 +68,10 @@ def train_judge(
     labels = ["1" if value else "0" for value in acceptable]
     classifier = finetune(fetch(encoder), texts, labels, recipe, progress)
     folder = trained_judge_folder()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        made = Path(scratch) / "judge"
+    with atomic_output(folder, force=True) as made:
         classifier.save(made)
         name = f"{Path(encoder).name}+cola({len(texts)} rows,{recipe})"
         (made / _MANIFEST).write_text(json.dumps({"format": _FORMAT, "name": name}), "utf-8")
-        shutil.rmtree(folder, ignore_errors=True)
-        made.rename(folder)
+        # safetensors lets only the owner read it.
+        shutil.copymode(made / _MANIFEST, made / "model.safetensors")
     return folder

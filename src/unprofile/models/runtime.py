@@ -1,15 +1,20 @@
 """Where models run: the device, and how many threads they get."""
 
+import ctypes
 import math
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError, ModelError
+from unprofile.notices import logger
 
 DEVICES = ("auto", "cpu", "cuda")
 _MAX_DEFAULT_THREADS = 16
 _MAX_WORKERS = 4
+#: CTranslate2 looks for it only at the first matrix product, long after a model has loaded.
+_CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
 
 
 def thread_count() -> int:
@@ -23,19 +28,27 @@ def thread_count() -> int:
 
 
 def device() -> str:
-    """Either "cuda" or "cpu": UNPROFILE_DEVICE, or else CUDA where there is one."""
-    setting = os.environ.get("UNPROFILE_DEVICE", "").strip().lower() or "auto"
-    if setting not in DEVICES:
-        raise InputError(f"UNPROFILE_DEVICE is {setting!r}. Choose from: {', '.join(DEVICES)}.")
-    if setting == "cpu":
-        return "cpu"
-    import ctranslate2
+    """Where CTranslate2 runs, "cuda" or "cpu": UNPROFILE_DEVICE, or else CUDA where it works."""
+    return _probe(_device_setting())
 
-    if ctranslate2.get_cuda_device_count():
-        return "cuda"
-    if setting == "cuda":
-        raise ModelError("UNPROFILE_DEVICE is cuda, but no CUDA device was found. Unset it.")
-    return "cpu"
+
+def torch_device() -> Any:
+    """Where torch runs, which brings CUDA libraries of its own. Also sets its threads."""
+    import torch
+
+    torch.set_num_threads(thread_count())
+    return torch.device(
+        "cuda" if _device_setting() != "cpu" and torch.cuda.is_available() else "cpu"
+    )
+
+
+def quiet_transformers() -> Any:
+    """The library, without the warnings and progress bars that it prints as it loads a model."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
 
 
 def open_engine(kind: str, folder: Path) -> Any:
@@ -59,8 +72,35 @@ def open_engine(kind: str, folder: Path) -> Any:
             intra_threads=threads // workers,
         )
     except (RuntimeError, ValueError) as error:
-        fix = "Set UNPROFILE_DEVICE=cpu" if place == "cuda" else "Delete that folder and run again"
-        raise ModelError(f"The model in {folder} could not be loaded: {error}. {fix}.") from error
+        if place == "cpu":
+            raise
+        cause = f"The model in {folder} could not be loaded on the GPU: {error}."
+        raise ModelError(cause, "Set UNPROFILE_DEVICE=cpu.") from error
+
+
+def _device_setting() -> str:
+    setting = os.environ.get("UNPROFILE_DEVICE", "").strip().lower() or "auto"
+    if setting not in DEVICES:
+        raise InputError(f"UNPROFILE_DEVICE is {setting!r}.", f"Choose from: {', '.join(DEVICES)}.")
+    return setting
+
+
+@cache
+def _probe(setting: str) -> str:
+    import ctranslate2
+
+    if setting == "cpu" or (setting == "auto" and not ctranslate2.get_cuda_device_count()):
+        return "cpu"
+    try:
+        ctranslate2.get_supported_compute_types("cuda")
+        ctypes.CDLL(_CUBLAS, winmode=0)
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = f"CUDA cannot be used ({error})."
+        if setting == "cuda":
+            raise ModelError(cause, "Install cuBLAS 12, or unset UNPROFILE_DEVICE.") from error
+        logger.info(f"{cause} Running on the CPU; a GPU needs its driver and cuBLAS 12.")
+        return "cpu"
+    return "cuda"
 
 
 def _usable_cores() -> int:

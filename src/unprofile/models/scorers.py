@@ -6,11 +6,12 @@ from typing import Protocol
 import numpy as np
 
 from unprofile.errors import InputError
-from unprofile.models import hub, store
+from unprofile.models import hub
 from unprofile.models.embeddings import Embedder
-from unprofile.models.encoder import ENCODER_TYPES, Encoder
+from unprofile.models.encoder import Encoder, is_encoder
 from unprofile.models.entailment import Entailment
 from unprofile.models.finetune import TransformerClassifier
+from unprofile.models.runtime import quiet_transformers
 
 _TORCH_BATCH = 8
 
@@ -38,20 +39,16 @@ class _ConvertedClassifier:
 
 
 def load_classifier(name: str) -> Classifier:
-    if _converts(name):
+    if is_encoder(name):
         return _ConvertedClassifier(name)
     return TransformerClassifier.load(hub.fetch(name))
 
 
 def load_embedder(name: str) -> Callable[[Sequence[str]], np.ndarray]:
     """A function from texts to unit vectors."""
-    if _converts(name):
+    if is_encoder(name):
         return Embedder.load(name).embed
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    folder = hub.fetch(name)
+    transformers, folder = quiet_transformers(), hub.fetch(name)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     model = transformers.AutoModel.from_pretrained(folder).requires_grad_(False)
 
@@ -72,7 +69,7 @@ def load_embedder(name: str) -> Callable[[Sequence[str]], np.ndarray]:
 
 def load_entailment(name: str) -> Callable[[Sequence[str], Sequence[str]], np.ndarray]:
     """A function from premises and hypotheses to the probability of entailment."""
-    if _converts(name):
+    if is_encoder(name):
         return Entailment.load(name).probabilities
     classifier = TransformerClassifier.load(hub.fetch(name))
     labels = [label.lower() for label in classifier.classes]
@@ -80,9 +77,3 @@ def load_entailment(name: str) -> Callable[[Sequence[str], Sequence[str]], np.nd
         raise InputError(f"{name} has no entailment label. Choose facebook/bart-large-mnli.")
     column = labels.index("entailment")
     return lambda premises, hypotheses: classifier.predict_proba(premises, hypotheses)[:, column]
-
-
-def _converts(name: str) -> bool:
-    if store.find(name, "encoder"):
-        return True
-    return hub.fetch_config(name).get("model_type") in ENCODER_TYPES

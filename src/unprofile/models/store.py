@@ -7,25 +7,29 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
-from unprofile.errors import ModelError
+from unprofile.errors import ModelError, UnprofileError
 from unprofile.models import hub
 from unprofile.notices import logger
+from unprofile.publish import replacing
 
-#: Raised whenever a converted folder's layout changes; older ones are then converted again.
+#: Goes up whenever a converted folder's layout changes; older ones are then converted again.
 FORMAT = 1
 _MANIFEST = "manifest.json"
+_KINDS = ("encoder", "translator")
+
+Loaded = TypeVar("Loaded")
 
 
 @dataclass(frozen=True)
 class StoredModel:
     name: str
-    #: "encoder" or "translator".
     kind: str
     folder: Path
 
@@ -45,11 +49,23 @@ def cache_folder() -> Path:
 
 def find(name: str | os.PathLike[str], kind: str) -> Path | None:
     """The model's converted folder, if it is ready. Makes no request."""
-    source, folder = _source_name(name), _place(name, kind)
+    folder = _place(name, kind)
     manifest = _read_manifest(folder)
-    if manifest is None or manifest.get("source") != _fingerprint(source):
-        return None
-    return folder if manifest["files"].items() <= _file_sizes(folder).items() else None
+    is_current = manifest and manifest.get("source") == _fingerprint(_source_name(name))
+    return folder if is_current and not _is_damaged(folder) else None
+
+
+def source_config(name: str | os.PathLike[str]) -> dict:
+    """The config.json of a model that is not ready, read before it is converted."""
+    try:
+        return hub.fetch_config(name)
+    except hub.ModelUnavailableError as error:
+        for folder in filter(_is_damaged, (_place(name, kind) for kind in _KINDS)):
+            raise ModelError(
+                f"The cached {name} in {folder} is damaged, and its download cannot be had.",
+                f"Copy that folder again, or run `unprofile models fetch {name}` when online.",
+            ) from error
+        raise
 
 
 def converted(name: str | os.PathLike[str], kind: str) -> Path:
@@ -60,22 +76,40 @@ def converted(name: str | os.PathLike[str], kind: str) -> Path:
     with _locked(folder, source):
         if find(name, kind):
             return folder
+        if _is_damaged(folder):
+            logger.info(f"The cached {source} is damaged, so it is made again.")
         checkpoint, fingerprint = hub.fetch(name), _fingerprint(source)
         _delete(folder)
         logger.info(f"Converting {source} to int8, once.")
         # A name of its own, as the converter of a killed run may still be writing to another.
-        with tempfile.TemporaryDirectory(prefix=f"{folder.name}.part-", dir=folder.parent) as work:
-            draft = Path(work) / "model"
+        with replacing(folder, f"partial-{os.getpid()}") as draft:
             _convert(source, kind, checkpoint, draft)
             manifest = {"format": FORMAT, "name": source, "kind": kind, "source": fingerprint}
             manifest["files"] = _file_sizes(draft)
             (draft / _MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
-            draft.rename(folder)
     return folder
 
 
+def load(reader: Callable[[Path], Loaded], folder: Path) -> Loaded:
+    """Read a converted folder. Callers in one process share the result."""
+    return _load(reader, folder, (folder / _MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=24)
+def _load(reader: Callable[[Path], Loaded], folder: Path, converted_at: int) -> Loaded:
+    try:
+        return reader(folder)
+    except (UnprofileError, MemoryError):
+        raise
+    except Exception as error:  # tokenizers raises nothing more particular.
+        raise ModelError(
+            f"The cached model in {folder} is damaged or unreadable: {error}.",
+            "Delete that folder and run again.",
+        ) from error
+
+
 def stored_models() -> list[StoredModel]:
-    manifests = {folder: _read_manifest(folder) for folder in sorted(_root().glob("*"))}
+    manifests = {folder: _read_manifest(folder) for folder in sorted(_root().glob("[!.]*"))}
     return [StoredModel(m["name"], m["kind"], folder) for folder, m in manifests.items() if m]
 
 
@@ -111,6 +145,13 @@ def _file_sizes(folder: Path) -> dict[str, int]:
     return {path.name: path.stat().st_size for path in folder.iterdir()}
 
 
+def _is_damaged(folder: Path) -> bool:
+    manifest = _read_manifest(folder)
+    return folder.is_dir() and not (
+        manifest and manifest["files"].items() <= _file_sizes(folder).items()
+    )
+
+
 def _read_manifest(folder: Path) -> dict | None:
     try:
         manifest = json.loads((folder / _MANIFEST).read_text(encoding="utf-8"))
@@ -144,7 +185,7 @@ def _locked(folder: Path, source: str) -> Iterator[None]:
 
 def _delete(folder: Path) -> None:
     """Delete a model, and whatever interrupted conversions of it left behind."""
-    for path in [folder, *folder.parent.glob(f"{folder.name}.part-*")]:
+    for path in [folder, *folder.parent.glob(f".partial-*.{folder.name}")]:
         shutil.rmtree(path, ignore_errors=True)
 
 

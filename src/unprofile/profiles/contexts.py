@@ -65,10 +65,10 @@ def dependency_pairs(parses: Iterable[Parse]) -> Iterator[Pair]:
             yield word, f"{governor.word}/{relation}-1"
 
 
-def positional_pairs(rows: Iterable[Sequence[str]]) -> Iterator[Pair]:
-    """Without a parser: the two words on each side, each marked with its place."""
+def positional_pairs(rows: Iterable[Sequence[str]], reach: int = 2) -> Iterator[Pair]:
+    """Without a parser: `reach` words on each side, each marked with its place."""
     for words in rows:
-        for distance in (1, 2):
+        for distance in range(1, reach + 1):
             for left, right in zip(words, words[distance:], strict=False):
                 yield left, f"{right}/+{distance}"
                 yield right, f"{left}/-{distance}"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from unprofile.profiles.guide_folds import FOLDS, FoldTable
 from unprofile.profiles.ngrams import normalise
@@ -69,7 +69,8 @@ class Guide:
             "task_weights": self.task_weights,
             "folds": self.folds.cells,
         }
-        save_file({name: np.ascontiguousarray(a) for name, a in arrays.items()}, folder / _ARRAYS)
+        content = save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+        (folder / _ARRAYS).write_bytes(content)
 
     @classmethod
     def load(cls, folder: str | Path) -> "Guide":

@@ -6,9 +6,8 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 
 FORMAT = "unprofile-profile"
 VERSION = 1
@@ -48,8 +47,8 @@ class Profile:
     def require(self, method: str) -> None:
         if method not in self.methods:
             raise InputError(
-                f"The profile {self.folder} serves {', '.join(self.methods)}, but not {method}. "
-                f"Make one with `unprofile fit --method {method}`."
+                f"The profile {self.folder} serves {', '.join(self.methods)}, but not {method}.",
+                Phrase("Fit one with {}.", Setting("method", method)),
             )
 
 
@@ -68,7 +67,7 @@ def check_destination(folder: Path, force: bool) -> None:
         raise InputError(f"{folder} is a file. A profile is a folder: choose another name.")
     if all(path.name in _LITTER for path in folder.iterdir()):
         if folder.resolve() == Path.cwd().resolve():
-            raise InputError("A profile needs a folder of its own. Name one, such as `-o profile`.")
+            raise InputError("A profile needs a folder of its own.", "Name a new one.")
         return
     try:
         listed = _read_manifest(folder).files
@@ -84,7 +83,8 @@ def check_destination(folder: Path, force: bool) -> None:
             "Move it, or choose a new folder."
         )
     if not force:
-        raise InputError(f"The profile {folder} exists. Pass --force to replace it.")
+        fix = Phrase("Pass {} to replace it.", Setting("force", True))
+        raise InputError(f"The profile {folder} exists.", fix)
 
 
 def seal(
@@ -107,6 +107,8 @@ def seal(
 
 
 def _read_manifest(folder: Path) -> Profile:
+    from pydantic import TypeAdapter, ValidationError
+
     path = folder / MANIFEST
     if not folder.exists():
         raise InputError(
@@ -130,25 +132,13 @@ def _read_manifest(folder: Path) -> Profile:
             f"The profile {folder} has format version {version}, and this unprofile reads up to "
             f"{VERSION}. Upgrade unprofile, or fit the profile again."
         )
-    if version != VERSION or not _is_well_formed(manifest):
+    try:
+        profile = TypeAdapter(Profile).validate_python(manifest | {"folder": folder})
+    except ValidationError:
+        profile = None
+    if version != VERSION or not profile or not all(map(_stays_inside, profile.files)):
         raise damaged(folder, f"{MANIFEST} lacks a field or has a wrong one")
-    return Profile(
-        folder,
-        tuple(manifest["methods"]),
-        manifest["attributes"],
-        tuple(manifest["task_classes"]),
-        manifest["files"],
-    )
-
-
-def _is_well_formed(manifest: Mapping[str, Any]) -> bool:
-    attributes, files = manifest.get("attributes"), manifest.get("files")
-    if not isinstance(attributes, dict) or not isinstance(files, dict):
-        return False
-    lists = [manifest.get("methods"), manifest.get("task_classes"), *attributes.values()]
-    return all(
-        isinstance(names, list) and all(isinstance(name, str) for name in names) for names in lists
-    ) and all(_stays_inside(name) for name in files)
+    return profile
 
 
 def _stays_inside(name: str) -> bool:

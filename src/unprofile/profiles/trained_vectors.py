@@ -2,11 +2,12 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.models.vectors_files import write_vectors
 from unprofile.notices import logger
 from unprofile.profiles.contexts import Pair, dependency_pairs, positional_pairs, read_parses
@@ -28,12 +29,12 @@ def train_vectors(corpus: Corpus, folder: Path, seed: int, parses: str | None = 
     rows = [word_keys(text) for text in corpus.texts]
     words = sorted(shareable(rows, corpus.authors))
     if (size := sum(map(len, rows))) < _ENOUGH_WORDS:
-        logger.warning(
-            f"Vectors trained on {size:,} words are poor; they need about a million. "
-            "Rewrite with --vectors to use pretrained ones."
-        )
+        poor = "Vectors trained on {} words are poor; they need about a million. Use {} instead."
+        logger.warning(Phrase(poor, f"{size:,}", Setting("vectors")))
     if parses is None:
-        logger.info("No --parses given: neighbouring words stand in for dependency contexts.")
+        logger.info(
+            Phrase("Without {}, neighbouring words stand in for syntax.", Setting("parses"))
+        )
         name, pairs = POSITIONAL_FILE, positional_pairs(rows)
     else:
         name, pairs = DEPENDENCY_FILE, dependency_pairs(read_parses(parses, corpus.texts))
@@ -43,6 +44,12 @@ def train_vectors(corpus: Corpus, folder: Path, seed: int, parses: str | None = 
 
 
 def skip_gram_vectors(rows: Sequence[Sequence[str]], words: Sequence[str], seed: int) -> np.ndarray:
+    if find_spec("gensim") is None:
+        logger.info("gensim is not installed, so the window's PMI stands in for skip-gram.")
+        pairs = (
+            (word, context.rpartition("/")[0]) for word, context in positional_pairs(rows, _WINDOW)
+        )
+        return context_vectors(pairs, words, seed)
     from gensim.models import Word2Vec
 
     held = set(words)

@@ -84,7 +84,7 @@ def test_word_lists_can_stand_in_for_a_profile(run, tmp_path):
 
 def test_the_task_constraint_needs_a_task(run, tmp_path):
     profile = fit(Corpus(TEXTS, ATTRIBUTES), output=tmp_path, method="glove")
-    with pytest.raises(InputError, match="fit --task"):
+    with pytest.raises(InputError, match="Fit one with `task`"):
         run("big", "glove-task", profile=profile)
 
 

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from unprofile import InputError, Rewriter, Status, fit
 from unprofile.baselines.trained import training
+from unprofile.baselines.trained.baseline import find_baseline
 from unprofile.baselines.trained.sentences import read_sentences
-from unprofile.baselines.trained.sizes import PRESETS, SIZES
-from unprofile.baselines.trained.stored import BASELINES
+from unprofile.baselines.trained.sizes import PRESETS
 from unprofile.baselines.trained.vocabulary import Vocabulary
 from unprofile.cli.app import app
 from unprofile.registry import METHODS, TRAINED
@@ -51,11 +51,11 @@ def contents(folder):
 
 
 def test_every_baseline_has_sizes_and_builds_at_the_papers():
-    assert set(TRAINED) == set(BASELINES) == set(SIZES)
-    for name, baseline in BASELINES.items():
-        small, large = (baseline(Vocabulary(["a"]), 2, sizes) for sizes in SIZES[name])
+    for name in TRAINED:
+        baseline = find_baseline(name)
+        small, large = (baseline(Vocabulary(["a"]), 2, sizes) for sizes in baseline.presets)
         counts = [sum(p.numel() for p in model.parameters()) for model in (small, large)]
-        assert len(SIZES[name]) == len(PRESETS) and counts[1] > 2 * counts[0]
+        assert len(baseline.presets) == len(PRESETS) and counts[1] > 2 * counts[0]
 
 
 @pytest.mark.parametrize("name", TRAINED)
@@ -78,7 +78,7 @@ def test_a_profile_holds_no_private_word_and_no_classifier(everything):
         stored = json.loads((everything.folder / name / "settings.json").read_text())
         assert "soup" in stored["words"]
         assert "zanzibar" not in stored["words"] + stored["foreign"]
-        assert ("soupe" in stored["foreign"]) == BASELINES[name].pivots
+        assert ("soupe" in stored["foreign"]) == find_baseline(name).pivots
         modules = {
             k.split(".")[0] for k in load_file(everything.folder / name / "weights.safetensors")
         }
@@ -113,7 +113,7 @@ def test_a_resumed_fit_gives_the_weights_of_an_unbroken_one(
         run("broken", progress=interrupt)
     assert not (tmp_path / "broken").exists()
     assert b"soup" not in b"".join(contents(tmp_path / ".training.broken").values())
-    with pytest.raises(InputError, match="Pass --resume"):
+    with pytest.raises(InputError, match="Pass `resume"):
         run("broken")
     with pytest.raises(InputError, match="other data, methods, sizes or seed"):
         run("broken", resume=True, seed=4)
@@ -129,7 +129,7 @@ def test_a_resumed_fit_gives_the_weights_of_an_unbroken_one(
         (["side", "author"], {"method": "cae"}, "one attribute"),
         ("author", {"method": "cae"}, "at most 16 classes"),
         ("side", {"method": "cae", "preset": "huge"}, "Choose from: laptop, paper"),
-        ("side", {"method": "cae", "steps": 0}, "--steps is 0"),
+        ("side", {"method": "cae", "steps": 0}, "`steps` must be"),
         ("side", {"method": "sim", "steps": 5}, "only the trained baselines"),
     ],
 )
@@ -140,7 +140,7 @@ def test_a_wrong_call_leaves_nothing_behind(attribute, options, message, rows, t
 
 
 def test_an_untrained_baseline_says_how_to_train_it(tagger):
-    with pytest.raises(InputError, match="--method unmt -o DIR"):
+    with pytest.raises(InputError, match="method='unmt'"):
         Rewriter(method="unmt")
     with pytest.raises(InputError, match="serves tag-gen, but not unmt"):
         Rewriter(method="unmt", profile=tagger)

@@ -10,10 +10,9 @@ import pytest
 import torch
 
 from unprofile.baselines.trained import tag_gen, unmt
-from unprofile.baselines.trained.baseline import Example
+from unprofile.baselines.trained.baseline import Example, find_baseline
 from unprofile.baselines.trained.network import pad
 from unprofile.baselines.trained.sizes import Sizes
-from unprofile.baselines.trained.stored import BASELINES
 from unprofile.baselines.trained.training import as_batch, train
 from unprofile.baselines.trained.vocabulary import END, FIRST_WORD, PAD, TAG, Vocabulary
 
@@ -46,7 +45,7 @@ def toy(pivots=False, marked=1.0, count=400):
 def trained(name, examples, steps=300, window=1, **settings):
     sizes = Sizes(32, 32, window=window, steps=steps, batch=32, learning_rate=0.01)
     torch.manual_seed(0)
-    model = BASELINES[name](VOCABULARY, 2, sizes)
+    model = find_baseline(name)(VOCABULARY, 2, sizes)
     model.start_from(examples)
     vars(model).update(settings)
     train(model, examples, sizes, seed=0)
@@ -149,7 +148,7 @@ def test_smdsp_prefers_the_word_that_both_classes_use():
 @pytest.mark.parametrize("window", [0, 1, 3])
 def test_padding_changes_no_score(window):
     torch.manual_seed(0)
-    network = BASELINES["unmt"](VOCABULARY, 2, Sizes(16, 16, 2, window)).network.eval()
+    network = find_baseline("unmt")(VOCABULARY, 2, Sizes(16, 16, 2, window)).network.eval()
     short, styles = toy()[0].sentence, torch.zeros(2, dtype=torch.long)
     together, alone = pad([short, short[:-1] * 3 + [END]], CPU), pad([short], CPU)
     padded, _ = network.decoder(network.encoder(together), styles, together)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from unprofile import InputError, ModelError
-from unprofile.models.hub import ModelUnavailableError
+from unprofile.models.hub import ModelRefusedError
 from unprofile.models.translation import choice
 from unprofile.models.translation.choice import MBART50, STAND_IN, choose_routes
 
@@ -21,7 +21,7 @@ def served(empty_cache, monkeypatch):
     def open_routes(name, pivots):
         state.asked.append(name)
         if name not in state.names:
-            raise ModelUnavailableError(f"The hub does not serve {name}.")
+            raise ModelRefusedError(f"The hub does not serve {name}.")
         return [SimpleNamespace(name=name, pivot=pivot) for pivot in pivots or ["es", "fr"]]
 
     monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
@@ -50,7 +50,7 @@ def test_the_stand_in_is_announced_in_one_line(served, caplog):
 
 @pytest.mark.parametrize("pivots", [["zh"], ["ja"], ["es", "ru"]])
 def test_a_named_pivot_is_never_replaced(served, pivots):
-    with pytest.raises(ModelError, match=f"pivot {pivots[-1]} .*{STAND_IN} with --pivot es, fr"):
+    with pytest.raises(ModelError, match=f"pivot {pivots[-1]} .*{STAND_IN}'` with `pivot='es, fr"):
         chosen(*pivots)
 
 

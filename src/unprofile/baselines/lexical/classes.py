@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.methods.base import Row
 from unprofile.notices import logger
 from unprofile.options import Options
@@ -15,16 +15,19 @@ from unprofile.text.folding import fold_label
 
 MAX_LIST_BYTES = 20_000_000
 NOT_FOR_RELEASE = "this method reproduces a paper and damages meaning; release with neutral"
+OR_WORD_LISTS = Phrase("Or give {} for each class.", Setting("word_lists", "CLASS=FILE"))
 
 #: Words by class.
 WordLists = dict[str, list[str]]
 
 
-def open_profile(name: str, options: Options) -> Profile:
+def open_profile(name: str, options: Options, other_way: Phrase | None = None) -> Profile:
     if options.profile is None:
+        fix = Phrase(
+            "Fit one with {}, and pass it as {}.", Setting("method", name), Setting("profile")
+        )
         raise InputError(
-            f"{name} needs to know each class's words. Make a profile with `unprofile fit` and "
-            "pass --profile, or pass --word-list CLASS=FILE for each class."
+            f"{name} needs a profile.", Phrase("{} {}", fix, other_way) if other_way else fix
         )
     profile = Profile.open(options.profile)
     profile.require(name)

@@ -7,6 +7,7 @@ import numpy as np
 
 from unprofile.baselines.lexical.classes import (
     NOT_FOR_RELEASE,
+    OR_WORD_LISTS,
     WordLists,
     choose_targets,
     find_class,
@@ -15,7 +16,7 @@ from unprofile.baselines.lexical.classes import (
 )
 from unprofile.baselines.lexical.stop_words import is_stop_word
 from unprofile.baselines.lexical.swaps import swap_edits
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.methods.base import Method, Row
 from unprofile.models.vectors import DEFAULT_VECTORS, WordVectors, load_vectors
 from unprofile.options import Options
@@ -117,21 +118,20 @@ class ReddyKnight:
         return near, cosines[near]
 
 
-def build(name: str, options: Options) -> Method:
-    constrained = name.endswith("-task")
-    profile = open_profile(name, options) if options.profile or not options.word_lists else None
+def build(name: str, options: Options, task: bool = False, vectors: bool = False) -> Method:
+    """`task` adds the task constraint, and `vectors` prefers the profile's skip-gram vectors."""
+    uses_profile = options.profile or not options.word_lists
+    profile = open_profile(name, options, OR_WORD_LISTS) if uses_profile else None
     statistics = WordStatistics.load(profile.folder) if profile else WordStatistics({})
-    if constrained and statistics.task is None:
-        raise InputError(
-            f"{name} needs a profile that knows the task. Make one with `unprofile fit --task "
-            f"COLUMN`, or use {name.removesuffix('-task')}."
-        )
+    if task and statistics.task is None:
+        fix = Phrase("Fit one with {}, or use the method without it.", Setting("task"))
+        raise InputError(f"{name} needs a profile that knows the task.", fix)
     if options.word_lists:
         attributes = [Association.from_lists(read_word_lists(options.word_lists))]
     else:
         attributes = [Association.from_counts(counts) for counts in statistics.attributes.values()]
 
-    trained_sem = _trained(profile, SKIP_GRAM_FILE) if name.startswith("word2vec") else None
+    trained_sem = _trained(profile, SKIP_GRAM_FILE) if vectors else None
     trained_synsem = _trained(profile, DEPENDENCY_FILE) or _trained(profile, POSITIONAL_FILE)
     sem = str(options.vectors or trained_sem or DEFAULT_VECTORS)
     synsem = str(options.synsem_vectors or options.vectors or trained_synsem or DEFAULT_VECTORS)
@@ -141,7 +141,7 @@ def build(name: str, options: Options) -> Method:
         sem=load_once(sem),
         synsem=load_once(synsem),
         threshold=THRESHOLD if options.threshold is None else options.threshold,
-        task=statistics.task if constrained else None,
+        task=statistics.task if task else None,
     )
     method.details |= {"vectors": sem, "SynSem vectors": synsem}
     return method

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from unprofile.baselines.lexical.classes import (
     NOT_FOR_RELEASE,
+    OR_WORD_LISTS,
     WordLists,
     choose_targets,
     find_class,
@@ -12,15 +13,15 @@ from unprofile.baselines.lexical.classes import (
     read_word_lists,
 )
 from unprofile.baselines.lexical.swaps import deletion_edits, swap_edits
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase
 from unprofile.methods.base import Method, Row
 from unprofile.models.vectors import DEFAULT_VECTORS, WordVectors, load_vectors
 from unprofile.options import Options
 from unprofile.profiles.word_statistics import WordStatistics
 from unprofile.profiles.words import Word, find_words
 from unprofile.result import Rewrite
+from unprofile.text.edits import Edit
 
-THRESHOLDS = {"sim": None, "sim50": 0.5, "sim60": 0.6, "sim70": 0.7}
 _REASON = "listed word"
 
 #: An attribute's number, and the place of one of its classes.
@@ -39,6 +40,12 @@ class _ListMethod:
         self._members = {target: set(words) for target, words in self._lists.items()}
         self._listed = [set[str]().union(*lists.values()) for lists in attributes]
 
+    def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
+        return [Rewrite.from_edits(row.text, self._edits(row)) for row in rows]
+
+    def _edits(self, row: Row) -> list[Edit]:
+        raise NotImplementedError
+
     def _words_to_swap(self, row: Row) -> Iterator[tuple[Word, Target]]:
         """Each word that is listed for another class than its target."""
         targets = [target for target in choose_targets(row, self._classes) if self._lists[target]]
@@ -52,35 +59,26 @@ class _ListMethod:
 class Removal(_ListMethod):
     """Deletes the words of the row's own class or, without a label, those of every class."""
 
-    def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
-        return [self._rewrite_row(row) for row in rows]
-
-    def _rewrite_row(self, row: Row) -> Rewrite:
+    def _edits(self, row: Row) -> list[Edit]:
         lists = self._listed
         if row.label is not None:
             lists = [self._members[find_class(row.label, self._classes)]]
         words = find_words(row.text)
         doomed = {word for word in words if any(word.key in listed for listed in lists)}
-        return Rewrite.from_edits(row.text, deletion_edits(row.text, words, doomed, _REASON))
+        return deletion_edits(row.text, words, doomed, _REASON)
 
 
 class RandomSwap(_ListMethod):
-    def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
-        return [self._rewrite_row(row) for row in rows]
-
-    def _rewrite_row(self, row: Row) -> Rewrite:
+    def _edits(self, row: Row) -> list[Edit]:
         draws = random.Random(row.seed)
         swaps = {word: draws.choice(self._lists[to]) for word, to in self._words_to_swap(row)}
-        return Rewrite.from_edits(row.text, swap_edits(row.text, swaps, _REASON))
+        return swap_edits(row.text, swaps, _REASON)
 
 
 class SimilarSwap(_ListMethod):
-    def __init__(
-        self, attributes: Sequence[WordLists], vectors: WordVectors, threshold: float | None
-    ) -> None:
+    def __init__(self, attributes: Sequence[WordLists], vectors: WordVectors, threshold: float):
         super().__init__(attributes)
-        self._vectors = vectors
-        self._threshold = float("-inf") if threshold is None else threshold
+        self._vectors, self._threshold = vectors, threshold
         self._nearest: dict[Target, dict[str, str | None]] = {target: {} for target in self._lists}
 
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
@@ -105,23 +103,28 @@ class SimilarSwap(_ListMethod):
             yield candidates[best] if vector.any() and cosines[best] > self._threshold else None
 
 
-def build(name: str, options: Options) -> Method:
-    if options.word_lists:
-        attributes = [read_word_lists(options.word_lists, needed=1 if name == "removal" else 2)]
-    else:
-        folder = open_profile(name, options).folder
-        attributes = [each.word_lists() for each in WordStatistics.load(folder).attributes.values()]
-        if not any(words for lists in attributes for words in lists.values()):
-            raise InputError(
-                f"In the profile {folder}, no class uses any word more than chance explains, so "
-                f"{name} has no lists. Fit on more rows, or pass --word-list CLASS=FILE."
-            )
-    if name == "removal":
-        return Removal(attributes)
-    if name == "random":
-        return RandomSwap(attributes)
+def build_random(name: str, options: Options) -> Method:
+    return RandomSwap(_lists(name, options))
+
+
+def build_removal(name: str, options: Options) -> Method:
+    return Removal(_lists(name, options, needed=1))
+
+
+def build_similar(name: str, options: Options, threshold: float = float("-inf")) -> Method:
     source = str(options.vectors or DEFAULT_VECTORS)
-    threshold = THRESHOLDS[name] if options.threshold is None else options.threshold
-    method = SimilarSwap(attributes, load_vectors(source), threshold)
+    threshold = threshold if options.threshold is None else options.threshold
+    method = SimilarSwap(_lists(name, options), load_vectors(source), threshold)
     method.details["vectors"] = source
     return method
+
+
+def _lists(name: str, options: Options, needed: int = 2) -> list[WordLists]:
+    if options.word_lists:
+        return [read_word_lists(options.word_lists, needed)]
+    folder = open_profile(name, options, OR_WORD_LISTS).folder
+    attributes = [each.word_lists() for each in WordStatistics.load(folder).attributes.values()]
+    if not any(words for lists in attributes for words in lists.values()):
+        cause = f"In the profile {folder}, no class uses any word more than chance explains."
+        raise InputError(cause, Phrase("Fit on more rows. {}", OR_WORD_LISTS))
+    return attributes

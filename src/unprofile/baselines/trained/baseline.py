@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import NamedTuple
 
 import torch
@@ -38,6 +39,8 @@ class Phase(NamedTuple):
 
 
 class Baseline(nn.Module):
+    #: Its sizes, in the order of `PRESETS`.
+    presets: tuple[Sizes, Sizes]
     #: Whether the encoder reads a French translation.
     pivots = False
     #: The modules that go into a profile. Classifiers of the attribute never do.
@@ -74,7 +77,7 @@ class Baseline(nn.Module):
 
 
 class PivotBaseline(Baseline):
-    """Learns to translate back from French, and unless it says otherwise aims at no class."""
+    """Learns to translate back from French, by default in the style of no class."""
 
     pivots = True
 
@@ -85,9 +88,15 @@ class PivotBaseline(Baseline):
         return self.network.loss(batch.source, self.no_class(batch.labels), batch.sentence)
 
 
+def find_baseline(name: str) -> type[Baseline]:
+    """The one in the module of that name, beside this one."""
+    module = import_module(f"{__package__}.{name.replace('-', '_')}")
+    return next(each for each in vars(module).values() if hasattr(each, "presets"))
+
+
 @contextmanager
 def held_still(module: nn.Module) -> Iterator[None]:
-    """Gradients pass through the module without training it, as its opponent needs."""
+    """Let gradients pass through the module without training it."""
     module.requires_grad_(False)
     try:
         yield

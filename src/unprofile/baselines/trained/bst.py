@@ -14,6 +14,7 @@ from unprofile.baselines.trained.vocabulary import PAD, Vocabulary
 
 
 class BackTranslatedStyle(PivotBaseline):
+    presets = (Sizes(monotony=0.5, steps=1800, dropout=0.1), Sizes.paper(300, 500, 2, 1, 1e-3))
     kept = ("network.encoder", "decoders")
     #: The weight of the classifier's loss, against a sentence's reconstruction loss.
     weight = 5.0

@@ -13,6 +13,10 @@ from unprofile.baselines.trained.vocabulary import PAD, Vocabulary
 
 
 class CrossAligned(Baseline):
+    presets = (
+        Sizes(window=0, hidden=256, steps=2200, dropout=0.2),
+        Sizes.paper(100, 700, 1, 0, 5e-4),
+    )
     #: The weight of the adversarial loss, against a sentence's reconstruction loss.
     weight = 8.0
     temperature = 2.0

@@ -28,6 +28,7 @@ class Prior(nn.Module):
 
 
 class LatentSequence(Baseline):
+    presets = (Sizes(steps=900), Sizes.paper(128, 512, 1, 5, 1e-3))
     #: The weight of the divergence from the prior.
     weight = 0.25
     word_blank = 0.15

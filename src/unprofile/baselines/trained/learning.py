@@ -7,14 +7,14 @@ from pathlib import Path
 
 import torch
 
-from unprofile.baselines.trained.baseline import Example
+from unprofile.baselines.trained import training
+from unprofile.baselines.trained.baseline import Example, find_baseline
 from unprofile.baselines.trained.pivot import Pivot
 from unprofile.baselines.trained.sentences import MAX_TOKENS, Sentence, read_sentences
 from unprofile.baselines.trained.sizes import Sizes
-from unprofile.baselines.trained.stored import BASELINES, Trained
-from unprofile.baselines.trained.training import train
+from unprofile.baselines.trained.stored import Trained
 from unprofile.baselines.trained.vocabulary import Vocabulary, common_words
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import Progress, logger
 from unprofile.profiles.corpus import Corpus
 
@@ -23,7 +23,7 @@ MAX_CLASSES = 16
 _TRANSLATED_AT_ONCE = 2000
 
 
-class Lessons:
+class TrainingSet:
     """A corpus as sentences. Baselines that learn from the same one share its translation."""
 
     def __init__(self, corpus: Corpus, limit: int, seed: int, progress: Progress | None) -> None:
@@ -44,18 +44,20 @@ class Lessons:
             self._sentences += found[: limit - len(self._sentences)]
             self._rows += [row] * (len(self._sentences) - len(self._rows))
             if len(self._sentences) == limit:
-                logger.info(f"Learning from a random {limit:,} sentences (see --preset).")
+                notice = f"Learning from a random {limit:,} sentences"
+                logger.info(Phrase("{} (see {}).", notice, Setting("preset")))
                 break
         self._labels = [self.classes.index(str(labels[row])) for row in self._rows]
         self._authors = corpus.authors
 
-    def teach(self, name: str, sizes: Sizes, checkpoint: Path | None = None) -> Trained:
-        vocabulary, examples = self.examples(BASELINES[name].pivots, sizes.words)
+    def train(self, name: str, sizes: Sizes, checkpoint: Path | None = None) -> Trained:
+        baseline = find_baseline(name)
+        vocabulary, examples = self.examples(baseline.pivots, sizes.words)
         torch.manual_seed(self._seed)
-        model = BASELINES[name](vocabulary, len(self.classes), sizes)
+        model = baseline(vocabulary, len(self.classes), sizes)
         model.start_from(examples)
         report = partial(self._progress, f"Training {name}")
-        train(model, examples, sizes, self._seed, checkpoint, report)
+        training.train(model, examples, sizes, self._seed, checkpoint, report)
         return Trained(name, model, vocabulary, self.classes, sizes)
 
     def examples(self, pivots: bool, limit: int) -> tuple[Vocabulary, list[Example]]:

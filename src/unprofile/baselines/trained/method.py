@@ -9,9 +9,9 @@ from unprofile.baselines.trained.network import pad
 from unprofile.baselines.trained.pivot import TRANSLATOR, Pivot
 from unprofile.baselines.trained.sentences import MAX_TOKENS, Sentence, read_sentences
 from unprofile.baselines.trained.stored import Trained
-from unprofile.baselines.trained.training import torch_device
 from unprofile.baselines.trained.vocabulary import END
 from unprofile.methods.base import Row
+from unprofile.models.runtime import torch_device
 from unprofile.result import Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits
 

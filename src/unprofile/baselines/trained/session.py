@@ -4,49 +4,41 @@ import hashlib
 import json
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from unprofile.baselines.trained.baseline import find_baseline
+from unprofile.baselines.trained.learning import TrainingSet
 from unprofile.baselines.trained.sizes import choose_sizes
-from unprofile.errors import InputError, UnprofileError
+from unprofile.baselines.trained.training import FORCE
+from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.notices import Progress, logger
 from unprofile.profiles.corpus import Corpus
 
-if TYPE_CHECKING:
-    from unprofile.baselines.trained.learning import Lessons
-
 VERSION = 1
 _RECORD = "training.json"
+_RESUME = Setting("resume", True)
 
 
 class Training:
-    """Use it only while holding the profile's lock."""
+    """Keeps its checkpoints in `folder`. Use it only while holding the profile's lock."""
 
-    def __init__(
-        self,
-        names: Sequence[str],
-        folder: Path,
-        preset: str | None,
-        steps: int | None,
-        progress: Progress | None,
-    ) -> None:
-        self._sizes = {name: choose_sizes(name, preset, steps) for name in sorted(names)}
-        self._folder, self._progress = folder, progress
-        self._lessons: Lessons | None = None
+    def __init__(self, names: Sequence[str], folder: Path, preset: str | None, steps: int | None):
+        presets = {name: find_baseline(name).presets for name in sorted(names)}
+        self._sizes = {name: choose_sizes(each, preset, steps) for name, each in presets.items()}
+        self._folder = folder
 
-    def start(self, corpus: Corpus, seed: int | None, resume: bool, force: bool) -> int:
-        """The seed to learn with. Where none is given, a resumed run finds its first one."""
+    @contextmanager
+    def begin(self, corpus: Corpus, seed: int | None, resume: bool, force: bool) -> Iterator[int]:
+        """Yield the seed to learn with: `seed`, or else the one that the first attempt drew."""
         given = [corpus.texts, corpus.attributes, corpus.authors, repr(self._sizes), seed]
         fingerprint = hashlib.sha256(json.dumps(given, default=list).encode()).hexdigest()
-        has_work = any(self._folder.glob("*.safetensors"))
-        if has_work and resume:
-            drawn = self._adopt(fingerprint)
-        elif has_work and not force:
-            raise InputError(
-                "An interrupted fit has saved work for this profile. Pass --resume to go on with "
-                "it, or --force to start again."
-            )
+        if self._has_checkpoint() and resume:
+            drawn = self._first_seed(fingerprint)
+        elif self._has_checkpoint() and not force:
+            fix = Phrase("Pass {} to go on with it, or {} to start again.", _RESUME, FORCE)
+            raise InputError("An interrupted fit has saved work for this profile.", fix)
         else:
             if resume:
                 logger.info("There is no interrupted fit to resume, so this one starts afresh.")
@@ -55,37 +47,37 @@ class Training:
             drawn = secrets.randbits(31)
             record = {"version": VERSION, "fingerprint": fingerprint, "drawn": drawn}
             (self._folder / _RECORD).write_text(json.dumps(record), encoding="utf-8")
-        return drawn if seed is None else seed
-
-    def teach(self, name: str, corpus: Corpus, profile: Path, seed: int) -> None:
-        from unprofile.baselines.trained.learning import Lessons
-
-        sizes = self._sizes[name]
-        self._lessons = self._lessons or Lessons(corpus, sizes.sentences, seed, self._progress)
         try:
-            self._lessons.teach(name, sizes, self._folder / f"{name}.safetensors").save(profile)
-        except OSError as error:
-            raise UnprofileError(
-                f"Can't save the training of {name}: {error.strerror}. Fix that and pass --resume."
-            ) from None
+            yield drawn if seed is None else seed
+        except BaseException:
+            if self._has_checkpoint():
+                logger.info(Phrase("The training so far is saved. Run again with {}.", _RESUME))
+            else:
+                self.clear()
+            raise
 
-    def abandon(self) -> None:
-        if any(self._folder.glob("*.safetensors")):
-            logger.info("The training so far is saved. Run the same command with --resume.")
-        else:
-            self.clear()
+    def run(self, corpus: Corpus, profile: Path, seed: int, progress: Progress | None) -> None:
+        limit = max(sizes.sentences for sizes in self._sizes.values())
+        sentences = TrainingSet(corpus, limit, seed, progress)
+        for name, sizes in self._sizes.items():
+            try:
+                sentences.train(name, sizes, self._folder / f"{name}.safetensors").save(profile)
+            except OSError as error:
+                cause = f"Can't save the training of {name}: {error.strerror}."
+                raise UnprofileError(cause, Phrase("Fix that and pass {}.", _RESUME)) from None
 
     def clear(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _adopt(self, fingerprint: str) -> int:
+    def _has_checkpoint(self) -> bool:
+        return any(self._folder.glob("[!.]*.safetensors"))
+
+    def _first_seed(self, fingerprint: str) -> int:
         try:
             record = json.loads((self._folder / _RECORD).read_bytes())
             if (record["version"], record["fingerprint"]) == (VERSION, fingerprint):
                 return int(record["drawn"])
         except (OSError, ValueError, KeyError, TypeError):
             pass
-        raise InputError(
-            "The interrupted fit had other data, methods, sizes or seed. Repeat its command, or "
-            "pass --force in place of --resume to start again."
-        )
+        fix = Phrase("Repeat it as it was, or start again with {} in place of {}.", FORCE, _RESUME)
+        raise InputError("The interrupted fit had other data, methods, sizes or seed.", fix)

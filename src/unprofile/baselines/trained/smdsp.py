@@ -13,6 +13,7 @@ from unprofile.baselines.trained.vocabulary import PAD, Vocabulary
 
 
 class FairnessRisk(PivotBaseline):
+    presets = (Sizes(monotony=0.5, steps=1800, dropout=0.1), Sizes.paper(512, 512, 2, 1, 1e-3))
     #: The weight of the risk, against a word's translation loss.
     weight = 2.0
 

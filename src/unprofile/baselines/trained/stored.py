@@ -8,23 +8,13 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
-from unprofile.baselines.trained import adv, bst, cae, dls, smdsp, tag_gen, unmt
-from unprofile.baselines.trained.baseline import Baseline
+from unprofile.baselines.trained.baseline import Baseline, find_baseline
 from unprofile.baselines.trained.sizes import Sizes
 from unprofile.baselines.trained.vocabulary import Vocabulary
 from unprofile.errors import InputError
 from unprofile.profiles.store import damaged
 
 VERSION = 1
-BASELINES: dict[str, type[Baseline]] = {
-    "cae": cae.CrossAligned,
-    "bst": bst.BackTranslatedStyle,
-    "unmt": unmt.Unsupervised,
-    "dls": dls.LatentSequence,
-    "tag-gen": tag_gen.TagAndGenerate,
-    "adv": adv.Adversarial,
-    "smdsp": smdsp.FairnessRisk,
-}
 _SETTINGS, _WEIGHTS = "settings.json", "weights.safetensors"
 
 
@@ -58,7 +48,7 @@ class Trained:
                 raise InputError(f"A newer unprofile trained the {name} of {profile}. Upgrade.")
             vocabulary = Vocabulary(settings["words"], settings["foreign"])
             classes, sizes = settings["classes"], Sizes(**settings["sizes"])
-            model = BASELINES[name](vocabulary, len(classes), sizes)
+            model = find_baseline(name)(vocabulary, len(classes), sizes)
             weights = load_file(profile / name / _WEIGHTS)
             model.load_state_dict({key: weights[key] for key in _kept(model)}, strict=False)
         except InputError:

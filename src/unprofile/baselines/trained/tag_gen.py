@@ -18,6 +18,7 @@ Markers = set[Phrase]
 
 
 class TagAndGenerate(Baseline):
+    presets = (Sizes(steps=1000), Sizes.paper(512, 512, 4, 1, 1e-3))
     kept = ("tagger", "network")
     #: This share of the phrases, those with the highest ratios, mark a class.
     marked_share = 0.1

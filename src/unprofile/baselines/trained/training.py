@@ -13,17 +13,14 @@ from safetensors.torch import load_file, save
 from unprofile.baselines.trained.baseline import Baseline, Batch, Example
 from unprofile.baselines.trained.network import pad
 from unprofile.baselines.trained.sizes import Sizes
-from unprofile.errors import InputError, UnprofileError
-from unprofile.models import runtime
+from unprofile.errors import InputError, Phrase, Setting, UnprofileError
+from unprofile.models.runtime import torch_device
+from unprofile.publish import replacing
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
+FORCE = Setting("force", True)
 _BATCHES_A_BUCKET = 20
 _WARM_UP_STEPS = 20
-
-
-def torch_device() -> torch.device:
-    torch.set_num_threads(runtime.thread_count())
-    return torch.device(runtime.device() if torch.cuda.is_available() else "cpu")
 
 
 def train(
@@ -54,9 +51,8 @@ def train(
             optimiser.param_groups[0]["lr"] = sizes.learning_rate * phase.pace * ramp
             loss = phase.loss(as_batch(next(batches), device)._replace(progress=share))
             if not loss.isfinite():
-                raise UnprofileError(
-                    "Training diverged. Run again with --force and another --seed."
-                )
+                fix = Phrase("Run again with {} and another {}.", FORCE, Setting("seed"))
+                raise UnprofileError("Training diverged.", fix)
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
@@ -92,9 +88,8 @@ def _save(path: Path, model: Baseline, optimiser: torch.optim.Optimizer, done: i
     for number, state in optimiser.state_dict()["state"].items():
         tensors |= {f"{number}/{name}": value for name, value in state.items()}
     tensors["loop/done"] = torch.tensor(done)
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(save({name: value.cpu().clone() for name, value in tensors.items()}))
-    partial.replace(path)
+    with replacing(path) as partial:
+        partial.write_bytes(save({name: value.cpu().clone() for name, value in tensors.items()}))
 
 
 def _restore(path: Path, model: Baseline, optimiser: torch.optim.Optimizer) -> int:
@@ -107,6 +102,7 @@ def _restore(path: Path, model: Baseline, optimiser: torch.optim.Optimizer) -> i
         done = int(groups.pop("loop")["done"])
         state = {int(number): values for number, values in groups.items()}
     except (SafetensorError, KeyError, ValueError, RuntimeError):
-        raise InputError(f"The checkpoint {path} is damaged. Start again with --force.") from None
+        fix = Phrase("Start again with {}.", FORCE)
+        raise InputError(f"The checkpoint {path} is damaged.", fix) from None
     optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
     return done

@@ -6,10 +6,12 @@ import torch
 from torch import Tensor
 
 from unprofile.baselines.trained.baseline import Baseline, Batch, Example, Phase
+from unprofile.baselines.trained.sizes import Sizes
 from unprofile.baselines.trained.vocabulary import END, FIRST_WORD, PAD, UNKNOWN
 
 
 class Unsupervised(Baseline):
+    presets = (Sizes(steps=1200), Sizes.paper(512, 512, 2, 5, 1e-4))
     word_drop = 0.05
     word_blank = 0.42
     #: Words this far apart never change places.

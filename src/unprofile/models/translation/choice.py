@@ -7,9 +7,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from unprofile.errors import InputError, ModelError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.models import hub, store
-from unprofile.models.hub import ModelUnavailableError
+from unprofile.models.hub import ModelRefusedError, ModelUnavailableError
 from unprofile.models.translation.families import ENGLISH, MBART50_PIVOTS, T5_PIVOTS
 from unprofile.models.translation.routes import PAPER_PIVOTS, Route, open_routes
 from unprofile.notices import logger
@@ -38,7 +38,7 @@ def choose_routes(translator: str | None, pivots: Sequence[str]) -> list[Route]:
                 f"such as {', '.join(sorted(PAPER_PIVOTS))}."
             )
     if translator is None:
-        return _on_merit(pivots)
+        return _best_available(pivots)
     alias = "" if os.path.isdir(translator) else translator.lower()
     try:
         if alias == OPUS_ALIAS:
@@ -46,7 +46,7 @@ def choose_routes(translator: str | None, pivots: Sequence[str]) -> list[Route]:
             return [open_routes(_opus_name(pivot), [pivot])[0] for pivot in wanted]
         return open_routes(ALIASES.get(alias, translator), pivots)
     except ModelUnavailableError as error:
-        raise ModelUnavailableError(f"{error} {_what_would_work(translator)}".strip()) from error
+        raise type(error)(error.phrase, _what_would_work(translator)) from error
 
 
 def forget_refusals() -> None:
@@ -55,17 +55,27 @@ def forget_refusals() -> None:
         note.unlink(missing_ok=True)
 
 
-def _on_merit(pivots: Sequence[str]) -> list[Route]:
+def _best_available(pivots: Sequence[str]) -> list[Route]:
+    try:
+        return _best_routes(pivots)
+    except ModelUnavailableError:
+        # A hub that is busy or out of reach has refused nothing, so no other download starts.
+        with hub.offline(), contextlib.suppress(ModelUnavailableError):
+            return _best_routes(pivots)
+        raise
+
+
+def _best_routes(pivots: Sequence[str]) -> list[Route]:
     wanted = pivots or [DEFAULT_PIVOT]
     found = {pivot: _best_route(pivot, not pivots or pivot in T5_PIVOTS) for pivot in wanted}
     missing = [pivot for pivot, route in found.items() if route is None]
     if not missing:
         return [route for route in found.values() if route]
     if beyond := [pivot for pivot in missing if pivots and pivot not in T5_PIVOTS]:
-        raise ModelError(
+        raise ModelUnavailableError(
             f"No translator for the pivot {', '.join(beyond)} could be had: neither OPUS-MT nor "
-            f"mBART50 is cached or served by the hub for it. {_what_would_work()} "
-            "So would a model in a folder, given with --translator."
+            "mBART50 is cached or served by the hub for it.",
+            _what_would_work(),
         )
     stand_ins = open_routes(STAND_IN, missing if pivots else ())
     logger.info(
@@ -88,8 +98,13 @@ def _best_route(pivot: str, has_stand_in: bool) -> Route | None:
             continue
         try:
             return open_routes(name, [pivot])[0]
+        except ModelRefusedError:
+            with contextlib.suppress(OSError):
+                _refusals().mkdir(parents=True, exist_ok=True)
+                _refusal_note(name).touch()
         except ModelUnavailableError:
-            _note_refusal(name)
+            if not hub.downloads_forbidden():
+                raise
     return None
 
 
@@ -97,22 +112,28 @@ def _opus_name(pivot: str) -> str:
     return f"Helsinki-NLP/opus-mt-en-{pivot}"
 
 
-def _what_would_work(failed: str = "") -> str:
+def _what_would_work(failed: str = "") -> Phrase:
     ready = [m.name for m in store.stored_models() if m.kind == "translator" and m.name != STAND_IN]
-    options = [f"--translator {name}" for name in ready if name != failed]
+    ways: list[object] = [Setting("translator", name) for name in ready if name != failed]
     if ALIASES.get(failed.lower(), failed) != STAND_IN:
-        options.insert(0, f"--translator {STAND_IN} with --pivot {', '.join(T5_PIVOTS)}")
-    return f"This would work: {'; or '.join(options)}." if options else ""
+        pivot = Setting("pivot", ", ".join(T5_PIVOTS))
+        ways.insert(0, Phrase("{} with {}", Setting("translator", STAND_IN), pivot))
+    template = "This would work: " + "{}; or " * len(ways) + "a model's folder as {}."
+    return Phrase(template, *ways, Setting("translator"))
 
 
 def _refusals() -> Path:
     return store.cache_folder() / "refused-v1"
 
 
+def _refusal_note(name: str) -> Path:
+    return _refusals() / name.replace("/", "--")
+
+
 def _refused_lately(name: str) -> bool:
     """Spares a run the wait for the hub, when it refused within a day and the stand-in is ready."""
     try:
-        age = time.time() - (_refusals() / name.replace("/", "--")).stat().st_mtime
+        age = time.time() - _refusal_note(name).stat().st_mtime
     except OSError:
         return False
     return (
@@ -120,11 +141,3 @@ def _refused_lately(name: str) -> bool:
         and store.find(STAND_IN, "translator") is not None
         and store.find(name, "translator") is None
     )
-
-
-def _note_refusal(name: str) -> None:
-    # A hub that was not asked has refused nothing.
-    if not hub.downloads_forbidden() and not os.environ.get("HF_HUB_OFFLINE"):
-        with contextlib.suppress(OSError):
-            _refusals().mkdir(parents=True, exist_ok=True)
-            (_refusals() / name.replace("/", "--")).touch()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from unprofile.errors import InputError, ModelError
+from unprofile.errors import InputError, ModelError, Phrase, Setting
 from unprofile.models import hub, store
 from unprofile.models.translation.families import ENGLISH, T5_PIVOTS, family_of
 from unprofile.models.translation.translator import Translator
@@ -19,6 +19,7 @@ KNOWN_ANSWERS = {
     "My brother has a dog.": ("brother", "dog"),
     "We drink water every day.": ("water", "day"),
 }
+_BOTH_WAYS = Setting("translator", "FROM_ENGLISH,TO_ENGLISH")
 _DIRECTION = re.compile(r"(?<![^\W_])(?:en-(\w+)|(\w+)-en)$")
 
 
@@ -35,7 +36,7 @@ def open_routes(name: str, pivots: Sequence[str]) -> list[Route]:
     """The named translator's routes through `pivots`, or through its own best if none is given."""
     # A T5's languages are known before its download.
     is_new = "," not in name and store.find(name, "translator") is None
-    if is_new and family_of(name, hub.fetch_config(name)) == "T5":
+    if is_new and family_of(name, store.source_config(name)) == "T5":
         _require_pivots(name, pivots, T5_PIVOTS)
     outward, homeward, names = _open_pair(name)
     _require_pivots(name, pivots, outward.pivots)
@@ -59,11 +60,11 @@ def _require_pivots(name: str, wanted: Sequence[str], offered: Sequence[str]) ->
     if not offered:
         raise InputError(f"{name} does not say what it translates English into. Choose another.")
     if missing := [pivot for pivot in wanted if pivot not in offered]:
-        raise InputError(
-            f"{name} has no pivot {', '.join(missing)}. "
-            f"Choose from: {', '.join(code for code in offered if '_' not in code)}; "
-            "or name another model with --translator."
+        codes = ", ".join(code for code in offered if "_" not in code)
+        fix = Phrase(
+            "Choose from: {}; or name another model with {}.", codes, Setting("translator")
         )
+        raise InputError(f"{name} has no pivot {', '.join(missing)}.", fix)
 
 
 def _open_pair(name: str) -> tuple[Translator, Translator, list[str]]:
@@ -80,8 +81,8 @@ def _open_pair(name: str) -> tuple[Translator, Translator, list[str]]:
     is_pair = len(pair) == 2 and all(model.family == "OPUS-MT" for model in pair)
     if not is_pair or pair[0].source not in (ENGLISH, "") or pair[1].target not in (ENGLISH, ""):
         raise InputError(
-            f"{name} is not a way from English and back. Give one multilingual model, or two "
-            "OPUS-MT models: --translator FROM_ENGLISH,TO_ENGLISH."
+            f"{name} is not a way from English and back.",
+            Phrase("Give one multilingual model, or two OPUS-MT models: {}.", _BOTH_WAYS),
         )
     if pair[0].target != pair[1].source and pair[1].source not in ("", "mul"):
         raise InputError(
@@ -99,8 +100,8 @@ def _partner(name: str) -> str:
     partner = match and path[: match.start()] + (f"{match[1]}-en" if match[1] else f"en-{match[2]}")
     if not partner or (folder and not os.path.isdir(partner)):
         raise InputError(
-            f"{name} translates one way only, and no model for the other way lies beside it. "
-            "Give both: --translator FROM_ENGLISH,TO_ENGLISH."
+            f"{name} translates one way only, and no model for the other way lies beside it.",
+            Phrase("Give both: {}.", _BOTH_WAYS),
         )
     return partner
 

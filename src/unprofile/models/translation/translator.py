@@ -8,13 +8,12 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
 from unprofile.errors import ModelError
-from unprofile.models import hub, runtime, store
+from unprofile.models import runtime, store
 from unprofile.models.translation.families import ENGLISH, family_of
 from unprofile.models.translation.loops import LoopWatch
 from unprofile.models.translation.vocabulary import Vocabulary
@@ -30,7 +29,7 @@ _WIDTH_STEP = 8
 class Translation(NamedTuple):
     text: str
     tokens: list[str]
-    #: False where the model looped until it was stopped or, with no tokens, could not take it in.
+    #: False if the model looped, or if the source was too long for it (`tokens` is then empty).
     finished: bool
 
 
@@ -53,11 +52,9 @@ class Translator:
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> "Translator":
         """Fetch and convert on first use. Callers in one process share the loaded model."""
-        folder = store.find(name, "translator")
-        if folder is None:
-            family_of(os.fspath(name), hub.fetch_config(name))
-            folder = store.converted(name, "translator")
-        return _open(folder, (folder / "model.bin").stat().st_mtime_ns)
+        if store.find(name, "translator") is None:
+            family_of(os.fspath(name), store.source_config(name))
+        return store.load(cls, store.converted(name, "translator"))
 
     @property
     def pivots(self) -> list[str]:
@@ -85,8 +82,19 @@ class Translator:
 
         def run(width: int, members: list[str]) -> list[Any]:
             sources = [inputs[text] for text in members]
-            watch = LoopWatch(sources, abandoned) if beam == 1 else None
-            return self._decode(sources, width, prefix, beam, count, watch)
+            return self._engine.translate_batch(
+                sources,
+                target_prefix=[prefix] * len(sources) if prefix else None,
+                beam_size=beam,
+                # By default the search ends with `beam` hypotheses, though a better one is open.
+                patience=2 if beam > 1 else 1,
+                num_hypotheses=min(count, beam),
+                # CTranslate2 would otherwise cut both sides silently.
+                max_input_length=0,
+                max_decoding_length=min(output_limit(width), self.max_length),
+                return_end_token=True,
+                callback=LoopWatch(sources, abandoned) if beam == 1 else None,
+            )
 
         results: dict[str, list[Translation]] = {}
         pool = ThreadPoolExecutor(self._engine.num_translators)
@@ -97,7 +105,7 @@ class Translator:
                     results[text] = [self._read(h[len(prefix) :]) for h in output.hypotheses]
         except RuntimeError as error:
             fix = "Set UNPROFILE_DEVICE=cpu" if self._engine.device == "cuda" else "Free memory"
-            raise ModelError(f"Translation failed: {error}. {fix} and run again.") from error
+            raise ModelError(f"Translation failed: {error}.", f"{fix} and run again.") from error
         finally:
             abandoned.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -124,29 +132,6 @@ class Translator:
             batches += [(width, texts[part::parts]) for part in range(parts)]
         return sorted(batches, key=lambda batch: -batch[0] * len(batch[1]))
 
-    def _decode(
-        self,
-        sources: list[list[str]],
-        width: int,
-        prefix: list[str],
-        beam: int,
-        count: int,
-        watch: LoopWatch | None,
-    ) -> list[Any]:
-        return self._engine.translate_batch(
-            sources,
-            target_prefix=[prefix] * len(sources) if prefix else None,
-            beam_size=beam,
-            # By default the search ends once `beam` hypotheses have, though a better one is open.
-            patience=2 if beam > 1 else 1,
-            num_hypotheses=min(count, beam),
-            # CTranslate2 would otherwise cut both sides without a word.
-            max_input_length=0,
-            max_decoding_length=min(output_limit(width), self.max_length),
-            return_end_token=True,
-            callback=watch,
-        )
-
     def _read(self, tokens: list[str]) -> Translation:
         finished = tokens[-1:] == [self._end]
         tokens = tokens[:-1] if finished else tokens
@@ -156,8 +141,3 @@ class Translator:
 def output_limit(source_length: int) -> int:
     """The most tokens that a translation may have; a model that goes on longer has looped."""
     return 2 * source_length + 8
-
-
-@lru_cache(maxsize=16)
-def _open(folder: Path, converted_at: int) -> Translator:
-    return Translator(folder)
