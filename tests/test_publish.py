@@ -6,6 +6,15 @@ from unprofile import InputError
 from unprofile.publish import atomic_output
 
 
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, content):
+        (tmp_path / name).write_text(content)
+        return tmp_path / name
+
+    return save
+
+
 def test_a_failure_leaves_the_old_file_and_nothing_else(saved, tmp_path):
     path = saved("out.csv", "old")
     with pytest.raises(RuntimeError), atomic_output(path, force=True) as partial:

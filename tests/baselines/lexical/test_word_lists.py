@@ -102,7 +102,7 @@ def test_lists_may_be_saved_by_windows_with_counts_and_comments(run, tmp_path, e
 def test_bad_input_is_explained(run, sources, tmp_path):
     (tmp_path / "prose").write_text("big, large, huge\n")
     for options, message in [
-        ({"word_lists": ()}, "unprofile fit"),
+        ({"word_lists": ()}, "needs a profile"),
         ({"word_lists": ["north.txt"]}, "CLASS=FILE"),
         ({"word_lists": ["a=missing.txt"]}, "no word list at"),
         ({"word_lists": [f"a={tmp_path / 'prose'}"]}, "one word on each line"),
