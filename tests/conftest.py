@@ -1,9 +1,11 @@
 """Fixtures for the whole suite."""
 
 import logging
+import sys
 
 import pytest
 
+from unprofile.cli.app import main
 from unprofile.models import hub
 from unprofile.notices import logger
 
@@ -25,3 +27,17 @@ def empty_cache(tmp_path, monkeypatch):
     """A cache of converted models with nothing in it."""
     monkeypatch.setenv("UNPROFILE_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Run `unprofile` in the test's folder. Gives the exit status, the output and the messages."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["unprofile", *map(str, arguments)])
+        with pytest.raises(SystemExit) as caught:
+            main()
+        return caught.value.code, *capsys.readouterr()
+
+    return run

@@ -100,10 +100,10 @@ def variable_facts():
 
 
 @contextmanager
-def serving():
-    """The address of `unprofile serve`, started as a user starts it and with no model."""
+def serving(method="plain"):
+    """The address of `unprofile serve`, started as a user starts it."""
     command = [sys.executable, "-m", "unprofile", "serve", "--port", "0"]
-    command += ["--method", "plain", "--no-names"]
+    command += ["--method", method, "--no-names"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, text=True, **pipes) as server:
         try:
