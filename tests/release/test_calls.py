@@ -1,5 +1,7 @@
 """What no signature shows of release 0.1.0: exit statuses, option values and variables' effects."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,8 +71,10 @@ def test_an_unwritable_cache_exits_with_1_and_is_named(command, monkeypatch, tmp
 
 
 @pytest.mark.parametrize("variable", ["UNPROFILE_DEVICE", "UNPROFILE_THREADS"])
-def test_a_variable_of_the_models_is_read(command, monkeypatch, variable):
+def test_a_variable_of_the_models_is_read(monkeypatch, variable):
     monkeypatch.setenv(variable, "nonsense")
-    status, _, message = command("rewrite", "--text", "The soup was very nice.")
-    assert status == 2
-    assert variable in message
+    # In this process, another test may have loaded the model already.
+    call = [sys.executable, "-m", "unprofile", "rewrite", "--text", "The soup was very nice."]
+    done = subprocess.run(call, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert variable in done.stderr
