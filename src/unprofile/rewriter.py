@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, overload
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.masking import Masker
 from unprofile.methods.base import Row
 from unprofile.notices import logger
@@ -96,8 +96,8 @@ class Rewriter:
     def _admit_labels(self) -> None:
         if not any(entry.reads_labels for entry in self._entries):
             raise InputError(
-                f"{','.join(self.options.method)} never sees a row's label. Leave out "
-                "--label-column; to learn from labels, make a profile with `unprofile fit`."
+                f"{','.join(self.options.method)} never sees a row's label.",
+                Phrase("Leave out {}. To learn from labels, fit a profile.", Setting("labels")),
             )
         if not self._warned_of_labels:
             logger.warning(LABEL_WARNING)

@@ -84,7 +84,7 @@ def commands(candidate: Candidate, call: Call) -> list[str]:
         attributes = [word for name in columns.attributes for word in _flags(attribute=name)]
         task = _flags(task=columns.task, task_data=call.task_data)
         lines.append(
-            ["fit", data, *attributes, *task, *shared, "--method", method, "-o", "profile"]
+            ["fit", data, *attributes, *task, *shared, *_flags(method=method), "-o", "profile"]
         )
     settings = _flags(
         method=method,

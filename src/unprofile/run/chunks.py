@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from unprofile.options import Options
+from unprofile.registry import Entry, find_method, is_slow
 from unprofile.run.batch import Batch
 from unprofile.run.plan import Part, oversize_error
 from unprofile.tables import limits
@@ -15,6 +16,7 @@ from unprofile.text.folding import fold_label
 _CHARACTERS_A_TEXT = 200
 _MAX_RAW_CHARACTERS = 8_000_000
 _MAX_RECORDS = 20_000
+_UNCHECKED_TEXTS = 640
 
 
 class Cell(NamedTuple):
@@ -34,9 +36,11 @@ class Chunk:
 
 def default_chunk_size(options: Options) -> int:
     """Some seconds of work at most, yet enough texts for a model to batch them by length."""
-    if "backtranslate" in options.method:
-        return 256 if options.verify else 640
-    return 1000 if set(options.method) == {"plain"} and "name" not in options.mask else 256
+    if is_slow(options.method) and not options.verify:
+        return _UNCHECKED_TEXTS
+    sizes = [find_method(name).batch_texts for name in options.method]
+    # Masking names runs a model, whatever the method.
+    return min(*sizes, Entry.batch_texts) if "name" in options.mask else min(sizes)
 
 
 def cells_of(part: Part, record: Record) -> list[Cell]:

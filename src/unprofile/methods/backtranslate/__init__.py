@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 
-from unprofile.errors import UnprofileError
+from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.methods.backtranslate.judges import Checked, Unchecked
 from unprofile.methods.backtranslate.pieces import Piece, find_pieces, fit_to_place
 from unprofile.methods.backtranslate.search import Attempt, Search, search
@@ -79,8 +79,8 @@ class BackTranslate:
         """Edits for neighbouring pieces, none of which has an acceptable round trip."""
         if self._on_failure == "error":
             raise UnprofileError(
-                f"A sentence has no acceptable back-translation (first fault: {fault}). "
-                "Try more pivots, or choose --on-failure plain, keep or blank."
+                f"A sentence has no acceptable back-translation (first fault: {fault}).",
+                Phrase("Try more pivots, or another value for {}.", Setting("on_failure")),
             )
         if self._on_failure == "keep" or (self._on_failure == "plain" and self._follows_plain):
             return []
