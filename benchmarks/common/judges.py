@@ -42,7 +42,10 @@ def macro_f1(truth: Sequence[str], guesses: Sequence[str]) -> float:
 
 
 def edge_removed(before: float, after: float, classes: int = 2) -> float:
+    """Not a number, if there was no edge to remove."""
     chance = 100 / classes
+    if before == chance:
+        return float("nan")
     return 100 * (1 - abs(after - chance) / abs(before - chance))
 
 
