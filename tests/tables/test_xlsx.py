@@ -53,8 +53,8 @@ def workbook(tmp_path):
         return f't="s"><v>{len(strings) - 1}</v>'
 
     xml = re.sub(r't="inlineStr"><is>(.*?)</is>', share, parts[SHEET])
-    xml = re.sub(r"><f>C4</f><v ?/>", ' t="str"><f>C4</f><v>the soup was cold</v>', xml)
-    xml = re.sub(r"<f>D4\*2</f><v ?/>", "<f>D4*2</f><v>0.5</v>", xml)
+    xml = re.sub(r"><f>C4</f><v(?: ?/>|></v>)", ' t="str"><f>C4</f><v>the soup was cold</v>', xml)
+    xml = re.sub(r"<f>D4\*2</f><v(?: ?/>|></v>)", "<f>D4*2</f><v>0.5</v>", xml)
     parts[SHEET] = xml.replace("<v>0.25</v>", "<v>0.30000000000000004</v>")
     if strings:
         main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
