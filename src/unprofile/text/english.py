@@ -1,9 +1,7 @@
-"""Word classes, inflection and clause boundaries, from tables alone."""
+"""Word classes and inflection, from tables alone."""
 
 from functools import cache, lru_cache
 from importlib.resources import files
-
-from unprofile.text.tokens import OPENERS, Kind, Token
 
 
 @cache
@@ -37,23 +35,22 @@ MID_ADVERBS = words(
     "also always never just still even only often sometimes already ever really usually then now "
     "almost actually definitely probably finally totally absolutely certainly simply too"
 )
+NUMBER_WORDS = words(
+    "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty "
+    "fifty sixty seventy eighty ninety hundred thousand million"
+)
 FUNCTION_WORDS = frozenset().union(
     *(SUBJECTS, OBJECTS, DETERMINERS, AUXILIARIES, NEGATIONS, PREPOSITIONS, CONJUNCTIONS),
     QUESTION_WORDS,
     words("there here all both many much more most few less such very too yes everyone someone"),
     words("myself yourself himself herself itself ourselves themselves"),
 )
-SENTENCE_ENDS = frozenset(".!?…")
-_CLAUSE_MARKS = SENTENCE_ENDS | frozenset(',;:()[]"“”-–—')
-_ABBREVIATIONS = words(
-    "mr mrs ms dr st vs etc approx ave blvd rd jr sr inc ltd co dept oz lb lbs ft mt prof fig "
-    "jan feb aug sept oct nov dec appt apt"
-)
 # Missing from the inflection tables, or listed there only as verbs.
 _ADJECTIVES = words(
-    "yummy impressed pleased satisfied surprised excited thrilled annoyed amazed worried scared "
+    "yummy impressed pleased satisfied surprised thrilled annoyed amazed worried scared "
     "bored confused crowded packed cheesy comfy okay ok welcoming accommodating relaxing annoying "
     "disappointing refreshing filling inviting frustrating frustrated pricey overrated underrated "
+    "tired excited disappointed interested interesting exciting amazing stressed depressed upset "
     "disgusting embarrassing embarrassed unprofessional relaxed overcooked undercooked cute boring"
 )
 
@@ -108,6 +105,32 @@ def is_noun(word: str) -> bool:
     return word not in FUNCTION_WORDS and "NOUN" in lemmas(word)
 
 
+@cache
+def _usual_classes() -> dict[str, str]:
+    classes, name = {}, ""
+    for line in read_table(__package__, "data/word_classes.txt"):
+        if line.startswith("["):
+            name = line.strip("[]")
+        else:
+            classes.update(dict.fromkeys(line.split(), name))
+    return classes | dict.fromkeys(_ADJECTIVES, "ADJ")
+
+
+def usual_class(word: str) -> str:
+    """NOUN, VERB, ADJ, ADV or NAME, as the word is most often used; empty for any other."""
+    if word in FUNCTION_WORDS:
+        return ""
+    if found := _usual_classes().get(word):
+        return found
+    return next(iter(lemmas(word))) if len(lemmas(word)) == 1 else ""
+
+
+def is_plural(noun: str) -> bool:
+    if forms := lemmas(noun).get("NOUN"):
+        return forms[0] != noun or noun in ("people", "children", "men", "women")
+    return noun.endswith("s") and not noun.endswith(("ss", "us"))
+
+
 def is_common_word(word: str) -> bool:
     return word in FUNCTION_WORDS or bool(lemmas(word))
 
@@ -137,56 +160,3 @@ def article_for(word: str) -> str:
     if word.startswith(("uni", "use", "usu", "uti", "uri", "eu", "one", "once", "ubi", "unan")):
         return "a"
     return "an" if word[:1] in "aeiou" else "a"
-
-
-def ends_sentence(token: Token) -> bool:
-    if token.kind is not Kind.MARK or token.text[0] not in SENTENCE_ENDS:
-        return False
-    before = token.prev
-    is_initial = len(before.text) == 1 and before.text.isupper() and before.text != "I"
-    return not (token.text == "." and (before.low in _ABBREVIATIONS or is_initial))
-
-
-def starts_sentence(token: Token) -> bool:
-    before = token.prev
-    if before.text in OPENERS and not token.space:
-        before = before.prev
-    return before.kind is Kind.BREAK or ends_sentence(before)
-
-
-def is_boundary(token: Token) -> bool:
-    """Whether a token is a mark or break at which a clause may begin or end."""
-    return token.kind in (Kind.BREAK, Kind.EMOJI) or (
-        token.kind is Kind.MARK and token.text[0] in _CLAUSE_MARKS
-    )
-
-
-def starts_clause(token: Token) -> bool:
-    return is_boundary(token.prev) or token.prev.low in CONJUNCTIONS
-
-
-def skip_adverbs(token: Token, backwards: bool = False) -> Token:
-    """The first token, from this one on, that is not an adverb such as "always"."""
-    for _ in range(3):
-        if token.low not in MID_ADVERBS:
-            break
-        token = token.prev if backwards else token.next
-    return token
-
-
-def rest_of_clause(token: Token, backwards: bool = False, limit: int = 8) -> list[str]:
-    """The words after (or before) a token, up to a boundary."""
-    found: list[str] = []
-    while len(found) < limit:
-        token = token.prev if backwards else token.next
-        if is_boundary(token):
-            break
-        found.append(token.low)
-    return found
-
-
-def is_negated(token: Token, reach: int = 4) -> bool:
-    return any(
-        word in NEGATIONS or word.endswith("n't")
-        for word in rest_of_clause(token, backwards=True, limit=reach)
-    )

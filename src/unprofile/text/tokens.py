@@ -33,7 +33,8 @@ _TOKEN = regex.compile(
     r"|(?P<break>\r\n|[\r\n])"
     rf"|(?P<emoji>{_EMOTICON}|(?:{_EMOJI}[\ufe0e\ufe0f\u200d\p{{Emoji_Modifier}}"
     r"\U000e0020-\U000e007f]*+)++"
-    # Emoji that an export left as escaped surrogates.
+    # Emoji that an export left as short codes or escaped surrogates.
+    r"|(?<![\w:])(?::[a-z+][a-z\d_+-]{1,40}:)++(?![\w:])"
     r"|\\?ud8[0-9a-f]{2} ?\\?ud[c-f][0-9a-f]{2}|\\?u(?:2[67][0-9a-f]{2}|fe0f)\b)"
     rf"|(?P<verbatim>#\p{{L}}{_LETTERS}*+|\p{{L}}{{1,3}}&\p{{L}}{{1,2}}\b)"
     rf"|(?P<number>(?:\d|(?<!\S)\.\d)(?:{_LETTERS}|[.,:/'’-](?=\d)|[-/'’](?=\p{{L}}))*+)"
@@ -49,6 +50,7 @@ class Token:
     """`text` is the current wording; `space` is the whitespace before it."""
 
     __slots__ = (
+        "fixed",
         "kind",
         "low",
         "next",
@@ -74,6 +76,8 @@ class Token:
         #: Why the wording first changed.
         self.reason = ""
         self.removed = False
+        #: Why no rule may reword it, such as "quotation" or "name"; empty if any may.
+        self.fixed = ""
 
 
 class Draft:
@@ -95,19 +99,15 @@ class Draft:
                 yield token
             token = token.next
 
-    def replace(self, token: Token, wording: str, reason: str) -> None:
-        """Give a token one or more new words, keeping a capital at its start."""
-        if token.text[:1].isupper() and (token.low.split("'")[0] != "i" or token.text == "i"):
-            wording = wording[:1].upper() + wording[1:]
-        first, *others = wording.split(" ")
-        self.retype(token, first, reason)
-        for word in others:
-            token = self.insert_after(token, word, reason)
+    @property
+    def text(self) -> str:
+        return "".join(token.space + token.text for token in (*self, self._tail))
 
     def retype(self, token: Token, text: str, reason: str) -> None:
         """Give a token exactly this text."""
         if text != token.text:
-            token.text, token.low, token.reason = text, text.lower(), token.reason or reason
+            token.text, token.reason = text, token.reason or reason
+            token.low = text.lower().replace("’", "'")
             self._notes.append((token.start, reason))
 
     def respace(self, token: Token, space: str, reason: str = "spacing") -> None:
@@ -157,7 +157,15 @@ class Draft:
         return edits
 
 
-OPENERS = frozenset("([{\"“‘'")
+OPENERS = frozenset([*"([{\"“‘'", "*", "**", "***", "~~"])
+
+
+def stretch(first: Token, last: Token) -> list[Token]:
+    """The tokens from `first` to `last`, both included."""
+    tokens = [first]
+    while tokens[-1] is not last:
+        tokens.append(tokens[-1].next)
+    return tokens
 
 
 def _trimmed(start: int, before: str, after: str, reason: str) -> Edit:

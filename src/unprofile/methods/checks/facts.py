@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from unprofile.methods.checks.statement import Statement, forms_of
+from unprofile.methods.checks.statement import MID_SENTENCE, Statement, forms_of
 from unprofile.text import english
 from unprofile.text.english import words
 
@@ -36,10 +36,11 @@ _THIRD_PERSONS = [words("he him his himself"), words("she her hers herself")]
 _RELATION_GROUPS = """
     husband husbands hubby | wife wives wifey | boyfriend boyfriends bf | girlfriend girlfriends gf
     | fiance fiancé fiancee fiancée | partner partners spouse spouses | parent parents
-    | mother mothers mom moms mum mommy mama | father fathers dad dads daddy papa | son sons
-    | daughter daughters | brother brothers | sister sisters | aunt | uncle | niece | nephew
-    | grandmother grandma granny | grandfather grandpa | grandson | granddaughter | widow | widower
-    | man guy gentleman male boy dude sir | men gentlemen males boys | pregnant
+    | mother mothers mom moms mum mums mommy mummy momma mama | father fathers dad dads daddy papa | son sons
+    | daughter daughters | brother brothers bro | sister sisters sis | aunt | uncle | niece | nephew
+    | grandmother grandma granny nana gran | grandfather grandpa granddad grandad gramps
+    | grandson | granddaughter | widow | widower
+    | man guy gentleman male boy dude sir bloke fella chap | men gentlemen males boys | pregnant
     | woman women lady ladies female girl girls gal madam
     | waitress waitresses hostess actress housewife
 """
@@ -107,12 +108,14 @@ def changes_qualifier(source: Statement, candidate: Statement) -> bool:
     )
 
 
-def loses_command(source: Statement, candidate: Statement) -> bool:
-    """Many pivots give an order in the form of a statement: "Do not go" as "It does not go"."""
-    return _is_command(source) and not _is_command(candidate)
+def changes_command(source: Statement, candidate: Statement) -> bool:
+    """An order becomes a statement ("Do not go" as "It does not go"), or the other way round."""
+    return _is_command(source) != _is_command(candidate)
 
 
 def _is_command(wording: Statement) -> bool:
+    if wording.text.startswith(MID_SENTENCE):
+        return False
     first, second = [*wording.words, "", ""][:2]
     if first == "please" or (first, second) == ("do", "not"):
         return True

@@ -6,6 +6,8 @@ from functools import cached_property
 
 from unprofile.text.english import lemmas
 
+#: Starts a wording that is cut from the middle of a sentence.
+MID_SENTENCE = "…"
 _WORD = re.compile(r"[^\W\d_]+")
 _CONTRACTIONS = [
     (re.compile(r"\bcan ?not\b|\bca ?n't\b|\bcant\b"), "can not"),

@@ -27,6 +27,15 @@ def surface_fault(source: str, candidate: str) -> str | None:
     return next((reason for reason, fails in _CHECKS.items() if fails(before, after)), None)
 
 
+def edit_faults(source: str, candidate: str) -> frozenset[str]:
+    """The checks that a rule's edit fails, given a few words around it.
+
+    Those that only a translator can fail, such as loops, are left out.
+    """
+    before, after = Statement(source), Statement(candidate)
+    return frozenset(reason for reason in _ON_EDITS if _CHECKS[reason](before, after))
+
+
 def _has_unknown_token(source: Statement, candidate: Statement) -> bool:
     return any(candidate.text.count(mark) > source.text.count(mark) for mark in _UNKNOWN_MARKS)
 
@@ -88,8 +97,9 @@ _CHECKS: dict[str, Callable[[Statement, Statement], bool]] = {
     "gender or kin": facts.changes_gender,
     "person": facts.changes_person,
     "qualifier": facts.changes_qualifier,
-    "command": facts.loses_command,
+    "command": facts.changes_command,
     "tense": facts.changes_tense,
     "word form": _clips_word,
     "subject matter": facts.loses_subject_matter,
 }
+_ON_EDITS = ("numbers", "negation", "question", "gender or kin", "person", "qualifier", "command", "tense")

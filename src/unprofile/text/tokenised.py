@@ -11,7 +11,6 @@ _HALVES = {
     ("got", "ta"),
     ("gim", "me"),
     ("lem", "me"),
-    ("can", "not"),
 }
 _SECOND_HALVES = {second for _, second in _HALVES}
 _BRACKETS = {"lrb": "(", "rrb": ")", "lsb": "[", "rsb": "]", "lcb": "{", "rcb": "}"}
@@ -26,7 +25,7 @@ def rejoin(draft: Draft) -> None:
         elif low == "'":
             _rejoin_apostrophe(draft, token)
         elif low in _SECOND_HALVES:
-            if (before.low, low) in _HALVES and after.low != "only":
+            if (before.low, low) in _HALVES:
                 _join(draft, before, token)
         elif low in _BRACKETS:
             if before.text == after.text == "-":
@@ -35,9 +34,6 @@ def rejoin(draft: Draft) -> None:
             draft.remove(token, REASON)
             if after.text == ";":
                 draft.remove(after, REASON)
-        elif low == "&amp;":
-            token.kind = Kind.MARK
-            draft.retype(token, "&", REASON)
         elif low == "`" and after.text == "`":
             _join(draft, token, after)
             draft.retype(token, '"', REASON)

@@ -1,0 +1,37 @@
+"""The core of `plain` and `neutral`: rules propose, one place chooses, one place realises."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from unprofile.methods.editing.choosing import Chooser, Pick
+from unprofile.methods.editing.proposal import Proposal
+from unprofile.methods.editing.realising import finish, realise
+from unprofile.text.tokens import Draft, Token
+
+#: A rule reads tokens and never changes them.
+Rule = Callable[[list[Token]], Iterable[Proposal]]
+
+
+class Stage(NamedTuple):
+    """Rules that all read the text as earlier stages left it. Of two at one place, the first wins."""
+
+    rules: Sequence[Rule]
+    #: Its edits swap or drop words, so each must pass the checks on meaning.
+    is_checked: bool = False
+
+
+def edit(
+    drafts: Sequence[Draft],
+    stages: Sequence[Stage],
+    chooser: Chooser,
+    picks: Sequence[Pick] | None = None,
+) -> None:
+    """Take a batch through each stage together, so that the model is asked once a stage."""
+    for stage in stages:
+        offers = [[p for rule in stage.rules for p in rule(tokens)] for tokens in map(list, drafts)]
+        sound = chooser.choose(offers, stage.is_checked)
+        for index, (draft, proposals) in enumerate(zip(drafts, sound, strict=True)):
+            for proposal in picks[index](draft, proposals) if picks and proposals else proposals:
+                realise(draft, proposal)
+    for draft in drafts:
+        finish(draft)

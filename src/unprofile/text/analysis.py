@@ -1,0 +1,98 @@
+"""Read a text once: its tokens, and which of them must stay as written."""
+
+import re
+
+from unprofile.text.clauses import starts_sentence
+from unprofile.text.english import FUNCTION_WORDS, is_common_word, usual_class, words
+from unprofile.text.tokenised import rejoin
+from unprofile.text.tokens import Draft, Kind, Token, stretch
+
+QUOTATION, NAME, CODE, MARKUP = "quotation", "name", "code", "markup"
+_CLOSER_OF = {'"': '"”', "“": '”"', "‘": "’'", "'": "'’"}
+_MAX_QUOTED = {'"': 400, "“": 400, "‘": 40, "'": 40}
+# After a number these are units or eras, whatever else they may mean.
+_UNITS = words("um u n w r y b bc mm hm ah ha em da cos")
+# People capitalise these without making names of them.
+_KIN = words("husband wife hubby boyfriend girlfriend fiance fiancé fiancee fiancée")
+_AGE_TAG = re.compile(r"[FM]\d\d")
+
+
+def analyse(text: str) -> Draft:
+    draft = Draft(text)
+    rejoin(draft)
+    for token in draft:
+        if token.fixed:
+            continue
+        if token.kind is Kind.WORD:
+            token.fixed = _why_word_stays(token)
+        elif token.kind is Kind.MARK:
+            if token.text in _CLOSER_OF:
+                _fix_quotation(token)
+            elif token.text == ">":
+                _fix_markup(token)
+        elif token.kind is Kind.VERBATIM or (token.text == "XD" and _is_capitalised(token.prev)):
+            token.fixed = CODE
+    return draft
+
+
+def _why_word_stays(token: Token) -> str:
+    text = token.text
+    if token.low in _UNITS and token.prev.kind is Kind.NUMBER:
+        return CODE
+    if text.islower():
+        return ""
+    if not text.isalpha() and any(map(str.isdigit, text)):
+        return "" if _AGE_TAG.fullmatch(text) else CODE
+    if text.isupper():
+        # Whether it is shouted or an acronym is for the rule on capitals to settle.
+        return ""
+    if not text[1:].islower():
+        is_jumbled = len(text) > 2 and is_common_word(token.low) and not text[:-1].isupper()
+        return "" if is_jumbled or text.startswith("I'") else NAME
+    if token.low.partition("'")[0] in _KIN | {"i", "im", "ive"}:
+        return ""
+    if not starts_sentence(token):
+        return "" if token.prev.kind is Kind.EMOJI and token.low in FUNCTION_WORDS else NAME
+    opens_name = _is_capitalised(token.next) and token.next.low not in _KIN
+    return NAME if opens_name and usual_class(token.low) in ("NOUN", "ADJ", "NAME") else ""
+
+
+def _is_capitalised(token: Token) -> bool:
+    return token.text[:1].isupper() and token.text[1:].islower() and token.low[:2] != "i'"
+
+
+def _fix_quotation(opener: Token) -> None:
+    """Someone else's words, a title or a word under discussion. An unclosed mark opens nothing."""
+    before, is_single = opener.prev, opener.text in "‘'"
+    follows_word = not opener.space and before.kind in (Kind.WORD, Kind.NUMBER)
+    if follows_word or (is_single and opener.next.space):
+        return
+    token = opener.next
+    for _ in range(_MAX_QUOTED[opener.text]):
+        if token.kind is Kind.BREAK and (is_single or token.next.kind is Kind.BREAK):
+            return
+        closes = token.text in _CLOSER_OF[opener.text] and token.kind is Kind.MARK
+        if closes and not (is_single and token.space):
+            # A whole text in quotation marks is the author's own, wrapped by an export.
+            if before.text or token.next.text:
+                _fix(opener, token, QUOTATION)
+            return
+        token = token.next
+
+
+def _fix_markup(mark: Token) -> None:
+    """A spoiler (>!...!<), or a line that quotes an earlier post."""
+    is_spoiler = mark.next.text[:1] == "!" and not mark.next.space
+    if not is_spoiler and mark.prev.kind is not Kind.BREAK:
+        return
+    last = mark
+    while last.next.kind is not Kind.BREAK:
+        last = last.next
+        if is_spoiler and last.text == "<" and last.prev.text[-1:] == "!":
+            break
+    _fix(mark, last, MARKUP if is_spoiler else QUOTATION)
+
+
+def _fix(first: Token, last: Token, why: str) -> None:
+    for token in stretch(first, last):
+        token.fixed = why
