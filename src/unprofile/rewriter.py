@@ -16,10 +16,13 @@ from unprofile.registry import build_method, find_method
 from unprofile.result import Rewrite, Status
 from unprofile.text.edits import compose_edits
 from unprofile.text.language import is_clearly_foreign
+from unprofile.text.repair import repairs
 from unprofile.text.spans import has_prose
 
 MAX_TEXT_LENGTH = 5_000_000
 NOT_ENGLISH = "not English"
+# What R, pandas, SQL, spreadsheets and people write where there is no answer.
+_MISSING_MARKS = frozenset(["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "nil", "none"])
 LABEL_WARNING = (
     "Reading each row's true label raises the leak: an attacker who knows the method learns the "
     "label from the edits. Use this to reproduce the paper, never to release text."
@@ -66,9 +69,12 @@ class Rewriter:
         if labels is not None:
             self._admit_labels()
 
-        results = self._masker.mask(originals)
+        repaired = [Rewrite.from_edits(text, repairs(text)) for text in originals]
+        results = self._masker.mask([result.text for result in repaired])
         active = []
         for index, result in enumerate(results):
+            if repaired[index].edits:
+                result = results[index] = _chain(originals[index], repaired[index], result)
             if skipped := _set_aside(result):
                 results[index] = skipped
             else:
@@ -122,6 +128,8 @@ def _set_aside(masked: Rewrite) -> Rewrite | None:
     """The final result of a text that no method should see."""
     if not masked.text.strip():
         return Rewrite(masked.text, Status.SKIPPED, "empty")
+    if masked.text.strip().lower() in _MISSING_MARKS:
+        return Rewrite(masked.text, Status.SKIPPED, "missing value", masked.edits)
     if not has_prose(masked.text):
         return masked if masked.edits else Rewrite(masked.text, Status.SKIPPED, "no words")
     if is_clearly_foreign(masked.text):

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from unprofile.methods.backtranslate.search import PROTECTED_TEXT
 from unprofile.methods.checks import MeaningCheck, surface_fault
 from unprofile.methods.checks.statement import Statement, forms_of
-from unprofile.methods.plain import Plain, capitals, punctuation, tokenised
+from unprofile.methods.editing.realising import finish
+from unprofile.methods.plain import Plain
 from unprofile.models.translation.vocabulary import UNKNOWN
-from unprofile.text.edits import apply_edits
+from unprofile.text.analysis import analyse
 from unprofile.text.english import FUNCTION_WORDS
 from unprofile.text.spans import find_spans, has_prose
-from unprofile.text.tokens import Draft
 
 
 class Unchecked:
@@ -40,10 +40,9 @@ class Checked:
 
     def prepare(self, text: str) -> str:
         """Cased and spaced as the prose that translators and the checks were trained on."""
-        draft = Draft(text)
-        for step in (tokenised.rejoin, punctuation.tidy, capitals.capitalise):
-            step(draft)
-        return re.sub(r" (?=!+\Z)", "", apply_edits(text, draft.edits()))
+        draft = analyse(text)
+        finish(draft)
+        return re.sub(r" (?=!+\Z)", "", draft.text)
 
     def finish(self, source: str, translation: str) -> str:
         # With faults left in sight: `plain` would turn an invented "my husband" into "my partner".

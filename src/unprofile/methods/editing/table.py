@@ -7,7 +7,8 @@ A line reads `PART common, other, ... | source, source{guards}, ... ; guards`.
 - PART is `noun` or `verb`, which are inflected, `adj`, or `fixed`.
 - "<x" tests the token before and ">x" the one after; "<<x" and ">>x" look one further; "!"
   negates; x is words or CLASSES joined by "/". "affirmed" refuses a negated clause. "?" marks a
-  source with several senses, for the language model to settle. "~check" waives a check on meaning.
+  source with several senses, for the language model to settle. "alone" refuses a text in which
+  another word would take the same wording. "~check" waives a check on meaning.
 - A line `[name]` starts a section.
 """
 
@@ -64,10 +65,10 @@ class Entry:
 
     words: tuple[str, ...]
     targets: tuple[str, ...]
-    part: str
     section: str
     guards: tuple[Guard, ...]
     has_other_senses: bool
+    must_be_alone: bool
     waives: tuple[str, ...]
 
 
@@ -96,10 +97,13 @@ class WordingTable:
                 if last := _match(first, entry):
                     found.append((first, last, entry))
                     break
-        sources = defaultdict(set)
+        sources, spellings = defaultdict(set), defaultdict(set)
         for first, _, entry in found:
             sources[entry.targets[0]].add(id(first))
+            spellings[entry.targets[0]].add(entry.words)
         for first, last, entry in found:
+            if entry.must_be_alone and len(spellings[entry.targets[0]]) > 1:
+                continue
             if not _blurs_a_difference(first, last, entry, sources[entry.targets[0]]):
                 reason = self._reasons[entry.section] if entry.targets[0] else "optional words"
                 doubts = (_SENSE,) if entry.has_other_senses else ()
@@ -145,14 +149,15 @@ def _parse(line: str, section: str) -> Iterator[Entry]:
     sources = [member for member in listed if len(listed) > 1 and member[0][0] != "^"]
     for source, own_guards in sources + _MEMBER.findall(right):
         rules = f"{own_guards} {shared_guards}".split()
-        guards = tuple(_guard(rule) for rule in rules if rule[0] not in "?~")
+        guards = tuple(_guard(rule) for rule in rules if rule[0] not in "?~" and rule != "alone")
         waives = tuple(rule[1:].replace("_", " ") for rule in rules if rule[0] == "~")
         for tag in _TAGS.get(part, ("",)):
             form, *forms = (_inflect(each, tag) for each in (source, *targets))
             if form and None not in forms:
                 words, inflected = tuple(form.lower().split()), tuple(map(str, forms))
                 all_guards = (*guards, *_TAG_GUARDS.get(tag, ()))
-                yield Entry(words, inflected, part, section, all_guards, "?" in rules, waives)
+                marks = "?" in rules, "alone" in rules
+                yield Entry(words, inflected, section, all_guards, *marks, waives)
 
 
 def _inflect(phrase: str, tag: str) -> str | None:

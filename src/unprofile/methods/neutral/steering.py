@@ -1,12 +1,16 @@
 """With a guide: edit where the leak is, spare what the task needs, aim at a random score."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from unprofile.methods.base import Row
+from unprofile.methods.editing.proposal import Proposal
+from unprofile.methods.neutral import tone
 from unprofile.profiles.guide import Guide, length_of, terms_of
 from unprofile.text.edits import Edit
+from unprofile.text.tokens import Draft
 
 #: A merge whose words weigh less than this, in log odds, is not worth an edit.
 _MIN_LEAK = 0.1
@@ -35,14 +39,36 @@ class Steering:
         rng = np.random.default_rng(row.seed if row.author_seed is None else row.author_seed)
         self._target = rng.standard_normal(len(spread)) * spread * _TARGET_SPREAD
 
-    def worthwhile(self, text: str, edits: Sequence[Edit]) -> bool:
-        """Whether some of the edits remove a leak, and all of them spare the task."""
+    def pick(self, draft: Draft, proposals: list[Proposal]) -> list[Proposal]:
+        """The proposals worth making, each with the wording that steers best."""
+        text, starts, position = draft.text, {}, 0
+        for token in draft:
+            starts[id(token)] = position + len(token.space)
+            position += len(token.space) + len(token.text)
         effects = _Effects(self._guide, self._weights, text)
-        return any(map(effects.leaks, edits)) and all(map(effects.spares_task, edits))
 
-    def choose(self, text: str, choices: Sequence[Sequence[Edit]]) -> list[Edit]:
+        def edits_of(proposal: Proposal) -> list[Edit]:
+            start, present = starts[id(proposal.first)], proposal.present
+            return [Edit(start, start + len(present), present, w, "") for w in proposal.wordings]
+
+        # A group's edits agree with each other, so they stand or fall together.
+        grouped = [proposal for proposal in proposals if proposal.group]
+        together = [edits_of(proposal)[0] for proposal in grouped]
+        is_worthwhile = any(map(effects.leaks, together)) and all(map(effects.spares_task, together))
+        single = [proposal for proposal in proposals if not proposal.group]
+        chosen = self._choose(text, effects, [edits_of(proposal) for proposal in single])
+        picked = grouped if is_worthwhile else []
+        for proposal, edit in zip(single, chosen, strict=True):
+            if edit.before != edit.after:
+                is_steered = edit.after != proposal.wordings[0] and proposal.reason != tone.REASON
+                reason = "steering" if is_steered else proposal.reason
+                picked.append(replace(proposal, wordings=(edit.after,), reason=reason))
+        return picked
+
+    def _choose(
+        self, text: str, effects: "_Effects", choices: Sequence[Sequence[Edit]]
+    ) -> list[Edit]:
         """One edit or none for each place, whose alternatives start with the common wording."""
-        effects = _Effects(self._guide, self._weights, text)
         places = []
         for common, *others in choices:
             merges = effects.leaks(common) and effects.spares_task(common)

@@ -1,38 +1,46 @@
-"""Many-to-one style rules. They use tables and no neural model."""
+"""Many-to-one style rules. Alone they use no neural model, and make only the edits they are sure of."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from unprofile.methods.base import Row
+from unprofile.methods.editing import Stage, agreement, edit
+from unprofile.methods.editing.choosing import Chooser
+from unprofile.methods.editing.table import WordingTable
 from unprofile.methods.plain import (
-    capitals,
     contractions,
+    emoji,
     fillers,
     grammar,
     intensifiers,
-    people,
+    partners,
     punctuation,
+    self_description,
+    shouting,
     spelling,
-    tokenised,
 )
 from unprofile.options import Options
 from unprofile.result import Rewrite
-from unprofile.text.tokens import Draft
+from unprofile.text.analysis import analyse
+from unprofile.text.english import read_table
 
-# Each step relies on the forms that the earlier ones leave.
-_STEPS = (
-    tokenised.rejoin,
-    capitals.lower_shouting,
-    spelling.respell,
-    contractions.expand,
-    punctuation.merge_marks,
-    fillers.drop,
-    grammar.merge_constructions,
-    people.generalise,
-    intensifiers.drop,
-    grammar.fix_articles,
-    punctuation.tidy,
-    capitals.capitalise,
-)
+
+@cache
+def stages() -> tuple[Stage, ...]:
+    lines = read_table(__package__, "data/wordings.txt")
+    in_context = WordingTable(lines, {"spelling": spelling.REASON})
+    regional = WordingTable(lines, {"regional": "regional wording"})
+    return (
+        Stage([shouting.quieten]),
+        Stage([spelling.respell]),
+        # These read their neighbours, which must be spelt the standard way first.
+        Stage([in_context.proposals]),
+        Stage([contractions.expand, emoji.merge, punctuation.merge]),
+        Stage([fillers.drop], is_checked=True),
+        Stage([regional.proposals, grammar.merge, self_description.generalise]),
+        Stage([partners.generalise]),
+        Stage([agreement.later_verbs, intensifiers.merge], is_checked=True),
+    )
 
 
 class Plain:
@@ -40,9 +48,8 @@ class Plain:
         return [self.rewrite_text(row.text) for row in rows]
 
     def rewrite_text(self, text: str) -> Rewrite:
-        draft = Draft(text)
-        for step in _STEPS:
-            step(draft)
+        draft = analyse(text)
+        edit([draft], stages(), Chooser(None))
         return Rewrite.from_edits(text, draft.edits())
 
 

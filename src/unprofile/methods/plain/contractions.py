@@ -1,120 +1,176 @@
-"""Write every contraction out."""
+"""Write contractions out, where it is clear what they stand for."""
 
+from collections.abc import Iterator
+
+from unprofile.methods.editing.doubts import Form
+from unprofile.methods.editing.proposal import Proposal, propose
+from unprofile.text.clauses import is_boundary, skip_adverbs
 from unprofile.text.english import (
+    CONJUNCTIONS,
     DETERMINERS,
+    FUNCTION_WORDS,
+    NUMBER_WORDS,
     OBJECTS,
+    PREPOSITIONS,
     QUESTION_WORDS,
     SUBJECTS,
-    is_boundary,
-    rest_of_clause,
-    skip_adverbs,
+    is_plural,
+    usual_class,
     verb_tags,
     words,
 )
-from unprofile.text.tokens import Draft, Kind, Token
+from unprofile.text.tokens import Kind, Token
 
 REASON = "contraction"
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will"}
-_IRREGULAR_STEMS = {"wo": "will", "ca": "can", "sha": "shall"}
-_NEGATED = words("do does did is are was were have has had could would should must need might")
+_NEGATIVES = {"won't": "will not", "can't": "cannot", "shan't": "shall not"} | {
+    f"{verb}n't": f"{verb} not"
+    for verb in words("do does did is are was were have has had could would should must need might")
+}
 # After any other word, 's may be a possessive.
-_S_IS_A_VERB = QUESTION_WORDS | words("he she it that there here everything nothing")
-_SINGULAR = words("he she it that this there nobody nothing everybody everyone what who")
-# After 's these participles are perfect ("has been"); others may be passive ("is made").
-_PERFECT = words("been got gotten had become happened come seen taken given gone told said done")
+_S_IS_A_VERB = words("he she it that there here everything nothing what who where")
+_SINGULAR = words("he she it that this nobody nothing everybody everyone someone something")
+_ASIDES = words("not pretty much kind sort of long since yet both all")
+_ONLY_PERFECT = words("been got gotten had")
+_ONE_VERB = Form(lead=2.5, floor=-4)
+# "I'd cut it" is as good with "had" as with "would", unless the rest of the sentence says.
+_HAD_OR_WOULD = Form(lead=4, floor=-3)
+# "it's" and "you're" are often typed for "its" and "your".
+_IS_A_VERB_AT_ALL = Form(floor=-2)
 
 
-def expand(draft: Draft) -> None:
-    for token in draft:
+def expand(tokens: list[Token]) -> Iterator[Proposal]:
+    for token in tokens:
         low = token.low
         if low in ("gonna", "wanna", "gotta"):
-            draft.replace(token, _run_together(token), REASON)
-        elif "'" in low and token.kind is Kind.WORD:
-            if low.endswith("n't"):
-                _expand_negation(draft, token)
-            elif verb := _hidden_verb(token):
-                stem = token.text[: low.rindex("'")]
-                draft.retype(token, stem, REASON)
-                draft.insert_after(token, verb, REASON)
-            elif "’" in token.text:
-                draft.retype(token, token.text.replace("’", "'"), "punctuation")
+            proposal = _run_together(token)
+        elif "'" not in low or token.kind is not Kind.WORD:
+            continue
+        else:
+            proposal = _negative(token) if low.endswith("n't") else _clitic(token)
+        if proposal:
+            yield proposal
+        if "’" in token.text:
+            yield propose(token, token.text.replace("’", "'"), "punctuation")
 
 
-def _run_together(token: Token) -> str:
-    subject = skip_adverbs(token.prev, backwards=True).low
+def _run_together(token: Token) -> Proposal | None:
+    before = skip_adverbs(token.prev, backwards=True).low
+    takes_thing = token.next.low in DETERMINERS
     if token.low == "gonna":
-        return "going to"
+        return propose(token, "going to", REASON)
     if token.low == "wanna":
-        want = "wants" if subject in ("he", "she") else "want"
-        return want if token.next.low in DETERMINERS else f"{want} to"
-    if subject in ("have", "has"):
-        return "got to"
-    return "has to" if subject in _SINGULAR else "have to"
-
-
-def _hidden_verb(token: Token) -> str | None:
-    stem, _, ending = token.low.rpartition("'")
-    if not stem or "'" in stem:
+        if before in _SINGULAR - {"that"} or token.next.low in ("be", "bes") and before == "a":
+            return propose(token, "wants to", REASON) if before in ("he", "she") else None
+        return propose(token, "want" if takes_thing else "want to", REASON)
+    if takes_thing or "VB" not in verb_tags(skip_adverbs(token.next).low):
         return None
-    if ending in _ENDINGS:
-        return _ENDINGS[ending] if ending != "m" or stem == "i" else None
-    following = skip_adverbs(token.next.next if token.next.low == "not" else token.next)
-    tags = verb_tags(following.low)
-    if ending == "d" and stem in SUBJECTS | {"that", "there", "who"}:
-        is_perfect = following.low in ("better", "got") or ("VBN" in tags and "VB" not in tags)
-        return "had" if is_perfect else "would"
-    if ending == "s" and stem in _S_IS_A_VERB:
-        if stem in QUESTION_WORDS and following.low in SUBJECTS | {"that"}:
-            after = verb_tags(following.next.low)
-            if "VB" in after and following.next.low != "like":
-                return "does"
-        takes_object = following.next.low in DETERMINERS | OBJECTS | {"to"}
-        is_perfect = following.low in ("been", "got", "gotten", "had") or (
-            takes_object
-            and "VBN" in tags
-            and following.low not in ("called", "considered", "supposed", "used", "named", "meant")
-            and (following.low in _PERFECT or stem in ("he", "she") or "VB" not in tags)
-            and (following.next.low != "to" or following.low in _PERFECT | {"decided", "tried"})
-        )
-        return "has" if is_perfect else "is"
-    return None
+    if before in ("have", "has") or before.endswith(("'ve", "'s")):
+        return propose(token, "got to", REASON)
+    if before in SUBJECTS | _SINGULAR:
+        return propose(token, "has to" if before in _SINGULAR else "have to", REASON)
+    if is_boundary(token.prev) or before in CONJUNCTIONS:
+        return None
+    return Proposal(token, token, ("has to", "have to"), REASON, (Form(floor=-6),))
 
 
-def _expand_negation(draft: Draft, token: Token) -> None:
-    stem = token.low[:-3]
-    inverted = _is_inverted(token)
-    if stem == "ai":
-        verb = _verb_for_aint(token, token.next if inverted else token.prev)
-    elif stem in _IRREGULAR_STEMS or stem in _NEGATED:
-        verb = _IRREGULAR_STEMS.get(stem, stem)
-    else:
-        return
-    if inverted:
-        # "Don't you agree?" becomes "Do you not agree?"
-        draft.replace(token, "am" if (verb, token.next.low) == ("are", "i") else verb, REASON)
-        draft.insert_after(token.next, "not", REASON)
-    elif verb and token.prev.low not in QUESTION_WORDS - {"who", "which", "what"}:
-        draft.replace(token, "cannot" if verb == "can" else f"{verb} not", REASON)
+def _clitic(token: Token) -> Proposal | None:
+    stem, _, ending = token.low.rpartition("'")
+    if not stem or "'" in stem or is_boundary(token.next):
+        return None
+    word = _main_word(token.next)
+    verbs: tuple[str, ...] = ()
+    doubts: tuple[Form, ...] = ()
+    if ending in _ENDINGS and (stem in FUNCTION_WORDS or ending in ("ve", "ll")):
+        verbs = (_ENDINGS[ending],) if ending != "m" or stem == "i" else ()
+    elif ending == "d" and stem in SUBJECTS | {"that", "there", "who"}:
+        verbs, doubts = _had_or_would(word), (_HAD_OR_WOULD,)
+    elif ending == "s" and stem in _S_IS_A_VERB:
+        verbs, doubts = _is_or_has(stem, word), (_ONE_VERB,)
+    if len(verbs) == 1:
+        may_own = token.low in ("it's", "you're", "they're", "who's") and _may_be_owned(token)
+        doubts = (_IS_A_VERB_AT_ALL,) if may_own else ()
+    written = "I" if stem == "i" else token.text[: len(stem)]
+    wordings = tuple(f"{written} {verb}" for verb in verbs)
+    return Proposal(token, token, wordings, REASON, doubts) if verbs else None
+
+
+def _main_word(token: Token) -> Token:
+    for _ in range(4):
+        is_adverb = usual_class(token.low) == "ADV" or skip_adverbs(token) is not token
+        if not (is_adverb or token.low in _ASIDES) or is_boundary(token.next):
+            break
+        token = token.next
+    return token
+
+
+def _had_or_would(word: Token) -> tuple[str, ...]:
+    tags = verb_tags(word.low)
+    if word.low in ("better", "best", "got") or ("VBN" in tags and "VB" not in tags):
+        return ("had",)
+    if "VBN" in tags:
+        return ("had", "would")
+    return ("would",) if "VB" in tags or word.low in ("be", "like") else ()
+
+
+def _is_or_has(stem: str, word: Token) -> tuple[str, ...]:
+    if word.low in _ONLY_PERFECT:
+        return ("has",)
+    if stem in QUESTION_WORDS and word.low in SUBJECTS | {"that", "this"}:
+        return ("is", "does", "has")
+    if stem in ("there", "here", "where") and not (word.low in ("a", "an") and word.next.low != "lot"):
+        is_many = word.kind is Kind.NUMBER or word.low in NUMBER_WORDS or is_plural(word.low)
+        return ("are",) if is_many and word.low != "one" and stem == "there" else ("is", "are")
+    is_participle = bool(verb_tags(word.low) & {"VBN", "VBD"})
+    if usual_class(word.low) == "ADJ" and word.next.low not in DETERMINERS | OBJECTS:
+        is_participle = False
+    return ("is", "has") if is_participle else ("is",)
+
+
+def _may_be_owned(token: Token) -> bool:
+    after = token.next
+    if token.prev.low in PREPOSITIONS - words("like since until after before") or after.low == "own":
+        return True
+    if usual_class(after.low) == "ADJ":
+        after = after.next
+    return usual_class(after.low) == "NOUN" and "VBG" not in verb_tags(after.low)
+
+
+def _negative(token: Token) -> Proposal | None:
+    if _is_inverted(token):
+        # "Is it not?" is a stiff way to ask, and gives its author away no less.
+        return None
+    if token.low == "ain't":
+        return _aint(token)
+    return propose(token, _NEGATIVES[token.low], REASON) if token.low in _NEGATIVES else None
 
 
 def _is_inverted(token: Token) -> bool:
-    if token.next.low not in SUBJECTS | {"that", "this", "there"} or token.prev.low in SUBJECTS:
+    before, after = skip_adverbs(token.prev, backwards=True), token.next
+    if before.low in SUBJECTS and not (after.low in SUBJECTS and is_boundary(after.next)):
         return False
-    return is_boundary(token.prev) or token.prev.low in QUESTION_WORDS | {"and", "but", "so"}
+    if after.low in SUBJECTS or after.low in ("u", "ya"):
+        return True
+    if before.low in ("why", "how", "where", "when"):
+        return True
+    opens = is_boundary(before) or before.low in CONJUNCTIONS - {"that"}
+    is_verb = usual_class(after.low) in ("VERB", "ADV") or "VB" in verb_tags(after.low)
+    return opens and not (is_verb or after.low in ("be", "have", "do", "even"))
 
 
-def _verb_for_aint(token: Token, subject: Token) -> str:
-    """The auxiliary that "ain't" stands for, or nothing where its subject is unclear."""
-    person = skip_adverbs(subject, backwards=True).low
-    if subject.kind is not Kind.WORD:
-        return ""
-    singular = person in _SINGULAR or not (person in SUBJECTS or person.endswith("s"))
-    verb = skip_adverbs(token.next).low
-    tags = verb_tags(verb)
-    if verb in ("got", "been", "seen", "had", "heard", "done", "gotten"):
-        return "has" if singular else "have"
-    if verb in ("know", "say", "do", "get", "see", "have", "want", "go", "tell", "think", "mean"):
-        return "did"
-    if "VBN" in tags and "VB" not in tags and DETERMINERS & set(rest_of_clause(token, limit=3)):
-        return "has" if singular else "have"
-    return "am" if person == "i" else "is" if singular else "are"
+def _aint(token: Token) -> Proposal | None:
+    person = skip_adverbs(token.prev, backwards=True).low
+    if person not in SUBJECTS | _SINGULAR:
+        return None
+    is_one = person in _SINGULAR
+    be, have = "am" if person == "i" else "is" if is_one else "are", "has" if is_one else "have"
+    word = _main_word(token.next).low
+    tags = verb_tags(word)
+    if word in ("no", "nothing", "nobody", "never") or token.next.low == "never":
+        # "I am not no ..." would be neither the author's dialect nor any other.
+        return None
+    if word in _ONLY_PERFECT or word in ("seen", "heard"):
+        return propose(token, f"{have} not", REASON)
+    if tags <= {"VBG"} or usual_class(word) != "VERB" and "VBN" not in tags and "VB" not in tags:
+        return propose(token, f"{be} not", REASON)
+    return Proposal(token, token, (f"{be} not", f"{have} not", "did not"), REASON, (_ONE_VERB,))

@@ -1,144 +1,148 @@
-"""Drop interjections and fillers, with the commas that set them off."""
+"""Drop interjections and fillers, where the sentence is whole without them."""
 
+from collections.abc import Iterator
+
+from unprofile.methods.editing.proposal import Proposal
 from unprofile.methods.plain.spelling import LAUGHTER, interjections
-from unprofile.text.english import (
-    AUXILIARIES,
-    CONJUNCTIONS,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    MID_ADVERBS,
-    QUESTION_WORDS,
-    SUBJECTS,
+from unprofile.text.clauses import (
+    DASHES,
+    closes_sentence,
     is_boundary,
+    needs_more,
+    opens_statement,
     starts_sentence,
-    words,
 )
-from unprofile.text.tokens import Draft, Kind, Token
+from unprofile.text.english import CONJUNCTIONS, DETERMINERS, LINKING_VERBS, PREPOSITIONS, words
+from unprofile.text.tokens import Kind, Token
 
 REASON = "filler"
-#: Fillers only where marks set them off on both sides. Longer phrases come first.
-_SET_OFF = (
-    "oh my god|oh my gosh|oh my goodness|oh my|oh man|oh boy|oh dear|oh well|my god|my goodness|"
-    "holy cow|holy crap|holy shit|holy moly|you know|i mean|to be honest|for real|no joke|ha ha|"
-    "let me tell you|wow|whoa|oh|ah|ha|hey|well|like|man|boy|dude|bro|yo|damn|dang|gee|sigh|"
-    "seriously|honestly|literally|basically|actually|frankly|really|anyway|okay|so|huh|"
-    "plus|needless to say|by the way|seriously though|believe me|trust me"
+#: Tone alone, once marks set them off. Longer phrases come first.
+_EXCLAMATIONS = (
+    "oh my god|oh my gosh|oh my goodness|oh my|oh man|oh boy|oh dear|my god|my goodness|holy cow|"
+    "holy crap|holy shit|holy moly|ha ha|to be honest|wow|whoa|oh|ah|ha|dang|gee|damn"
+)
+#: The same, but alone in a sentence they say something.
+_ASIDES = (
+    "you know|i mean|let me tell you|no joke|by the way|needless to say|believe me|trust me|"
+    "well|like|man|dude|bro|yo|hey|seriously|honestly|literally|basically|actually|frankly|okay"
 )
 _PHRASES: dict[str, list[list[str]]] = {}
-for _phrase in _SET_OFF.split("|"):
+for _phrase in f"{_EXCLAMATIONS}|{_ASIDES}".split("|"):
     _PHRASES.setdefault(_phrase.split()[0], []).append(_phrase.split())
-# At a sentence's start these need no comma.
-_OPENERS = words("oh ah wow whoa yo dang honestly seriously basically")
-# Alone, or at a sentence's end, these say something.
-_NEED_MORE = words(
-    "well like man boy okay so really you i huh seriously literally plus believe trust"
+_IS_ASIDE = frozenset(_ASIDES.split("|"))
+# Before a statement these need no comma.
+_OPENERS = words("well man dude bro okay honestly seriously basically")
+# At the end of a sentence these still say nothing.
+_CLOSERS = frozenset(["you know", "honestly", "frankly", "actually", "basically", "man", "dude", "bro"])
+_HESITATIONS = words("um umm uhm uh erm")
+_STAMMERED = words("a an the i we they and but my our")
+_DOUBLED = words("love loved hate never")
+_MENTIONS = words(
+    "say says said saying text texts texted type typed typing write writes wrote reply replied "
+    "replies answer answered respond responded sent send word words like goes went just only"
 )
-_STAMMERED = words("a an the i we they and but of to with my our")
-_DOUBLED = words("love loved hate never great good bad yum delicious amazing horrible terrible")
-_CLAUSE_STARTS = SUBJECTS | DETERMINERS | QUESTION_WORDS | CONJUNCTIONS | words("yes no there")
 
 
-def drop(draft: Draft) -> None:
-    found: list[list[Token]] = []
-    kept_words, covered = 0, -1
-    for token in draft:
-        if token.kind is Kind.WORD and (token.raw is None or token.start > covered):
-            if phrase := _filler_at(token, found[-1][-1] if found else None):
-                found.append(phrase)
-                covered = phrase[-1].start
-            else:
-                kept_words += 1
-    if not kept_words and found:
+def drop(tokens: list[Token]) -> Iterator[Proposal]:
+    proposals, reached = [], None
+    dropped_words = 0
+    for token in tokens:
+        if reached is not None:
+            reached = None if token is reached else reached
+        elif token.kind is Kind.WORD and (proposal := _run_at(token) or _repeats_at(token)):
+            proposals.append(proposal)
+            reached = None if proposal.last is token else proposal.last
+            dropped_words += sum(t.kind is Kind.WORD for t in proposal.tokens) * (not proposal.wordings[0])
+    if proposals and dropped_words == sum(t.kind in (Kind.WORD, Kind.NUMBER) for t in tokens):
         # A text made of nothing else keeps one, so that it does not vanish.
-        first = found.pop(0)[0]
-        if LAUGHTER.fullmatch(first.low):
-            draft.replace(first, "ha", REASON)
-    for phrase in found:
-        _remove(draft, phrase)
-    for token in draft:
-        if token.low in _STAMMERED or token.low in _DOUBLED:
-            _drop_repeats(draft, token)
+        first = proposals[0]
+        first.wordings = ("ha",) if LAUGHTER.fullmatch(first.first.low) else ()
+    yield from proposals
 
 
-def _drop_repeats(draft: Draft, word: Token) -> None:
-    while True:
-        comma = word.next if word.next.text == "," else None
-        repeat = (comma or word).next
-        if repeat.low != word.low or not (comma or word.low in _DOUBLED):
-            return
-        draft.remove(repeat, REASON)
-        if comma:
-            draft.remove(comma, REASON)
-
-
-def _filler_at(token: Token, last_filler: Token | None) -> list[Token] | None:
-    low = token.low
-    is_quoted_alone = token.prev.text == '"' and '"' in (token.next.text, token.next.next.text)
-    if is_quoted_alone or (token.text.isupper() and len(low) > 1):
-        return None
-    if low in interjections() or (low[0] in "hlrabm" and LAUGHTER.fullmatch(low)):
-        is_noun = token.prev.low in ("a", "an", "the") and low not in ("um", "uh")
-        return None if is_noun else [token]
-    follows_filler = token.prev is last_filler
-    if low not in _PHRASES or not (is_boundary(token.prev) or follows_filler):
-        return None
-    opens = starts_sentence(token) or follows_filler
-    for wording in _PHRASES[low]:
-        phrase = _match(token, wording)
-        if not phrase:
-            continue
-        after = phrase[-1].next
-        says_more = low in _NEED_MORE and (len(phrase) == 1 or opens)
-        if after.text == "," and (opens or token.prev.text == ","):
-            in_list = token.prev.text == "," and low in ("man", "boy", "well", "okay", "so")
-            return None if in_list and after.next.low in ("and", "or") else phrase
-        if is_boundary(after) and after.text not in ('"', "-", ":", "?") and not says_more:
-            return phrase
-        if opens and after.kind is Kind.WORD and _opens_clause(phrase, after):
-            return phrase
+def _run_at(first: Token) -> Proposal | None:
+    """One filler, or several in a row: "wow, oh my god"."""
+    candidates = []
+    start = first
+    while len(candidates) < 8 and (found := _filler_at(start)):
+        candidates.append((start, *found))
+        start = found[0].next.next if found[0].next.text == "," else found[0].next
+    while candidates:
+        last = candidates[-1][1]
+        phrases = [phrase for _, _, phrase in candidates]
+        if (wording := _left_in_its_place(first, last, phrases)) is not None:
+            return Proposal(first, last, (wording,), REASON, waives=("person", "negation"))
+        candidates.pop()
     return None
 
 
-def _opens_clause(phrase: list[Token], after: Token) -> bool:
-    low = phrase[0].low
-    if low in ("well", "man", "dude", "bro", "damn", "okay", "hey") and len(phrase) == 1:
-        return after.low in SUBJECTS | words("this that the my")
-    is_opener = low in _OPENERS or low == "holy"
-    return is_opener and (after.low in _CLAUSE_STARTS | AUXILIARIES or low in ("oh", "wow"))
+def _filler_at(token: Token) -> tuple[Token, str] | None:
+    low = token.low
+    if token.kind is not Kind.WORD or token.fixed or (token.text.isupper() and len(low) > 1):
+        return None
+    if low in interjections() or (low[0] in "hlrabm" and LAUGHTER.fullmatch(low)):
+        return token, low
+    for phrase in _PHRASES.get(low, ()):
+        last = token.prev
+        if all((last := last.next).low == word for word in phrase):
+            return last, " ".join(phrase)
+    return None
 
 
-def _match(token: Token, wording: list[str]) -> list[Token] | None:
-    phrase = []
-    for word in wording:
-        if token.low != word:
-            return None
-        phrase.append(token)
-        token = token.next
-    return phrase
+def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | None:
+    """Nothing, or a full stop where the filler parted two sentences; None if it must stay."""
+    before, after = first.prev, last.next
+    if all(phrase in _HESITATIONS for phrase in phrases):
+        return None if before.low in _MENTIONS - {"like", "just"} and after.text != "," else ""
+    if after.text in ("?", ":", '"', "/") or (after.text in DASHES and not after.space):
+        return None
+    is_aside, ends_aside = phrases[0] in _IS_ASIDE, phrases[-1] in _IS_ASIDE
+    follows_lead_in = before.low in ("and", "but", "so") and starts_sentence(before)
+    if starts_sentence(first) or follows_lead_in:
+        if closes_sentence(after) or after.text in ("*", "**", ")"):
+            hangs = follows_lead_in and after.next.kind is not Kind.WORD
+            return None if ends_aside or hangs else ""
+        if after.text == "," or after.text in DASHES:
+            return "" if after.next.kind is Kind.WORD and after.next.low != "not" else None
+        may_open = not ends_aside or phrases[-1] in _OPENERS
+        is_statement = opens_statement(after) or after.low in DETERMINERS - {"no", "a", "an"}
+        is_reply = not ends_aside and after.low in words("yes no thanks thank okay so what how")
+        is_verb = phrases[-1] in ("damn", "dang") and not opens_statement(after)
+        return "" if may_open and (is_statement or is_reply) and not is_verb else None
+    if before.text == "," or before.text in DASHES:
+        if closes_sentence(after) or after.text == ")":
+            return "" if all(p in _CLOSERS or p not in _IS_ASIDE for p in phrases) else None
+        may_be_listed = phrases[0] in ("man", "well", "okay", "bro", "dude", "like")
+        if after.text == "," and not (may_be_listed and not needs_more(before.prev)):
+            return ""
+    if is_aside or phrases[0] in _PHRASES or " " in phrases[0] or _is_mentioned(before):
+        return None
+    if is_boundary(after) or after.low in ("and", "but", "because"):
+        return ""
+    if opens_statement(after) or (after.text[:1].isupper() and after.kind is Kind.WORD):
+        return "" if is_boundary(before) else "."
+    return None
 
 
-def _remove(draft: Draft, phrase: list[Token]) -> None:
-    before, after = phrase[0].prev, phrase[-1].next
-    opens = starts_sentence(phrase[0])
-    if before.text == after.text == "*":
-        phrase = [before, *phrase, after]
-    elif after.text == "," or (opens and after.text in (".", "?")):
-        phrase = [*phrase, after]
-        if before.text == "," and _needs_no_comma(before.prev, after.next):
-            phrase.append(before)
-    elif before.kind is Kind.WORD and after.low in SUBJECTS and LAUGHTER.fullmatch(phrase[0].low):
-        if before.low not in CONJUNCTIONS:
-            # Laughter often stands where a full stop would.
-            phrase[0].kind = Kind.MARK
-            draft.retype(phrase.pop(0), ".", REASON)
-    for token in phrase:
-        if not token.removed:
-            draft.remove(token, REASON)
+def _is_mentioned(before: Token) -> bool:
+    """As in "she texted lol", where the word is what the sentence is about."""
+    is_verb_of_being = before.low in LINKING_VERBS
+    return is_verb_of_being or before.low in _MENTIONS | CONJUNCTIONS - {"though", "that"} or (
+        needs_more(before) or before.low in PREPOSITIONS - words("up out off down over around")
+    )
 
 
-def _needs_no_comma(left: Token, right: Token) -> bool:
-    """Whether a filler interrupted a phrase, and did not stand where a comma belongs anyway."""
-    if left.low == right.low or left.low in ("yes", "no"):
-        return False
-    joins = left.low in CONJUNCTIONS | AUXILIARIES | DETERMINERS | words("i we they of to in with")
-    return joins or (left.low in FUNCTION_WORDS | MID_ADVERBS and right.low not in _CLAUSE_STARTS)
+def _repeats_at(word: Token) -> Proposal | None:
+    """A stammer ("a, a pond") or a word said twice for stress ("love love it")."""
+    if word.low not in _STAMMERED and word.low not in _DOUBLED:
+        return None
+    last = word
+    while True:
+        has_comma = last.next.text == ","
+        repeat = last.next.next if has_comma else last.next
+        if repeat.low != word.low or not (has_comma or word.low in _DOUBLED):
+            break
+        last = repeat
+    if last is word:
+        return None
+    return Proposal(word, last, (word.text,), REASON, waives=("negation",))

@@ -1,181 +1,181 @@
-"""Drop words that only turn up the volume, and keep them where they carry meaning."""
+"""Drop words that only turn up the volume. A degree that may be a fact becomes "very"."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import cache
 
-from unprofile.text.english import (
-    ARTICLES,
-    AUXILIARIES,
-    COPULAS,
-    DETERMINERS,
-    LINKING_VERBS,
-    NEGATIONS,
-    PREPOSITIONS,
-    QUESTION_WORDS,
-    SUBJECTS,
-    is_adjective,
-    is_adverb,
+from unprofile.methods.editing.proposal import Proposal
+from unprofile.text.clauses import (
+    closes_sentence,
     is_boundary,
     is_negated,
-    is_noun,
+    opens_statement,
     rest_of_clause,
+    sentence_around,
+    skip_adverbs,
     starts_sentence,
+)
+from unprofile.text.english import (
+    AUXILIARIES,
+    DETERMINERS,
+    LINKING_VERBS,
+    SUBJECTS,
+    read_table,
+    usual_class,
     verb_tags,
     words,
 )
-from unprofile.text.tokens import Draft, Kind, Token
+from unprofile.text.tokens import Token
 
 REASON = "intensifier"
-_DEGREE = words(
+#: Each of these means "very" before an adjective.
+_VERY = words(
     "very extremely incredibly amazingly insanely ridiculously unbelievably exceptionally terribly "
-    "awfully remarkably wonderfully fantastically outrageously exceedingly immensely uber hella "
-    "downright quite super mega"
+    "awfully exceedingly immensely hella super really so"
 )
-#: These also stress verbs.
-_EMPHATIC = words(
-    "really definitely absolutely totally truly certainly literally seriously honestly actually "
-    "utterly genuinely completely"
+#: These only stress an opinion, and say something else before other words.
+_STRESS = words(
+    "absolutely totally truly definitely utterly genuinely seriously downright quite pretty real "
+    "fucking freaking damn darn goddamn bloody simply just wonderfully completely"
 )
-_EXPLETIVES = words("fucking freaking damn darn goddamn bloody flipping")
-_EXTREMES = words(
-    "amazing awesome awful horrible terrible wonderful perfect delicious fantastic incredible "
-    "great beautiful gorgeous disgusting ridiculous outstanding excellent superb divine lovely "
-    "rude wrong bad gross stunning fabulous phenomenal love loved adore hate hated"
+#: Between a subject and its verb, these add nothing.
+_EMPHATIC = words("really definitely absolutely totally truly certainly honestly genuinely literally")
+_FEELINGS = words(
+    "love loves loved hate hates hated like likes liked enjoy enjoys enjoyed adore appreciate "
+    "appreciated recommend hope wish want wanted miss agree believe think feel felt need"
 )
-# "seriously ill" and "completely full" state facts.
-_FACTUAL = words(
-    "ill injured hurt wounded sick damaged full empty free booked cooked done finished blind deaf"
+_NOT_GRADABLE = words(
+    "first last same next own only little few much many more less most least best worst better "
+    "worse far long sure other able unable dead true real right wrong possible impossible free "
+    "full empty enough such done over early late later soon close ready worth due new single "
+    "pregnant gay married huge tiny massive enormous excellent perfect essential necessary"
 )
-_SCALELESS = words("first last same next own end top bottom beginning least best worst thing few")
-_LABELS = words("bowl glue market hero heroes power powers model saver size")
+_AFTER_SO = words("and but to for about with of at by in on when because lately today now right")
 
 
-def drop(draft: Draft) -> None:
-    for token in draft:
-        test = _TESTS.get(token.low)
-        if not test or token.kind is not Kind.WORD or _is_in_name(token):
-            continue
-        after = token.next
-        if after.text == "," and after.next.low == token.low:
-            draft.remove(after, REASON)
-            after = token.next
-        if after.low == token.low and token.low != "so":
-            draft.remove(token, REASON)
-        elif test(token):
-            if not is_negated(token, reach=3):
-                draft.remove(token, REASON)
-            elif token.low in ("super", "extremely", "terribly") and token.prev.low == "not":
-                draft.replace(token, "very", REASON)
+@cache
+def evaluative() -> frozenset[str]:
+    return words(" ".join(read_table(__package__, "data/evaluative.txt")))
 
 
-def _is_in_name(token: Token) -> bool:
-    if token.prev.text == '"' == token.next.text:
+def merge(tokens: list[Token]) -> Iterator[Proposal]:
+    for first in tokens:
+        low = first.low
+        if low in _VERY or low in _STRESS or low in _EMPHATIC:
+            if not _is_degree(first.prev) and (proposal := _degree(first) or _emphasis(first)):
+                yield proposal
+        elif low == "highly" and first.next.low.startswith("recommend"):
+            if first.prev.low in ("i", "we", "would") and not is_negated(first):
+                yield Proposal(first, first, ("",), REASON)
+        elif low == "way" and first.next.low == "too" and first.prev.low in LINKING_VERBS:
+            yield Proposal(first, first, ("",), REASON)
+        elif low == "such" and _only_stresses_a_noun(first):
+            yield Proposal(first, first, ("",), REASON)
+        if low in ("so", "very") and first.next.low == "much" and first.prev.low in ("you", "thanks"):
+            if "thank" in first.prev.prev.low + first.prev.low:
+                yield Proposal(first, first.next, ("",), REASON)
+
+
+def _is_degree(token: Token) -> bool:
+    return token.low in _VERY or token.low in _STRESS
+
+
+def _degree(first: Token) -> Proposal | None:
+    """A run such as "really, really" or "so damn", before an adjective."""
+    last, run = first, {first.low}
+    while True:
+        after = last.next.next if last.next.text == "," and last.next.next.low == last.low else last.next
+        if not _is_degree(after) or (after.low in ("pretty", "real") and is_boundary(after.next)):
+            break
+        last = after
+        run.add(last.low)
+    adjective, before = last.next, first.prev
+    is_opinion = adjective.low in evaluative() and (adjective.low, adjective.next.low) != ("kind", "of")
+    if not (is_opinion or _is_gradable(adjective)) or before.low in ("how", "as", "too", "ever"):
+        return None
+    if "so" in run and not _so_only_stresses(first, adjective):
+        return None
+    if run & {"pretty", "real", "just", "simply", "quite"} and not _is_predicate(first, adjective):
+        return None
+    if is_negated(first, reach=3):
+        means_very = run <= {"super", "extremely", "terribly"} and before.low == "not"
+        return Proposal(first, last, ("very",), REASON) if means_very else None
+    if is_opinion and not _is_compared(first, adjective):
+        return Proposal(first, last, ("",), REASON)
+    if run <= _VERY and run != {"very"} or (run == {"very"} and first is not last):
+        in_question = before.low in SUBJECTS or "?" in _closing_mark(adjective)
+        if not (run & {"really", "so"} and in_question) and not is_opinion:
+            return Proposal(first, last, ("very",), REASON)
+    return None
+
+
+def _is_gradable(word: Token) -> bool:
+    low = word.low
+    is_comparative = low.endswith(("er", "est")) and low not in ("clever", "tender", "bitter", "honest")
+    return usual_class(low) == "ADJ" and low not in _NOT_GRADABLE and not is_comparative
+
+
+def _is_predicate(first: Token, adjective: Token) -> bool:
+    """As in "is pretty good"; not "a pretty little house", "real fresh fish" or "just okay"."""
+    if first.low in ("just", "simply") and adjective.low in ("good", "tired", "curious", "sad"):
+        return False
+    if first.low == "pretty" and adjective.low in ("good", "bad", "cool", "nice", "great", "awesome"):
         return True
-    capital = token.text[0].isupper() and not starts_sentence(token)
-    return capital or (token.next.text[:1].isupper() and token.next.low != "i")
+    follows_verb = skip_adverbs(first.prev, backwards=True).low in LINKING_VERBS
+    return follows_verb and usual_class(adjective.next.low) != "NOUN"
 
 
-def _grades(token: Token) -> bool:
-    """Whether an adjective or adverb follows."""
-    low = token.next.low
-    if low in _TESTS and low not in ("such", "just", "real", "pretty"):
-        return token.next.next.kind is Kind.WORD
-    if low in _SCALELESS:
+def _so_only_stresses(so: Token, adjective: Token) -> bool:
+    """Not "so cold that we left", "so hot my tongue burned", or "it rained, so bad luck"."""
+    after = adjective.next
+    ahead = rest_of_clause(adjective, limit=10)
+    if "that" in ahead or "as" in ahead or so.prev.low in ("why", "been", "be") and "?" in _closing_mark(after):
         return False
-    return is_adjective(low) or (is_adverb(low) and (low.endswith("ly") or low in ("well", "soon")))
-
-
-def _degree(token: Token) -> bool:
-    after = token.next
-    if after.low == "little" or after.low in _LABELS:
+    if "?" in _closing_mark(after) or (after.text == "," and opens_statement(after.next)):
         return False
-    if token.low in ("super", "mega", "uber") and token.prev.low in DETERMINERS:
-        return _grades(token) and not is_boundary(after.next)
-    if token.low in ("terribly", "wonderfully", "amazingly", "awfully") and verb_tags(after.low):
-        return after.low in ("disappointed", "disappointing")  # Not "terribly cooked".
-    is_only_degree = token.low in ("very", "extremely", "super", "incredibly")
-    participle = is_only_degree and bool(verb_tags(after.low) & {"VBN", "VBG"})
-    return _grades(token) or (participle and token.prev.low != "the")
+    if after.low in _AFTER_SO:
+        clause = (word for word in ahead[1:] if word in ("i", "we", "he", "she", "they"))
+        has_result = after.low not in ("but", "when", "because") and next(clause, None) is not None
+        return not has_result and (so.prev.low in LINKING_VERBS | {"all", "always", "and"} or starts_sentence(so))
+    return is_boundary(after) and so.prev.low not in ("far", "or")
 
 
-def _emphatic(token: Token) -> bool:
+def _closing_mark(token: Token) -> str:
+    for _ in range(40):
+        if closes_sentence(token):
+            break
+        token = token.next
+    return token.text
+
+
+def _is_compared(first: Token, adjective: Token) -> bool:
+    """Whether the degree sets it apart from a neighbour: "good, even very good"."""
+    same = [token for token in sentence_around(adjective) if token.low == adjective.low]
+    return any(not _is_degree(token.prev) for token in same) or first.prev.low in ("or", "to", "even")
+
+
+def _emphasis(token: Token) -> Proposal | None:
+    """As in "I really like it" and "I will definitely go"."""
     before, after = token.prev, token.next
-    if after.low in _FACTUAL or (is_boundary(after) and token.low != "actually"):
-        return False
-    if is_boundary(after):
-        return before.kind is Kind.WORD and after.text != "?"
-    if after.low in NEGATIONS:
-        return not is_boundary(after.next)
-    if after.low in ("and", "or", "but", "speaking") or before.low in ("more", "most", "quite"):
-        return False
-    if token.low in ("seriously", "literally", "honestly", "completely"):
-        # After a verb they say how: "take it seriously", "answer honestly".
-        heads = SUBJECTS - {"it", "you"} | AUXILIARIES | ARTICLES
-        opens = is_boundary(before) or before.low in ("and", "but") or before.low in heads
-        return (opens or is_boundary(before.prev)) and (token.low != "completely" or _grades(token))
-    return after.low not in PREPOSITIONS or after.low == "like" or before.low in AUXILIARIES
+    if token.low not in _EMPHATIC or is_negated(token, reach=3) or "?" in _closing_mark(token):
+        return None
+    has_subject = before.low in SUBJECTS or before.low in AUXILIARIES
+    if not has_subject or is_boundary(after) or _is_degree(after):
+        return None
+    if token.low in ("definitely", "certainly"):
+        is_idle = bool(verb_tags(after.low)) or after.low in AUXILIARIES | DETERMINERS | {"worth"}
+    else:
+        # "What I really want" and "he really did" set the truth against what seems so.
+        is_own = "i" in (before.low, before.prev.low) or "we" in (before.low, before.prev.low)
+        is_idle = after.low in _FEELINGS and is_own and before.prev.low not in ("what", "if", "unless")
+    return Proposal(token, token, ("",), REASON) if is_idle and not is_boundary(after.next) else None
 
 
-def _so(token: Token) -> bool:
-    after = token.next
-    if token.prev.text == "" and after.low in SUBJECTS | DETERMINERS - {"that"}:
-        return True  # It opens the text, so nothing follows from anything.
-    if after.low in ("far", "long", "little", "called", "close") or not _grades(token):
-        return False
-    ahead = rest_of_clause(after, limit=6)
-    # "so cold that we left" and "so cold we left" need their "so".
-    if "that" in ahead or "as" in ahead or SUBJECTS.intersection(ahead[:1]):
-        return False
-    if SUBJECTS.intersection(ahead[1:3]) - {"it", "you"} and ahead[0] not in ("and", "but"):
-        return ahead[0] in QUESTION_WORDS | {"because"}
-    if token.prev.low in LINKING_VERBS or is_boundary(after.next):
-        return True
-    return after.next.low in PREPOSITIONS | words("and but i we")
-
-
-def _before_predicate(token: Token) -> bool:
-    """As in "pretty good" and "real nice", but not "a pretty little house" or "real fresh fish"."""
-    after = token.next
-    if not _grades(token) or after.low in ("little", "live", "deep", "sure", "certain", "new"):
-        return False
-    if after.low in words("good bad decent cool nice great awesome tasty solid well big"):
-        return token.low == "pretty" or after.low != "big"
-    return token.prev.low in LINKING_VERBS and not is_noun(after.next.low)
-
-
-def _expletive(token: Token) -> bool:
-    if token.low in ("bloody", "flipping") or token.prev.low in ("give", "gives", "gave"):
-        return token.next.low in _EXTREMES
-    if token.prev.low in DETERMINERS:
-        return is_noun(token.next.low) or is_adjective(token.next.low)
-    return token.next.low in _EXTREMES or (_grades(token) and token.next.low not in ("right",))
-
-
-def _such(token: Token) -> bool:
-    article = token.next
+def _only_stresses_a_noun(such: Token) -> bool:
+    article = such.next
     return (
         article.low in ("a", "an")
-        and (is_adjective(article.next.low) or token.prev.low in LINKING_VERBS)
-        and not words("that as i we they").intersection(rest_of_clause(article))
+        and article.next.low in evaluative()
+        and such.prev.low in LINKING_VERBS | {"had", "has", "have"}
+        and not is_negated(such)
+        and closes_sentence(article.next.next.next)
     )
-
-
-def _merely(token: Token) -> bool:
-    after = token.next
-    if token.prev.low in COPULAS and is_adjective(after.low):
-        return after.low not in ("right", "fine", "enough", "past")
-    # "I just do not care" and "just too dry", but not "I just did it".
-    hedges = after.low == "too" or "not" in (after.low, after.next.low) or after.low == "cannot"
-    return hedges or after.low in _EXTREMES or after.low in _EMPHATIC
-
-
-_TESTS: dict[str, Callable[[Token], bool]] = {
-    **dict.fromkeys(_DEGREE, _degree),
-    **dict.fromkeys(_EMPHATIC, _emphatic),
-    **dict.fromkeys(_EXPLETIVES, _expletive),
-    **dict.fromkeys(("pretty", "real"), _before_predicate),
-    **dict.fromkeys(("just", "simply"), _merely),
-    "so": _so,
-    "such": _such,
-    "way": lambda t: t.next.low in ("too", "better", "worse", "more") and t.prev.low in AUXILIARIES,
-    "highly": lambda t: t.next.low.startswith(("recommend", "suggest", "disappoint")),
-}

@@ -1,106 +1,224 @@
-"""Turn "he" and "she" into singular "they", with verbs that agree."""
+"""Find the pronouns that stand for the author's partner, and the form that each takes."""
 
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from unprofile.methods.editing import agreement
+from unprofile.methods.editing.doubts import Form, Later, neighbours, score_of
+from unprofile.methods.editing.proposal import Answer, Doubt, Proposal, Question, Wordings
+from unprofile.methods.plain.people import PARTNERS, PRONOUNS, noun_of, owner_of, pronouns_for
+from unprofile.models.masked_lm import Gap
+from unprofile.text.clauses import is_boundary, is_finite_verb, sentence_around, sentences, skip_adverbs
 from unprofile.text.english import (
+    AUXILIARIES,
+    CONJUNCTIONS,
     FUNCTION_WORDS,
-    MODALS,
-    QUESTION_WORDS,
-    SENTENCE_ENDS,
-    SUBJECTS,
-    is_adverb,
-    is_boundary,
-    is_noun,
-    lemmas,
-    skip_adverbs,
+    PREPOSITIONS,
+    usual_class,
     verb_tags,
     words,
 )
-from unprofile.text.tokens import Draft, Kind, Token
+from unprofile.text.tokens import Token
 
-#: Each gendered pronoun's subject form.
-PRONOUNS = {
-    **dict.fromkeys(("he", "him", "his", "himself"), "he"),
-    **dict.fromkeys(("she", "her", "hers", "herself"), "she"),
+REASON = "partner"
+_ONE_FORM = {
+    **dict.fromkeys(("he", "she"), "they"),
+    **dict.fromkeys(("himself", "herself"), "themselves"),
+    **dict.fromkeys(("he'd", "she'd"), "they'd"),
+    "him": "them",
+    "hers": "theirs",
 }
-_FIXED = {"him": "them", "hers": "theirs", "himself": "themselves", "herself": "themselves"}
-_PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do"}
-_TAKE_BARE_VERB = words("let lets make makes made help helps helped saw see watch watched hear")
-_TAKE_TWO_OBJECTS = words(
-    "give gave gives given giving buy bought send sent bring brought offer offered tell told"
+_OPPOSITE = {"he": "she", "his": "her", "himself": "herself", "he's": "she's", "he'd": "she'd"}
+_OPPOSITE |= {she: he for he, she in _OPPOSITE.items()} | {"him": "her", "hers": "his"}
+# After these, "her" may be an object even before a noun: "gave her flowers", "made her dinner".
+_TAKE_TWO = words(
+    "give gives gave given giving buy buys bought buying send sends sent sending bring brings "
+    "brought offer offered tell tells told telling make makes made making get gets got getting "
+    "show showed shown ask asked call calls called calling let lets help helps helped see saw seen "
+    "watch watched hear heard pay paid owe owed cost teach taught find found leave left keep kept "
+    "wish wished cook cooked hand handed write wrote feed fed have had cause caused consider"
 )
+#: Past this many tokens from the last mention, a newcomer is taken to start another story.
+_MEMORY = 60
 
 
-def make_neutral(draft: Draft, pronoun: Token, reason: str) -> None:
-    low = pronoun.low
+def partner_pronouns(tokens: list[Token], partners: list[Token]) -> Iterator[Proposal]:
+    for gender in ("he", "she"):
+        nouns = [noun for noun in partners if gender in PARTNERS[noun_of(noun)]]
+        if nouns:
+            for pronoun, doubts in _mentions(tokens, nouns, gender):
+                yield _neutral(pronoun, doubts, group=gender)
+
+
+def _mentions(
+    tokens: list[Token], nouns: list[Token], gender: str
+) -> Iterator[tuple[Token, tuple[Doubt, ...]]]:
+    """Each pronoun that may be the partner's, with a doubt where it may be another's."""
+    partner: Token | None = None
+    sure: list[Token] = []
+    rivals: list[Token] = []
+    distance = 0
+    for sentence in sentences(tokens):
+        if named := next((token for token in sentence if token in nouns), None):
+            opens_text = partner is None and not rivals
+            partner, sure, rivals, distance = named, [], [], 0
+            is_before_name = not opens_text or sentence[0].low not in CONJUNCTIONS | PREPOSITIONS
+        else:
+            is_before_name = False
+        for token in sentence:
+            distance += 1
+            if token in nouns:
+                sure.append(token)
+                is_before_name = False
+            elif PRONOUNS.get(token.low) == gender and partner and not token.fixed:
+                distance = 0
+                if rivals or is_before_name:
+                    is_contested = is_before_name or any(map(_is_subject, rivals))
+                    yield token, (_Referent(partner, gender, tuple(sure), 0.75 if is_contested else 0.5),)
+                else:
+                    sure.append(token)
+                    yield token, ()
+            elif gender in pronouns_for(token) and not _renames_partner(token, nouns):
+                rivals.append(token)
+                if distance > _MEMORY:
+                    partner = None
+
+
+def _is_subject(noun: Token) -> bool:
+    return is_finite_verb(skip_adverbs(noun.next)) and owner_of(noun).prev.low != "and"
+
+
+def _renames_partner(token: Token, nouns: list[Token]) -> bool:
+    """As in "my wife, Anna" and "he is a good man", where nobody new comes in."""
+    before = token.prev.prev if token.prev.text in (",", "(") else token.prev
+    article = owner_of(token)
+    is_said_of = article.low in ("a", "an") and skip_adverbs(article.prev, True).low in words(
+        "is was be being been as not"
+    )
+    return (before in nouns and token.text[0].isupper()) or is_said_of
+
+
+def _neutral(pronoun: Token, doubts: tuple[Doubt, ...], group: str) -> Proposal:
+    low, before, after = pronoun.low, pronoun.prev, pronoun.next
+    wordings: Wordings = (_ONE_FORM[low],) if low in _ONE_FORM else _object_or_possessive(pronoun)
+    if low in ("he's", "she's"):
+        wordings = ("they are", "they have")
     if low in ("he", "she"):
-        draft.replace(pronoun, "they", reason)
-        for verb in _verbs_of(pronoun):
-            draft.replace(verb, _PLURAL.get(verb.low) or lemmas(verb.low)["VERB"][0], reason)
-    elif low in _FIXED:
-        draft.replace(pronoun, _FIXED[low], reason)
-    elif _owns_next_word(pronoun):
-        draft.replace(pronoun, "their", reason)
-    else:
-        draft.replace(pronoun, "theirs" if low == "his" else "them", reason)
+        if noun_of(before) in PARTNERS and before.prev.low == "my" and _opens_clause(before.prev):
+            wordings = ("",)  # "My wife she works there."
+        elif after.low == "and" or (before.low == "and" and before.prev.low in ("i", "me", "you")):
+            wordings = ("my partner",)
+        elif not doubts and _has_plural_they(pronoun):
+            wordings = ("my partner",)
+        elif agreement.doubtful_verbs(pronoun):
+            doubts = (*doubts, Later())
+    elif len(wordings) > 1:
+        doubts = (*doubts, Form(lead=0.5, floor=-12))
+    elif wordings == ("them",) and not doubts and _has_plural_they(pronoun):
+        wordings = ("my partner",)
+    return Proposal(pronoun, pronoun, wordings, REASON, doubts, group)
 
 
-def _owns_next_word(pronoun: Token) -> bool:
-    word, before = pronoun.next, pronoun.prev.low
-    if is_boundary(word) and word.text != '"':
+def _opens_clause(token: Token) -> bool:
+    return is_boundary(token.prev) or token.prev.low in ("and", "but", "so", "because")
+
+
+def _has_plural_they(pronoun: Token) -> bool:
+    """Whether "they" already means others here, and this is the partner's first mention by it."""
+    around = sentence_around(pronoun)
+    earlier = around[: around.index(pronoun)]
+    if any(token.low in PRONOUNS or noun_of(token) in PARTNERS for token in earlier):
         return False
-    if word.low in FUNCTION_WORDS:
-        return word.low in ("very", "many", "few", "most")
-    if pronoun.low == "his":
-        return word.low not in words("tasted came looked arrived too instead")
-    if word.low in words("again today yesterday tonight now away home back anymore once twice"):
-        return word.low in ("home", "back") and before in FUNCTION_WORDS
-    if before in _TAKE_BARE_VERB and (word.low in ("happy", "sad", "sick", "angry", "mad")):
-        return False
-    if before in _TAKE_BARE_VERB and "VB" in verb_tags(word.low) and word.low != "day":
-        return False
-    if before in _TAKE_TWO_OBJECTS and word.next.low not in ("to", "back", "for"):
-        return False
-    return is_noun(word.low) or not (is_adverb(word.low) and word.low.endswith("ly"))
+    return any(token.low in ("they", "them") for token in around)
 
 
-def _verbs_of(subject: Token) -> list[Token]:
-    """The singular verbs of a subject: "is she", "she never cooks", "she cooks and cleans"."""
-    before = subject.prev.prev if subject.prev.low == "not" else subject.prev
-    asks = is_boundary(before.prev) or before.prev.low in QUESTION_WORDS | {"and", "but", "so"}
-    if before.low in _PLURAL and asks:
-        return [before]
-    if before.low in ("and", "or") and before.prev.low == "i":
-        return []
-    verb = skip_adverbs(subject.next)
-    if verb.low.endswith("ly") and is_adverb(verb.low):
-        verb = verb.next
-    verbs = [verb] if _is_singular(verb) else []
-    present = bool(verbs) and verb.low != "was"
-    token = verb.next
-    for _ in range(25):
-        if (
-            token.kind is Kind.BREAK
-            or token.text in SENTENCE_ENDS
-            or token.low in SUBJECTS - {"it"}
-        ):
-            break
-        if token.low in ("that", "which", "who", "because") or token.low in MODALS:
-            break
-        if token.low in ("and", "but", "or", ",", "then"):
-            joined = skip_adverbs(token.next)
-            if _is_singular(joined) and joined not in verbs:
-                if joined.low in _PLURAL or (present and _reads_as_verb(joined, token.prev, verb)):
-                    verbs.append(joined)
-        token = token.next
-    return verbs
+def _object_or_possessive(pronoun: Token) -> Wordings:
+    word, before = pronoun.next, pronoun.prev
+    alone = "theirs" if pronoun.low == "his" else "them"
+    if word.text in ('"', "/") or (word.low in ("or", "and") and word.next.low in PRONOUNS):
+        return ("their", alone)
+    if is_boundary(word) or word.low in AUXILIARIES - {"will", "being"}:
+        return (alone,)
+    if word.low in FUNCTION_WORDS - words("very many few most every more all will being"):
+        return (alone,)
+    if pronoun.low == "his" or word.low == "own":
+        return ("their",) if usual_class(word.low) != "ADV" else ("their", alone)
+    is_thing = usual_class(word.low) == "NOUN" and word.low not in words(
+        "today yesterday tonight tomorrow home everything anything something nothing"
+    )
+    opens = is_boundary(before) or before.low in CONJUNCTIONS | PREPOSITIONS
+    takes_one = bool(verb_tags(before.low)) and before.low not in _TAKE_TWO
+    if is_thing and (opens or takes_one) and "VBG" not in verb_tags(word.low):
+        return ("their",)
+    return ("their", "them")
 
 
-def _is_singular(verb: Token) -> bool:
-    return verb.low in _PLURAL or "VBZ" in verb_tags(verb.low)
+@dataclass(frozen=True)
+class _Referent:
+    """Give the partner the other gender, and see how far the model's pronoun follows."""
 
+    partner: Token
+    gender: str
+    #: The words since then that surely mean the partner.
+    sure: tuple[Token, ...]
+    #: The least share of belief that must follow.
+    least: float
 
-def _reads_as_verb(word: Token, left: Token, first_verb: Token) -> bool:
-    """As in "cooks and cleans" joins verbs; "likes books and films" joins nouns."""
-    if left is first_verb or not is_noun(word.low):
-        return True
-    takes_object = word.next.low in words("the a an my me us it them his her their to that")
-    return takes_object or not (left.low.endswith("s") and is_noun(left.low))
+    def questions(self, proposal: Proposal) -> list[Question]:
+        pronoun = proposal.first
+        left, right = neighbours(pronoun, backwards=True, count=90), neighbours(pronoun, count=14)
+        if self.partner not in (*left, *right):
+            return []
+        if self.partner in left:
+            left = left[max(0, left.index(self.partner) - 15) :]
+        words = [form for forms in self._forms(pronoun) for form in forms]
+        return [
+            (Gap(self._spelt(left, flip).lstrip() + " ", self._spelt(right, flip)), words)
+            for flip in (False, True)
+        ]
+
+    def settle(self, proposal: Proposal, answers: Sequence[Answer]) -> Wordings:
+        if not answers:
+            return ()
+        own, opposite = self._forms(proposal.first)
+
+        def share_of_opposite(answer: Answer) -> float:
+            same, other = (sum(math.exp(score_of(answer, w)) for w in ws) for ws in (own, opposite))
+            return other / (same + other)
+
+        follows = share_of_opposite(answers[1]) - share_of_opposite(answers[0])
+        if follows >= self.least:
+            return proposal.wordings
+        # It is someone else's, and stays without holding back the partner's own.
+        return (proposal.first.text,) if follows < 0.15 else ()
+
+    def without_model(self, proposal: Proposal) -> Wordings:
+        return ()
+
+    def _spelt(self, tokens: list[Token], flip: bool) -> str:
+        return "".join(token.space + self._shown(token, flip) for token in tokens)
+
+    def _shown(self, token: Token, flip: bool) -> str:
+        if token.low not in PRONOUNS:
+            if token is not self.partner and token not in self.sure:
+                return token.text
+            noun = "husband" if (self.gender == "he") != flip else "wife"
+            return token.low.replace(noun_of(token), noun)
+        if token not in self.sure:
+            # Other doubtful pronouns would only tell the model what to repeat.
+            return "..." if PRONOUNS[token.low] == self.gender else token.text
+        if not flip:
+            return token.text
+        is_object = token.low == "her" and _object_or_possessive(token) == ("them",)
+        return "him" if is_object else _OPPOSITE[token.low]
+
+    @staticmethod
+    def _forms(pronoun: Token) -> tuple[list[str], list[str]]:
+        if pronoun.low.partition("'")[0] in ("he", "she"):
+            pair = [["he"], ["she"]]
+        else:
+            pair = [["him", "his", "himself"], ["her", "herself"]]
+        if pronoun.text[0].isupper():
+            pair = [[word.capitalize() for word in forms] for forms in pair]
+        return (pair[0], pair[1]) if PRONOUNS[pronoun.low] == "he" else (pair[1], pair[0])
