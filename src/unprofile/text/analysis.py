@@ -51,6 +51,8 @@ def _why_word_stays(token: Token) -> str:
         return "" if is_jumbled or text.startswith("I'") else NAME
     if token.low.partition("'")[0] in _KIN | {"i", "im", "ive"}:
         return ""
+    if token.low in ("he", "she", "his", "her", "him") and not _is_capitalised(token.next):
+        return ""
     if not starts_sentence(token):
         return "" if token.prev.kind is Kind.EMOJI and token.low in FUNCTION_WORDS else NAME
     opens_name = _is_capitalised(token.next) and token.next.low not in _KIN

@@ -36,7 +36,7 @@ _TOKEN = regex.compile(
     # Emoji that an export left as short codes or escaped surrogates.
     r"|(?<![\w:])(?::[a-z+][a-z\d_+-]{1,40}:)++(?![\w:])"
     r"|\\?ud8[0-9a-f]{2} ?\\?ud[c-f][0-9a-f]{2}|\\?u(?:2[67][0-9a-f]{2}|fe0f)\b)"
-    rf"|(?P<verbatim>#\p{{L}}{_LETTERS}*+|\p{{L}}{{1,3}}&\p{{L}}{{1,2}}\b)"
+    rf"|(?P<verbatim>(?<!\S)/s\b|#\p{{L}}{_LETTERS}*+|\p{{L}}{{1,3}}&\p{{L}}{{1,2}}\b)"
     rf"|(?P<number>(?:\d|(?<!\S)\.\d)(?:{_LETTERS}|[.,:/'’-](?=\d)|[-/'’](?=\p{{L}}))*+)"
     r"|(?P<word>(?:\p{L}\.){2,}+(?!\p{L})|(?i:[bw]/[co]\b|w/(?:out\b)?|y/o\b)"
     rf"|['’](?i:s|m|d|ll|re|ve|em|cause|til|till|bout|n['’]?)(?![\w'’])"

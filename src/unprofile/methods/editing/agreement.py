@@ -26,13 +26,14 @@ _ASIDES = MID_ADVERBS | words(
 )
 _JOINS = words("and but or nor yet then , - so")
 _NEW_SUBJECTS = words("i you he she we they")
+_NEW_CLAUSES = _NEW_SUBJECTS | QUESTION_WORDS | words("that because if since while")
 
 
 def verbs_to_change(subject: Token, wording: str) -> list[tuple[Token, str]]:
-    """The verb that surely belongs to a pronoun, with the form that its new wording needs."""
+    """The verbs that surely belong to a pronoun, with the forms that its new wording needs."""
     if wording == "they" and subject.low in ("he", "she"):
-        verb = own_verb(subject)
-        return [(verb, form)] if verb and (form := plural_of(verb)) else []
+        verbs = [own_verb(subject), *(verb for verb, is_sure in _joined_verbs(subject) if is_sure)]
+        return [(verb, form) for verb in verbs if verb and (form := plural_of(verb))]
     if wording == "I" and subject.low == "we":
         verb = skip_adverbs(subject.next)
         return [(verb, _FIRST_PERSON[verb.low])] if verb.low in _FIRST_PERSON else []
@@ -62,17 +63,29 @@ def own_verb(subject: Token) -> Token | None:
 
 
 def doubtful_verbs(subject: Token) -> list[Token]:
-    """Later words that may be its verbs too: "cooks and cleans", but not "likes tea and films"."""
+    return [verb for verb, is_sure in _joined_verbs(subject) if not is_sure]
+
+
+def _joined_verbs(subject: Token) -> Iterator[tuple[Token, bool]]:
+    """Later words that may be its verbs too, and whether each surely is.
+
+    It is in doubt where it may be a noun ("likes tea and films"), or another subject has come in.
+    """
     own = own_verb(subject)
-    found = []
+    is_only_subject = own is not None
     for token in rest_of_sentence(subject):
-        if token.low in _NEW_SUBJECTS and not found and token.prev.low in _JOINS:
-            break
-        if token is not own and plural_of(token):
-            is_joined = token.prev.low in _JOINS or skip_adverbs(token.prev, True).low in _JOINS
-            if is_joined or (own is None and not found):
-                found.append(token)
-    return found
+        is_joined = token.prev.low in _JOINS or skip_adverbs(token.prev, True).low in _JOINS
+        if token.low in _NEW_SUBJECTS and is_joined:
+            return
+        if token is own:
+            continue
+        if plural_of(token) and (is_joined or own is None):
+            yield token, is_only_subject and is_finite_verb(token) and token.prev.low != "so"
+            own = own or token
+        elif token.low in _NEW_CLAUSES or (plural_of(token) and is_finite_verb(token)):
+            is_only_subject = False
+        elif "VBD" in verb_tags(token.low) and not is_joined and token.prev is not own:
+            is_only_subject = False
 
 
 def later_verbs(tokens: list[Token]) -> Iterator[Proposal]:

@@ -25,7 +25,7 @@ class Chooser:
         proposals = [proposal for offer in offers for proposal in offer]
         for proposal in proposals:
             touches_fixed = any(token.fixed for token in proposal.tokens)
-            if touches_fixed or (is_checked and not _keeps_meaning(proposal)):
+            if touches_fixed or (is_checked and proposal.wordings and not _keeps_meaning(proposal)):
                 proposal.wordings = ()
         for depth in count():
             doubted = [p for p in proposals if p.wordings and len(p.doubts) > depth]

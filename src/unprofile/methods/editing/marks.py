@@ -122,9 +122,15 @@ def _close(draft: Draft, first: Token, last: Token) -> None:
 
 def _is_question(last: Token) -> bool:
     """Whether the sentence that ends here opens like a question."""
-    opener = [last, *rest_of_sentence(last, backwards=True)][-1]
+    tokens = [last, *rest_of_sentence(last, backwards=True)]
+    return any(_asks(token) for token in tokens if token is tokens[-1] or token.prev.text == ",")
+
+
+def _asks(opener: Token) -> bool:
     second = skip_adverbs(opener.next)
     asks = words("is are was were does did can could will would should")
     if opener.low in QUESTION_WORDS - {"which"}:
         return second.low in asks | {"do"}
-    return (opener.low in asks and second.low in SUBJECTS) or (opener.low, second.low) == ("do", "you")
+    if opener.low.endswith("n't") or opener.low in ("do", "have"):
+        return second.low in SUBJECTS - {"it"}
+    return opener.low in asks and second.low in SUBJECTS

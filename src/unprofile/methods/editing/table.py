@@ -187,7 +187,8 @@ def _guard(rule: str) -> Guard:
         token = first.prev if side[0] == "<" else last.next
         if len(side) == 2:
             token = token.prev if side == "<<" else token.next
-        return negated != (token.low in names or any(test(token) for test in tests))
+        is_listed = token.low in names and not (token.text.isupper() and len(token.text) > 1)
+        return negated != (is_listed or any(test(token) for test in tests))
 
     return allows
 

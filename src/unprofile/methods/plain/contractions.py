@@ -36,7 +36,7 @@ _ONE_VERB = Form(lead=2.5, floor=-4)
 # "I'd cut it" is as good with "had" as with "would", unless the rest of the sentence says.
 _HAD_OR_WOULD = Form(lead=4, floor=-3)
 # "it's" and "you're" are often typed for "its" and "your".
-_IS_A_VERB_AT_ALL = Form(floor=-2)
+_IS_A_VERB_AT_ALL = Form(floor=-3.5)
 
 
 def expand(tokens: list[Token]) -> Iterator[Proposal]:
@@ -69,7 +69,7 @@ def _run_together(token: Token) -> Proposal | None:
         return propose(token, "got to", REASON)
     if before in SUBJECTS | _SINGULAR:
         return propose(token, "has to" if before in _SINGULAR else "have to", REASON)
-    if is_boundary(token.prev) or before in CONJUNCTIONS:
+    if usual_class(before) != "NOUN":
         return None
     return Proposal(token, token, ("has to", "have to"), REASON, (Form(floor=-6),))
 
@@ -131,6 +131,8 @@ def _may_be_owned(token: Token) -> bool:
     after = token.next
     if token.prev.low in PREPOSITIONS - words("like since until after before") or after.low == "own":
         return True
+    if is_boundary(after.next) or after.next.low in ("of", "to"):
+        return False
     if usual_class(after.low) == "ADJ":
         after = after.next
     return usual_class(after.low) == "NOUN" and "VBG" not in verb_tags(after.low)

@@ -28,7 +28,7 @@ from unprofile.text.tokens import Kind, Token, stretch
 REASON = "emoji"
 _HEARTS = ("❤", "♥", "♡", "<3", "💕", "💖", "💗")
 # Without one of these, a sentence may read as the opposite of what was meant.
-_SARCASM = regex.compile(r"[🙄🙃😒😏🤡]|eye.?roll|roll.?eyes|upside.down|unamused|smirk|^-_+-$")
+_SARCASM = regex.compile(r"[🙄🙃😒😏🤡]|eye.?roll|roll.?eyes|upside.down|unamused|smirk")
 _JOKE = regex.compile(r"[😉😜😝😛🤪]|^;-?[)DPp]|^[:=]-?[Pp]|wink")
 _VERDICT = regex.compile(r"[✅✔☑❌✖❎🚫⛔⭐★☆▪▶➡⬆⬇⚠]|^:(?:x|white_check_mark|star):")
 _MOOD = regex.compile(

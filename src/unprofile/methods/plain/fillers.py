@@ -12,8 +12,8 @@ from unprofile.text.clauses import (
     opens_statement,
     starts_sentence,
 )
-from unprofile.text.english import CONJUNCTIONS, DETERMINERS, LINKING_VERBS, PREPOSITIONS, words
-from unprofile.text.tokens import Kind, Token
+from unprofile.text.english import CONJUNCTIONS, DETERMINERS, LINKING_VERBS, PREPOSITIONS, usual_class, words
+from unprofile.text.tokens import OPENERS, Kind, Token
 
 REASON = "filler"
 #: Tone alone, once marks set them off. Longer phrases come first.
@@ -40,6 +40,9 @@ _DOUBLED = words("love loved hate never")
 _MENTIONS = words(
     "say says said saying text texts texted type typed typing write writes wrote reply replied "
     "replies answer answered respond responded sent send word words like goes went just only"
+)
+_LEAD_TO_A_MENTION = (_MENTIONS | LINKING_VERBS | CONJUNCTIONS | PREPOSITIONS) - words(
+    "though that up out off down over around"
 )
 
 
@@ -94,7 +97,8 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
     before, after = first.prev, last.next
     if all(phrase in _HESITATIONS for phrase in phrases):
         return None if before.low in _MENTIONS - {"like", "just"} and after.text != "," else ""
-    if after.text in ("?", ":", '"', "/") or (after.text in DASHES and not after.space):
+    is_glued = before.kind is Kind.MARK and not first.space and before.text not in OPENERS
+    if is_glued or after.text in ("?", ":", '"', "/") or (after.text in DASHES and not after.space):
         return None
     is_aside, ends_aside = phrases[0] in _IS_ASIDE, phrases[-1] in _IS_ASIDE
     follows_lead_in = before.low in ("and", "but", "so") and starts_sentence(before)
@@ -126,10 +130,8 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
 
 def _is_mentioned(before: Token) -> bool:
     """As in "she texted lol", where the word is what the sentence is about."""
-    is_verb_of_being = before.low in LINKING_VERBS
-    return is_verb_of_being or before.low in _MENTIONS | CONJUNCTIONS - {"though", "that"} or (
-        needs_more(before) or before.low in PREPOSITIONS - words("up out off down over around")
-    )
+    is_described = usual_class(before.low) == "ADJ" and before.prev.low in ("a", "an", "the", "(")
+    return is_described or before.low in _LEAD_TO_A_MENTION or needs_more(before)
 
 
 def _repeats_at(word: Token) -> Proposal | None:

@@ -9,12 +9,14 @@ from unprofile.methods.editing.doubts import Form, Later, neighbours, score_of
 from unprofile.methods.editing.proposal import Answer, Doubt, Proposal, Question, Wordings
 from unprofile.methods.plain.people import PARTNERS, PRONOUNS, noun_of, owner_of, pronouns_for
 from unprofile.models.masked_lm import Gap
-from unprofile.text.clauses import is_boundary, is_finite_verb, sentence_around, sentences, skip_adverbs
+from unprofile.text.clauses import is_boundary, is_finite_verb, rest_of_clause, sentence_around, sentences, skip_adverbs
 from unprofile.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
     FUNCTION_WORDS,
     PREPOSITIONS,
+    SUBJECTS,
+    is_plural,
     usual_class,
     verb_tags,
     words,
@@ -74,8 +76,8 @@ def _mentions(
             elif PRONOUNS.get(token.low) == gender and partner and not token.fixed:
                 distance = 0
                 if rivals or is_before_name:
-                    is_contested = is_before_name or any(map(_is_subject, rivals))
-                    yield token, (_Referent(partner, gender, tuple(sure), 0.75 if is_contested else 0.5),)
+                    least = 0.75 if is_before_name else _belief_needed(token, rivals, sentence)
+                    yield token, (_Referent(partner, gender, tuple(sure), least),)
                 else:
                     sure.append(token)
                     yield token, ()
@@ -85,18 +87,27 @@ def _mentions(
                     partner = None
 
 
-def _is_subject(noun: Token) -> bool:
-    return is_finite_verb(skip_adverbs(noun.next)) and owner_of(noun).prev.low != "and"
+def _belief_needed(pronoun: Token, rivals: list[Token], sentence: list[Token]) -> float:
+    """The more a rival holds the reader's attention, the surer the model must be."""
+    subjects = (word for word in rest_of_clause(pronoun, backwards=True) if word in SUBJECTS)
+    is_object = pronoun.low in ("him", "her") and "them" in _object_or_possessive(pronoun)
+    if is_object and next(subjects, "") == PRONOUNS[pronoun.low]:
+        # In "he walks him" there are two, and one "they" would run them together.
+        return math.inf
+    if any(is_finite_verb(skip_adverbs(rival.next)) for rival in rivals):
+        return 0.75
+    return 0.4 if rivals[-1] in sentence else 0.55
 
 
 def _renames_partner(token: Token, nouns: list[Token]) -> bool:
-    """As in "my wife, Anna" and "he is a good man", where nobody new comes in."""
+    """As in "my wife, Anna", "he is a good man" and "he and his brother": no rival comes in."""
     before = token.prev.prev if token.prev.text in (",", "(") else token.prev
     article = owner_of(token)
     is_said_of = article.low in ("a", "an") and skip_adverbs(article.prev, True).low in words(
         "is was be being been as not"
     )
-    return (before in nouns and token.text[0].isupper()) or is_said_of
+    is_companion = article.prev.low == "and" and article.prev.prev.low in ("he", "she")
+    return is_companion or (before in nouns and token.text[0].isupper()) or is_said_of
 
 
 def _neutral(pronoun: Token, doubts: tuple[Doubt, ...], group: str) -> Proposal:
@@ -107,6 +118,8 @@ def _neutral(pronoun: Token, doubts: tuple[Doubt, ...], group: str) -> Proposal:
     if low in ("he", "she"):
         if noun_of(before) in PARTNERS and before.prev.low == "my" and _opens_clause(before.prev):
             wordings = ("",)  # "My wife she works there."
+        elif after.low == "who":
+            wordings = ()  # "He who laughs last" is anyone.
         elif after.low == "and" or (before.low == "and" and before.prev.low in ("i", "me", "you")):
             wordings = ("my partner",)
         elif not doubts and _has_plural_they(pronoun):
@@ -144,7 +157,8 @@ def _object_or_possessive(pronoun: Token) -> Wordings:
         return (alone,)
     if pronoun.low == "his" or word.low == "own":
         return ("their",) if usual_class(word.low) != "ADV" else ("their", alone)
-    is_thing = usual_class(word.low) == "NOUN" and word.low not in words(
+    is_noun = usual_class(word.low) == "NOUN" or (not usual_class(word.low) and is_plural(word.low))
+    is_thing = is_noun and word.low not in words(
         "today yesterday tonight tomorrow home everything anything something nothing"
     )
     opens = is_boundary(before) or before.low in CONJUNCTIONS | PREPOSITIONS

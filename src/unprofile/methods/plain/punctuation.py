@@ -42,7 +42,7 @@ def _merged(mark: Token) -> str | None:
         return ","
     if text == "&" and mark.space and after.space and not _joins_names(mark):
         return "and"
-    if text[0] in "~^" and before.kind is Kind.WORD and is_boundary(after):
+    if text in ("~", "^") and before.kind is Kind.WORD and is_boundary(after):
         return ""
     if text in ("--", "—", "–") and before.kind is after.kind is Kind.WORD:
         is_option = text == "--" and mark.space and not after.space

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unprofile.methods.editing.doubts import Form
 from unprofile.methods.editing.proposal import Proposal, propose
 from unprofile.methods.plain.spelling import LAUGHTER, is_chat_word, is_stretched
-from unprofile.text.clauses import is_boundary
+from unprofile.text.clauses import is_boundary, sentence_around
 from unprofile.text.english import (
     DETERMINERS,
     FUNCTION_WORDS,
@@ -17,7 +17,7 @@ from unprofile.text.english import (
     usual_class,
     words,
 )
-from unprofile.text.tokens import Kind, Token
+from unprofile.text.tokens import Kind, Token, stretch
 
 REASON = "capitals"
 # Acronyms that are also ordinary words. Shouting neighbours, or the model, make them the word.
@@ -28,6 +28,7 @@ _ALSO_WORDS = words(
 _NEVER_WORDS = words("id pm la ac dc hr er pc cd dj pr ai un eu ms ap aids im")
 # Chat that is as often typed in capitals, and stands for nothing else.
 _CHAT_IN_CAPITALS = words("omg omfg smh smfh tbh btw idk idc imo imho fyi afaik iirc ok xoxo ikr")
+_STRESSED = words("love hate good best huge ever nice cute fun hot big bad new need want must real")
 _FITS = Form(floor=-6.5)
 _FITS_WELL = Form(floor=-3.5)
 
@@ -43,14 +44,32 @@ def quieten(tokens: list[Token]) -> Iterator[Proposal]:
         elif not text.isupper():
             # "tHe", "DON't". Analysis has fixed the names among such words.
             yield propose(token, token.low, REASON)
-        elif token.low not in _NEVER_WORDS:
+        elif token.low not in _NEVER_WORDS and not _is_joined(token) and not _is_in_title(token):
             proposal = _among_shouts(token) if _is_in_shouted_run(token) else _alone(token)
             if proposal:
                 yield proposal
 
 
+def _is_joined(token: Token) -> bool:
+    """As in "COM/DCOM" and "NET_USER"."""
+    return any(mark.text in "/_+" and mark.text and not t.space for mark, t in ((token.prev, token), (token.next, token.next)))
+
+
+def _is_in_title(token: Token) -> bool:
+    """Capitals that hold no small word or verb, amid lower case, are a title or a brand."""
+    first = last = token
+    for _ in range(6):
+        first = first.prev if first.prev.text.isupper() else first
+        last = last.next if last.next.text.isupper() else last
+    if first is last or not any(t.text.islower() for t in sentence_around(token)):
+        return False
+    return all(usual_class(t.low) in ("NOUN", "ADJ", "NAME") or not _is_ordinary(t.low) and not is_chat_word(t.low) for t in stretch(first, last))
+
+
 def _alone(token: Token) -> Proposal | None:
     low = token.low
+    if token.next.fixed == "name" and low == "ok":
+        return None
     if low in _CHAT_IN_CAPITALS or LAUGHTER.fullmatch(low) or (len(low) > 4 and is_stretched(low)):
         return propose(token, low, REASON) if low.isalpha() else None
     if low == "so" and token.prev.low not in DETERMINERS and usual_class(token.next.low) == "ADJ":
@@ -60,7 +79,7 @@ def _alone(token: Token) -> Proposal | None:
     if low in _ALSO_WORDS:
         return propose(token, low, REASON, _FITS_WELL)
     is_stress = low in FUNCTION_WORDS | MID_ADVERBS | NUMBER_WORDS or "'" in low
-    is_stress |= low == "love" or (len(low) > 3 and usual_class(low) in ("ADJ", "ADV", "VERB"))
+    is_stress |= low in _STRESSED or (len(low) > 4 and usual_class(low) in ("ADJ", "ADV", "VERB"))
     return propose(token, low, REASON) if is_stress else propose(token, low, REASON, _FITS)
 
 
@@ -74,7 +93,7 @@ def _among_shouts(token: Token) -> Proposal | None:
         return propose(token, name, REASON)
     if _is_name(low):
         return propose(token, low.capitalize(), REASON)
-    if not (_is_ordinary(low) or is_chat_word(low)):
+    if not (_is_ordinary(low) or is_chat_word(low) or len(low) > 5):
         return None
     if _is_name(before.low) and usual_class(low) == "NOUN":
         # "TOM BAKER", or "GAVE TOM MONEY".
@@ -86,7 +105,9 @@ def _among_shouts(token: Token) -> Proposal | None:
 def _is_name(low: str) -> bool:
     if usual_class(low) == "NAME" or low in proper_names():
         return len(low) > 2 and not is_chat_word(low) and frequencies().get(low, 0) < 3e-4
-    return len(low) > 4 and low.isalpha() and not (_is_ordinary(low) or is_chat_word(low))
+    is_inflected = low.endswith(("ing", "ed", "ly", "ness", "tion", "er", "ers", "ish", "est"))
+    is_known = is_inflected or _is_ordinary(low) or is_chat_word(low)
+    return len(low) > 4 and low.isalpha() and not is_known
 
 
 def _is_ordinary(low: str) -> bool:
