@@ -6,7 +6,7 @@ from itertools import groupby
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.methods.backtranslate.judges import Checked, Unchecked
-from unprofile.methods.backtranslate.pieces import Piece, find_pieces, fit_to_place
+from unprofile.methods.backtranslate.pieces import Piece, find_pieces, fit_to_place, rewrap, unwrap
 from unprofile.methods.backtranslate.search import Attempt, Search, search
 from unprofile.methods.base import Row
 from unprofile.methods.plain import Plain
@@ -38,7 +38,7 @@ class BackTranslate:
         count_tokens = cache(lambda word: len(self._vocabulary.encode(word)))
         pieces = {row.text: find_pieces(row.text, count_tokens) for row in rows}
         originals = {text[p.start : p.end]: None for text, found in pieces.items() for p in found}
-        sources = {original: self._judge.prepare(original) for original in originals}
+        sources = {original: self._judge.prepare(unwrap(original)) for original in originals}
         searches = search(sources.values(), self._attempts, self._judge)
         outcomes = {original: searches[source] for original, source in sources.items()}
         results = {text: self._assemble(text, found, outcomes) for text, found in pieces.items()}
@@ -64,7 +64,7 @@ class BackTranslate:
                     continue
                 before = text[start:end]
                 after = fit_to_place(before, str(outcome.accepted), continues or is_cased)
-                edits += diff_edits(before, after, REASON, start)
+                edits += diff_edits(before, rewrap(before, after), REASON, start)
         rewritten = apply_edits(text, edits)
         if fallbacks:
             reason = fallbacks[0].reason

@@ -10,8 +10,12 @@ from unprofile.methods.editing.realising import finish
 from unprofile.methods.plain import Plain
 from unprofile.models.translation.vocabulary import UNKNOWN
 from unprofile.text.analysis import analyse
-from unprofile.text.english import FUNCTION_WORDS
+from unprofile.text.clauses import is_finite_verb
+from unprofile.text.english import FUNCTION_WORDS, SUBJECTS
 from unprofile.text.spans import find_spans, has_prose
+from unprofile.text.tokens import Kind
+
+_LONGEST_FRAGMENT = 4
 
 
 class Unchecked:
@@ -19,6 +23,9 @@ class Unchecked:
 
     def prepare(self, text: str) -> str:
         return text
+
+    def is_translatable(self, source: str) -> bool:
+        return True
 
     def finish(self, source: str, translation: str) -> str:
         if UNKNOWN in source or UNKNOWN not in translation:
@@ -43,6 +50,12 @@ class Checked:
         draft = analyse(text)
         finish(draft)
         return re.sub(r" (?=!+\Z)", "", draft.text)
+
+    def is_translatable(self, source: str) -> bool:
+        """A few words with no verb come back as guesses: "Card only" as "Card just"."""
+        tokens = [token for token in analyse(source) if token.kind is not Kind.MARK]
+        has_verb = any(is_finite_verb(t) or "'" in t.low or t.low in SUBJECTS for t in tokens)
+        return has_verb or len(tokens) > _LONGEST_FRAGMENT
 
     def finish(self, source: str, translation: str) -> str:
         # With faults left in sight: `plain` would turn an invented "my husband" into "my partner".

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from unprofile.text.english import FUNCTION_WORDS, words
 from unprofile.text.sentences import cover_spans, split_sentences
 from unprofile.text.spans import prose_of
 
@@ -17,6 +18,11 @@ _LETTER = re.compile(r"[^\W\d_]")
 _DECORATION = r"[\p{So}\p{Sk}\p{Cf}\p{Extended_Pictographic}\ufe0f\s--[`^°]]*"
 _LEADING = regex.compile(_DECORATION, regex.V1)
 _TRAILING = regex.compile(_DECORATION, regex.V1 | regex.REVERSE)
+_BREAK = re.compile(r"[ ]*\r?\n[ ]*")
+_WRAP = re.compile(r"^(?P<line>[ ]*\S[^\r\n]*)(?P<break>\r?\n)(?=[ ]*(?P<next>[^\W\d_]))", re.M)
+#: Shorter lines are items of a list, unless they stop on a word such as "the".
+_NARROWEST_WRAP = 40
+_MAY_END_A_LINE = words("it you me him her us them this that here there too yes no all up out off")
 _CLAUSE_STARTS = ("and", "but", "so", "because", "which", "while", "when", "although", "until")
 
 
@@ -35,13 +41,41 @@ def find_pieces(
     # With spans as solid words, no cut falls inside one.
     solid = cover_spans(text)
     pieces = []
-    for start, end in split_sentences(text):
+    for start, end in split_sentences(_WRAP.sub(_join_wrapped, text)):
         start = _LEADING.match(solid, start, end).end()
         end = _TRAILING.match(solid, start, end).start()
         for number, (low, high) in enumerate(_cut(solid, prose, start, end, count_tokens, limit)):
             if _LETTER.search(prose, low, high):
                 pieces.append(Piece(low, high, number > 0))
     return pieces
+
+
+def _join_wrapped(line: re.Match[str]) -> str:
+    """Spaces in place of a line break that falls inside a sentence, so that offsets hold."""
+    last_word = line["line"].split()[-1].lower()
+    is_cut = last_word in FUNCTION_WORDS - _MAY_END_A_LINE or last_word.endswith(",")
+    is_full = len(line["line"]) >= _NARROWEST_WRAP and last_word[-1].isalnum()
+    goes_on = line["next"].islower() and (is_cut or is_full)
+    return line["line"] + " " * len(line["break"]) if goes_on or (is_cut and is_full) else line[0]
+
+
+def unwrap(piece: str) -> str:
+    for line_break in reversed(list(_BREAK.finditer(cover_spans(piece)))):
+        piece = f"{piece[: line_break.start()]} {piece[line_break.end() :]}"
+    return piece
+
+
+def rewrap(original: str, text: str) -> str:
+    """The text with the original's line breaks, each at the space nearest to its place."""
+    spaces = [match.start() for match in re.finditer(" ", cover_spans(text))]
+    letters = list(text)
+    for line_break in _BREAK.finditer(cover_spans(original)):
+        if spaces:
+            place = line_break.start() * len(text) / len(original)
+            nearest = min(spaces, key=lambda space: abs(space - place))
+            spaces.remove(nearest)
+            letters[nearest] = line_break[0]
+    return "".join(letters)
 
 
 def fit_to_place(original: str, text: str, keep_lower_case: bool) -> str:

@@ -24,6 +24,9 @@ class Attempt(NamedTuple):
 
 
 class Judge(Protocol):
+    def is_translatable(self, source: str) -> bool:
+        """Whether the source says enough for a translator to know what it means."""
+
     def finish(self, source: str, translation: str) -> str:
         """The translation as it would stand in the text."""
 
@@ -55,6 +58,8 @@ def search(sources: Iterable[str], attempts: Sequence[Attempt], judge: Judge) ->
     for item in searches.values():
         if is_clearly_foreign(item.source):
             item.reject("not English")
+        elif not judge.is_translatable(item.source):
+            item.reject("fragment")
     waiting = [item for item in searches.values() if not item.fault]
     for attempt in attempts:
         waiting = [item for item in waiting if not item.done]

@@ -25,7 +25,9 @@ _UNITS = words(
     "percent degree star"
 )
 _CAPITALISED = re.compile(r"(?<![\w'])[^\W\d_a-z][^\W\d_]*")
+_OFTEN_CAPITALISED = words("web internet government state tv ok")
 _NEGATIONS = english.NEGATIONS | words("nowhere noone unable")
+_CONCORD = re.compile(r"\b(?:do|does|did) not (?:have|got|know|see|need|want) (?:no|nothing|nobody)\b")
 _PERSONS = [
     words("i me my mine myself"),
     words("we us our ours ourselves"),
@@ -55,12 +57,12 @@ _GENERAL_NOUNS = words(
 ).union(*_RELATIONS)
 _BEFORE_NOUN = english.DETERMINERS - {"that", "this"} | english.PREPOSITIONS - {"to"}
 _AFTER_VERB = english.DETERMINERS | english.OBJECTS | english.PREPOSITIONS
-_PRESENT, _PAST = words("am is are"), words("was were")
+_PRESENT, _PAST = words("am is are do does"), words("was were did")
 _QUALIFIERS = [
     re.compile(pattern)
     for pattern in (
         r"\btoo (?!(?:and|but|so|i|we|the)\b)[a-z]|\b(?:overly|excessively)\b",
-        r"\b(?:because|therefore|thus|since|due to|so (?:that|i|we|you|he|she|it|they|the|my))\b",
+        r"\b(?:because|therefore|thus|due to|(?:so|since) (?:that|i|we|you|he|she|it|they|the|my))\b",
         r"\b(?:if|unless|whether)\b",
         r"\b(?:before|prior|until|till)\b",
         r"\b(?:after|afterwards?|later)\b",
@@ -79,13 +81,17 @@ def changes_numbers(source: Statement, candidate: Statement) -> bool:
 
 def changes_names(source: Statement, candidate: Statement) -> bool:
     """A name is lost or invented. Names are known by their capitals, as `plain` leaves them."""
-    return bool(
-        _names(source) - candidate.counts.keys() or _names(candidate) - source.counts.keys()
-    )
+    invented = _names(candidate) - source.counts.keys() - _OFTEN_CAPITALISED
+    return bool(invented or _names(source) - candidate.counts.keys())
 
 
 def changes_negation(source: Statement, candidate: Statement) -> bool:
-    return source.count(_NEGATIONS) != candidate.count(_NEGATIONS)
+    return _negations(source) != _negations(candidate)
+
+
+def _negations(wording: Statement) -> int:
+    """The two in "does not have no time" make one."""
+    return wording.count(_NEGATIONS) - len(_CONCORD.findall(wording.folded))
 
 
 def changes_person(source: Statement, candidate: Statement) -> bool:
@@ -157,11 +163,11 @@ def _is_noun(before: str, word: str, after: str) -> bool:
 
 def _numbers(wording: Statement) -> Counter[str]:
     digits = _NUMBER.findall(_THOUSANDS.sub("", wording.text))
-    # "One" is as often a pronoun, so it counts only where it counts a unit.
+    # "One" is as often a pronoun, so it counts only before a unit, where "a" means it too.
     spelt = [
-        _VALUES[word]
+        _VALUES.get(word, "1")
         for word, following in zip(wording.words, [*wording.words[1:], ""], strict=False)
-        if word in _VALUES and (word != "one" or following in _UNITS)
+        if (following in _UNITS if word in ("one", "a", "an") else word in _VALUES)
     ]
     return Counter(digits + spelt)
 

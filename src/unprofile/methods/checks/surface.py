@@ -70,7 +70,7 @@ def _clips_word(source: Statement, candidate: Statement) -> bool:
     """Weak translators bring "friendly" back as "friend", and "tasteless" as "taste"."""
     lost = source.counts.keys() - candidate.counts.keys()
     return any(
-        word + ending in lost and not english.is_adjective(word)
+        word + ending in lost and not english.is_adjective(word) and english.usual_class(word) != "VERB"
         for word in candidate.counts.keys() - source.counts.keys()
         for ending in ("y", "ly", "ful", "less")
     )

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 
 from unprofile.methods.editing.doubts import Sense, neighbours
 from unprofile.methods.editing.proposal import Proposal
-from unprofile.text import clauses, english
+from unprofile.text import clauses, english, people
 from unprofile.text.tokens import Kind, Token
 
 Guard = Callable[[Token, Token], bool]
@@ -32,6 +32,7 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
     "WORD": lambda t: t.kind is Kind.WORD,
     "NUMBER": lambda t: t.kind is Kind.NUMBER or t.low in english.NUMBER_WORDS,
     "NOUN": lambda t: english.usual_class(t.low) in ("NOUN", "NAME") or t.fixed == "name",
+    "THING": lambda t: english.usual_class(t.low) == "NOUN" and not people.may_be_people(t),
     "ADJECTIVE": lambda t: english.usual_class(t.low) == "ADJ",
     "VERB": lambda t: english.usual_class(t.low) == "VERB" and "VB" in english.verb_tags(t.low),
     "CANVERB": lambda t: "VB" in english.verb_tags(t.low),

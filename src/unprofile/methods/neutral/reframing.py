@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from unprofile.methods.editing.proposal import Proposal
-from unprofile.methods.plain.people import is_person
-from unprofile.text.clauses import closes_sentence, is_boundary, rest_of_sentence, starts_sentence
-from unprofile.text.english import is_plural, usual_class, verb_tags, words
+from unprofile.text.people import is_person, may_be_people
+from unprofile.text.clauses import closes_sentence, is_boundary, opens_statement, rest_of_sentence, starts_sentence
+from unprofile.text.english import is_common_word, is_plural, usual_class, verb_tags, words
 from unprofile.text.tokens import Token
 
 REASON = "framing"
@@ -32,21 +32,35 @@ _FIRST_WORDS = {opening[0] for opening in _CLIPPED}
 
 
 def restate_opinions(tokens: list[Token]) -> Iterator[Proposal]:
-    """Say of a thing what the author said of their liking for it, where that is the whole sentence."""
+    """Say of a thing what the author said of their liking for it."""
     for verb in tokens:
         if verb.low not in _VERDICTS:
             continue
         first = verb.prev if verb.prev.low in ("i", "we") else verb
-        phrase = rest_of_sentence(verb, limit=6)
-        if not starts_sentence(first) or not 2 <= len(phrase) <= 5 or phrase[-1].next.text != ".":
+        phrase = _object_of(verb) if starts_sentence(first) else []
+        if not phrase or (first is verb and _follows_another_subject(first)):
             continue
         pointer, *thing = phrase
-        place = [thing.pop()] if thing[-1].low in ("here", "there") else []
-        if pointer.low in _POINTERS and thing and _is_simple_thing(thing):
-            subject = " ".join(token.text for token in (pointer, *thing, *place))
-            be = _VERDICTS[verb.low][is_plural(thing[-1].low)]
-            wording = f"{subject[0].upper()}{subject[1:]} {be} great"
-            yield Proposal(first, phrase[-1], (wording,), REASON, waives=("person", "command"))
+        place = [thing.pop().text] if thing and thing[-1].low in ("here", "there") else []
+        if pointer.low == "it" and not thing:
+            parts = ["it", _VERDICTS[verb.low][0], "great", *place]
+        elif pointer.low in _POINTERS and thing and _is_simple_thing(thing):
+            be = _VERDICTS[verb.low][is_plural(thing[-1].low) or "and" in (t.low for t in thing)]
+            parts = [pointer.text, *(token.text for token in thing), *place, be, "great"]
+        else:
+            continue
+        yield Proposal(first, phrase[-1], (" ".join(parts),), REASON, waives=("person", "command"))
+
+
+def _object_of(verb: Token) -> list[Token]:
+    """The few words after a verb, if a full stop or a new statement ends them."""
+    phrase: list[Token] = []
+    for token in rest_of_sentence(verb, limit=7):
+        joint = token.next if token.text == "," and token.next.low in ("and", "but") else token
+        if joint.low in ("and", "but") and opens_statement(joint.next):
+            return phrase
+        phrase.append(token)
+    return phrase if phrase and phrase[-1].next.text == "." else []
 
 
 def complete_fragments(tokens: list[Token]) -> Iterator[Proposal]:
@@ -64,11 +78,12 @@ def complete_fragments(tokens: list[Token]) -> Iterator[Proposal]:
 
 def _is_simple_thing(phrase: list[Token]) -> bool:
     """Adjectives and nouns alone: no clause, no person and no time."""
-    if any(t.low in _NOT_A_THING or is_person(t) or is_boundary(t) for t in phrase):
+    if any(t.low in _NOT_A_THING or is_person(t) or may_be_people(t) or is_boundary(t) for t in phrase):
         return False
     *describing, head = phrase
     is_noun = usual_class(head.low) == "NOUN" and "VBG" not in verb_tags(head.low)
-    return is_noun and all(usual_class(token.low) in ("ADJ", "NOUN") for token in describing)
+    is_noun |= not is_common_word(head.low) and head.low.isalpha()
+    return is_noun and all(usual_class(t.low) in ("ADJ", "NOUN") or t.low == "and" for t in describing)
 
 
 def _follows_another_subject(first: Token) -> bool:

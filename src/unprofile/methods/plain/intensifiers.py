@@ -128,9 +128,9 @@ def _so_only_stresses(so: Token, adjective: Token) -> bool:
     """Not "so cold that we left", "so hot my tongue burned", or "it rained, so bad luck"."""
     after = adjective.next
     ahead = rest_of_clause(adjective, limit=10)
-    if "that" in ahead or "as" in ahead or so.prev.low in ("why", "been", "be") and "?" in _closing_mark(after):
+    if "that" in ahead or "as" in ahead or "?" in _closing_mark(after):
         return False
-    if "?" in _closing_mark(after) or (after.text == "," and opens_statement(after.next)):
+    if after.text == "," and opens_statement(after.next):
         return False
     if after.low in _AFTER_SO:
         clause = (word for word in ahead[1:] if word in ("i", "we", "he", "she", "they"))

@@ -7,7 +7,7 @@ language model, and if that cannot tell, every pronoun stays.
 from collections.abc import Iterator
 
 from unprofile.methods.editing.proposal import Proposal, propose
-from unprofile.methods.plain.people import PARTNERS, PRONOUNS, noun_of, owner_of, turns_on_gender
+from unprofile.text.people import PARTNERS, PRONOUNS, noun_of, owner_of, turns_on_gender
 from unprofile.methods.plain.pronouns import REASON, partner_pronouns
 from unprofile.text.clauses import is_finite_verb, rest_of_clause, skip_adverbs, starts_sentence
 from unprofile.text.english import DETERMINERS, PREPOSITIONS, usual_class, verb_tags, words

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from unprofile.methods.editing import agreement
 from unprofile.methods.editing.doubts import Form, Later, neighbours, score_of
 from unprofile.methods.editing.proposal import Answer, Doubt, Proposal, Question, Wordings
-from unprofile.methods.plain.people import PARTNERS, PRONOUNS, noun_of, owner_of, pronouns_for
+from unprofile.text.people import PARTNERS, PRONOUNS, noun_of, owner_of, pronouns_for
 from unprofile.models.masked_lm import Gap
 from unprofile.text.clauses import is_boundary, is_finite_verb, rest_of_clause, sentence_around, sentences, skip_adverbs
 from unprofile.text.english import (

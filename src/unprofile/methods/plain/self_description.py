@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from unprofile.methods.editing.proposal import Proposal, propose
-from unprofile.methods.plain.people import is_person, owner_of, turns_on_gender
+from unprofile.text.people import is_person, owner_of, turns_on_gender
 from unprofile.text.clauses import is_boundary, rest_of_clause, rest_of_sentence
 from unprofile.text.english import PREPOSITIONS, usual_class, verb_tags, words
 from unprofile.text.tokens import Kind, Token, stretch

@@ -5,6 +5,7 @@ from unprofile.text.english import (
     FUNCTION_WORDS,
     PREPOSITIONS,
     is_common_word,
+    lemmas,
     usual_class,
     verb_tags,
     words,
@@ -55,6 +56,8 @@ _ABOUT_GENDER = words(
     "gender genders sexist sexism feminist feminism masculine feminine male female men women gay "
     "lesbian straight trans transgender bisexual transitioned transitioning pronouns"
 )
+_GROUPS = words("people person folk family staff crew team couple everyone employee model actor")
+_THINGS = words("dinner weather water flower paper picture poster burger center summer winter dress")
 _ROLE_PAIRS = [words("mother mom mothers moms"), words("father dad fathers dads")]
 
 
@@ -66,6 +69,13 @@ def is_person(token: Token) -> bool:
     noun = noun_of(token)
     is_pronoun = noun in PRONOUNS or noun in words("i me my myself we so")
     return is_pronoun or noun in PARTNERS or noun in _OTHERS or is_personal_name(token)
+
+
+def may_be_people(token: Token) -> bool:
+    """Whether a noun, in the singular or the plural, may name a person or a group of them."""
+    singular = lemmas(token.low).get("NOUN", (token.low,))[0]
+    is_agent = singular.endswith(("er", "ist", "ian", "ess", "man")) and singular not in _THINGS
+    return is_agent or singular in PARTNERS or singular in _OTHERS or singular in _GROUPS
 
 
 def pronouns_for(token: Token) -> frozenset[str]:
