@@ -126,9 +126,10 @@ def usual_class(word: str) -> str:
 
 
 def is_plural(noun: str) -> bool:
-    if forms := lemmas(noun).get("NOUN"):
-        return forms[0] != noun or noun in ("people", "children", "men", "women")
-    return noun.endswith("s") and not noun.endswith(("ss", "us"))
+    if not noun.endswith("s"):
+        return noun in words("people children men women feet teeth mice")
+    forms = lemmas(noun).get("NOUN")
+    return forms[0] != noun if forms else not noun.endswith(("ss", "us"))
 
 
 def is_common_word(word: str) -> bool:

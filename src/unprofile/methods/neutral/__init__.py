@@ -64,7 +64,7 @@ def wordings(level: str) -> WordingTable:
 def stages(level: str, adds_tone: bool = False) -> list[Stage]:
     found = []
     if level != "light":
-        found.append(Stage([reframing.restate_opinions, reframing.complete_fragments], True))
+        found.append(Stage(reframing.RULES, True))
     if level in ("guided", "strong"):
         couple = [persons.couple_as_we] if level == "strong" else []
         found.append(Stage([persons.singular_first_person, *couple], True))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from unprofile.methods.editing.proposal import Proposal
+from unprofile.methods.plain.intensifiers import evaluative
 from unprofile.text.people import is_person, may_be_people
-from unprofile.text.clauses import closes_sentence, is_boundary, opens_statement, rest_of_sentence, starts_sentence
-from unprofile.text.english import is_common_word, is_plural, usual_class, verb_tags, words
+from unprofile.text.clauses import closes_sentence, is_boundary, opens_statement, rest_of_sentence, skip_adverbs, starts_sentence
+from unprofile.text.english import COPULAS, is_common_word, is_plural, usual_class, verb_tags, words
 from unprofile.text.tokens import Token
 
 REASON = "framing"
@@ -63,6 +64,18 @@ def _object_of(verb: Token) -> list[Token]:
     return phrase if phrase and phrase[-1].next.text == "." else []
 
 
+def plain_subjects(tokens: list[Token]) -> Iterator[Proposal]:
+    """A verdict needs no owner: "Their bread was good" and "The bread was good"."""
+    for owner in tokens:
+        # Only the author's own word: a "their" that stands for a partner must stay.
+        if owner.low in ("their", "our") and owner.reason in ("", "capitals") and starts_sentence(owner):
+            rest = rest_of_sentence(owner, limit=6)
+            for length, verb in enumerate(rest[1:4], 1):
+                is_verdict = verb.low in COPULAS and skip_adverbs(verb.next).low in evaluative()
+                if is_verdict and _is_simple_thing(rest[:length]):
+                    yield Proposal(owner, owner, ("the",), REASON, waives=("person",))
+
+
 def complete_fragments(tokens: list[Token]) -> Iterator[Proposal]:
     """Give a clipped sentence its subject: "Will not be back."."""
     for first in tokens:
@@ -90,3 +103,6 @@ def _follows_another_subject(first: Token) -> bool:
     """As in "My dog came too. Loved the beach.", where the one who loved it may be the dog."""
     earlier = rest_of_sentence(first.prev, backwards=True) if first.prev.text else []
     return any(is_person(token) and token.low not in ("i", "me", "my", "we") for token in earlier)
+
+
+RULES = (restate_opinions, plain_subjects, complete_fragments)

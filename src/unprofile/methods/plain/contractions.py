@@ -60,9 +60,10 @@ def _run_together(token: Token) -> Proposal | None:
     if token.low == "gonna":
         return propose(token, "going to", REASON)
     if token.low == "wanna":
-        if before in _SINGULAR - {"that"} or token.next.low in ("be", "bes") and before == "a":
-            return propose(token, "wants to", REASON) if before in ("he", "she") else None
-        return propose(token, "want" if takes_thing else "want to", REASON)
+        if before in DETERMINERS - {"that"}:
+            return None  # "a wanna be"
+        want = "wants" if before in _SINGULAR - {"that"} else "want"
+        return propose(token, want if takes_thing else f"{want} to", REASON)
     if takes_thing or "VB" not in verb_tags(skip_adverbs(token.next).low):
         return None
     if before in ("have", "has") or before.endswith(("'ve", "'s")):

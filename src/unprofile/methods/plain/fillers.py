@@ -47,16 +47,15 @@ _LEAD_TO_A_MENTION = (_MENTIONS | LINKING_VERBS | CONJUNCTIONS | PREPOSITIONS) -
 
 
 def drop(tokens: list[Token]) -> Iterator[Proposal]:
-    proposals, reached = [], None
-    dropped_words = 0
+    proposals: list[Proposal] = []
+    covered: set[Token] = set()
     for token in tokens:
-        if reached is not None:
-            reached = None if token is reached else reached
-        elif token.kind is Kind.WORD and (proposal := _run_at(token) or _repeats_at(token)):
-            proposals.append(proposal)
-            reached = None if proposal.last is token else proposal.last
-            dropped_words += sum(t.kind is Kind.WORD for t in proposal.tokens) * (not proposal.wordings[0])
-    if proposals and dropped_words == sum(t.kind in (Kind.WORD, Kind.NUMBER) for t in tokens):
+        if token.kind is Kind.WORD and token not in covered:
+            if proposal := _run_at(token) or _repeats_at(token):
+                proposals.append(proposal)
+                covered.update(proposal.tokens)
+    deletes_all = proposals and not any(proposal.wordings[0] for proposal in proposals)
+    if deletes_all and all(t in covered or t.kind in (Kind.MARK, Kind.BREAK) for t in tokens):
         # A text made of nothing else keeps one, so that it does not vanish.
         first = proposals[0]
         first.wordings = ("ha",) if LAUGHTER.fullmatch(first.first.low) else ()

@@ -16,12 +16,11 @@ from unprofile.text.clauses import (
 )
 from unprofile.text.english import (
     AUXILIARIES,
-    DETERMINERS,
+    CONJUNCTIONS,
     LINKING_VERBS,
     SUBJECTS,
     read_table,
     usual_class,
-    verb_tags,
     words,
 )
 from unprofile.text.tokens import Token
@@ -101,10 +100,10 @@ def _degree(first: Token) -> Proposal | None:
         return Proposal(first, last, ("very",), REASON) if means_very else None
     if is_opinion and not _is_compared(first, adjective):
         return Proposal(first, last, ("",), REASON)
-    if run <= _VERY and run != {"very"} or (run == {"very"} and first is not last):
-        in_question = before.low in SUBJECTS or "?" in _closing_mark(adjective)
-        if not (run & {"really", "so"} and in_question) and not is_opinion:
-            return Proposal(first, last, ("very",), REASON)
+    # In "is it really cheap?" the word asks for the truth, and not for a degree.
+    may_ask = "really" in run and (before.low in SUBJECTS or "?" in _closing_mark(adjective))
+    if run <= _VERY and not (may_ask or is_opinion):
+        return Proposal(first, last, ("very",), REASON)
     return None
 
 
@@ -133,9 +132,9 @@ def _so_only_stresses(so: Token, adjective: Token) -> bool:
     if after.text == "," and opens_statement(after.next):
         return False
     if after.low in _AFTER_SO:
-        clause = (word for word in ahead[1:] if word in ("i", "we", "he", "she", "they"))
+        clause = (word for word in ahead[1:] if word in SUBJECTS)
         has_result = after.low not in ("but", "when", "because") and next(clause, None) is not None
-        return not has_result and (so.prev.low in LINKING_VERBS | {"all", "always", "and"} or starts_sentence(so))
+        return not has_result and (so.prev.low in LINKING_VERBS | {"all", "always", "also", "just"} or starts_sentence(so))
     return is_boundary(after) and so.prev.low not in ("far", "or")
 
 
@@ -162,12 +161,12 @@ def _emphasis(token: Token) -> Proposal | None:
     if not has_subject or is_boundary(after) or _is_degree(after):
         return None
     if token.low in ("definitely", "certainly"):
-        is_idle = bool(verb_tags(after.low)) or after.low in AUXILIARIES | DETERMINERS | {"worth"}
+        is_idle = after.low not in CONJUNCTIONS
     else:
         # "What I really want" and "he really did" set the truth against what seems so.
-        is_own = "i" in (before.low, before.prev.low) or "we" in (before.low, before.prev.low)
-        is_idle = after.low in _FEELINGS and is_own and before.prev.low not in ("what", "if", "unless")
-    return Proposal(token, token, ("",), REASON) if is_idle and not is_boundary(after.next) else None
+        is_idle = after.low in _FEELINGS and before.prev.low not in ("what", "if", "unless", "who")
+    is_answer = after.low in AUXILIARIES and is_boundary(after.next)  # "I certainly do."
+    return Proposal(token, token, ("",), REASON) if is_idle and not is_answer else None
 
 
 def _only_stresses_a_noun(such: Token) -> bool:

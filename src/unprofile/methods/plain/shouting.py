@@ -51,8 +51,9 @@ def quieten(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _is_joined(token: Token) -> bool:
-    """As in "COM/DCOM" and "NET_USER"."""
-    return any(mark.text in "/_+" and mark.text and not t.space for mark, t in ((token.prev, token), (token.next, token.next)))
+    """As in "COM/DCOM"."""
+    before, after = token.prev, token.next
+    return (before.text == "/" and not token.space) or (after.text == "/" and not after.space)
 
 
 def _is_in_title(token: Token) -> bool:
@@ -63,7 +64,12 @@ def _is_in_title(token: Token) -> bool:
         last = last.next if last.next.text.isupper() else last
     if first is last or not any(t.text.islower() for t in sentence_around(token)):
         return False
-    return all(usual_class(t.low) in ("NOUN", "ADJ", "NAME") or not _is_ordinary(t.low) and not is_chat_word(t.low) for t in stretch(first, last))
+    return not any(_is_small_word_or_verb(word.low) for word in stretch(first, last))
+
+
+def _is_small_word_or_verb(low: str) -> bool:
+    is_other_word = _is_ordinary(low) and usual_class(low) not in ("NOUN", "ADJ", "NAME")
+    return is_other_word or is_chat_word(low)
 
 
 def _alone(token: Token) -> Proposal | None:

@@ -64,6 +64,8 @@ def respell(tokens: list[Token]) -> Iterator[Proposal]:
             continue
         if (standard := _standard_form(token.low)) and not (text.isupper() and len(text) > 1):
             is_glued = not token.space and token.prev.text in ("/", ".", "-", "_", "=")
+            # "A alot" has its first word already.
+            standard = standard.removeprefix(f"{token.prev.low} ")
             if not is_glued and not _may_be_a_name(token):
                 yield propose(token, standard, REASON)
 
