@@ -32,7 +32,9 @@ def main() -> None:
             listed["NAME"].append(low)
         elif word == low and tag[:2] in CLASSES and not tag.startswith("NNP"):
             listed[CLASSES[tag[:2]]].append(word)
-    sections = (f"[{name}]\n{textwrap.fill(' '.join(words), 100)}\n" for name, words in listed.items())
+    sections = (
+        f"[{name}]\n{textwrap.fill(' '.join(words), 100)}\n" for name, words in listed.items()
+    )
     OUTPUT.write_text(HEADER + "".join(sections), encoding="utf-8")
 
 

@@ -22,7 +22,9 @@ from unprofile.text.spans import has_prose
 MAX_TEXT_LENGTH = 5_000_000
 NOT_ENGLISH = "not English"
 # What R, pandas, SQL, spreadsheets and people write where there is no answer.
-_MISSING_MARKS = frozenset(["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "nil", "none"])
+_MISSING_MARKS = frozenset(
+    ["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "nil", "none"]
+)
 LABEL_WARNING = (
     "Reading each row's true label raises the leak: an attacker who knows the method learns the "
     "label from the edits. Use this to reproduce the paper, never to release text."

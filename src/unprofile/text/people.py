@@ -43,8 +43,8 @@ _OTHERS = {
     **dict.fromkeys(
         words(
             "manager server owner doctor dr nurse friend boss chef bartender driver teacher cashier "
-            "neighbor coworker colleague dentist therapist dog cat puppy kitten horse baby cousin "
-            "child kid toddler newborn teen teenager ex roommate landlord lawyer officer cop buddy "
+            "neighbor coworker colleague dentist therapist dog cat puppy kitten horse baby "
+            "cousin child kid toddler newborn teen teenager ex roommate landlord lawyer officer cop buddy "
             "professor coach counselor supervisor vet surgeon sibling parent student customer "
             "client patient stranger youngest oldest eldest twin receptionist salesperson mechanic"
         ),
@@ -57,7 +57,9 @@ _ABOUT_GENDER = words(
     "lesbian straight trans transgender bisexual transitioned transitioning pronouns"
 )
 _GROUPS = words("people person folk family staff crew team couple everyone employee model actor")
-_THINGS = words("dinner weather water flower paper picture poster burger center summer winter dress")
+_THINGS = words(
+    "dinner weather water flower paper picture poster burger center summer winter dress"
+)
 _ROLE_PAIRS = [words("mother mom mothers moms"), words("father dad fathers dads")]
 
 
@@ -97,10 +99,12 @@ def is_personal_name(token: Token) -> bool:
         return False
     if starts_sentence(token):
         is_name = usual_class(low) == "NAME" or not is_common_word(low)
-        return is_name and (bool(verb_tags(token.next.low)) or low != token.low or token.next.low == "and")
+        return is_name and (
+            bool(verb_tags(token.next.low)) or low != token.low or token.next.low == "and"
+        )
     is_place = before.low in PREPOSITIONS - {"with", "for", "about", "like"} or before.low == "the"
     is_time = low.endswith("day") or low in words("christmas easter thanksgiving halloween")
-    return not (is_place or is_time or before.text[:1].isupper() and before.fixed)
+    return not (is_place or is_time or (before.text[:1].isupper() and before.fixed))
 
 
 def owner_of(noun: Token, reach: int = 3) -> Token:

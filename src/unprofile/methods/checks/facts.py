@@ -27,7 +27,9 @@ _UNITS = words(
 _CAPITALISED = re.compile(r"(?<![\w'])[^\W\d_a-z][^\W\d_]*")
 _OFTEN_CAPITALISED = words("web internet government state tv ok")
 _NEGATIONS = english.NEGATIONS | words("nowhere noone unable")
-_CONCORD = re.compile(r"\b(?:do|does|did) not (?:have|got|know|see|need|want) (?:no|nothing|nobody)\b")
+_CONCORD = re.compile(
+    r"\b(?:do|does|did) not (?:have|got|know|see|need|want) (?:no|nothing|nobody)\b"
+)
 _PERSONS = [
     words("i me my mine myself"),
     words("we us our ours ourselves"),
@@ -38,7 +40,8 @@ _THIRD_PERSONS = [words("he him his himself"), words("she her hers herself")]
 _RELATION_GROUPS = """
     husband husbands hubby | wife wives wifey | boyfriend boyfriends bf | girlfriend girlfriends gf
     | fiance fiancé fiancee fiancée | partner partners spouse spouses | parent parents
-    | mother mothers mom moms mum mums mommy mummy momma mama | father fathers dad dads daddy papa | son sons
+    | mother mothers mom moms mum mums mommy mummy momma mama
+    | father fathers dad dads daddy papa | son sons
     | daughter daughters | brother brothers bro | sister sisters sis | aunt | uncle | niece | nephew
     | grandmother grandma granny nana gran | grandfather grandpa granddad grandad gramps
     | grandson | granddaughter | widow | widower
@@ -62,7 +65,8 @@ _QUALIFIERS = [
     re.compile(pattern)
     for pattern in (
         r"\btoo (?!(?:and|but|so|i|we|the)\b)[a-z]|\b(?:overly|excessively)\b",
-        r"\b(?:because|therefore|thus|due to|(?:so|since) (?:that|i|we|you|he|she|it|they|the|my))\b",
+        r"\b(?:because|therefore|thus|due to"
+        r"|(?:so|since) (?:that|i|we|you|he|she|it|they|the|my))\b",
         r"\b(?:if|unless|whether)\b",
         r"\b(?:before|prior|until|till)\b",
         r"\b(?:after|afterwards?|later)\b",

@@ -70,7 +70,9 @@ def _clips_word(source: Statement, candidate: Statement) -> bool:
     """Weak translators bring "friendly" back as "friend", and "tasteless" as "taste"."""
     lost = source.counts.keys() - candidate.counts.keys()
     return any(
-        word + ending in lost and not english.is_adjective(word) and english.usual_class(word) != "VERB"
+        word + ending in lost
+        and not english.is_adjective(word)
+        and english.usual_class(word) != "VERB"
         for word in candidate.counts.keys() - source.counts.keys()
         for ending in ("y", "ly", "ful", "less")
     )
@@ -102,4 +104,13 @@ _CHECKS: dict[str, Callable[[Statement, Statement], bool]] = {
     "word form": _clips_word,
     "subject matter": facts.loses_subject_matter,
 }
-_ON_EDITS = ("numbers", "negation", "question", "gender or kin", "person", "qualifier", "command", "tense")
+_ON_EDITS = (
+    "numbers",
+    "negation",
+    "question",
+    "gender or kin",
+    "person",
+    "qualifier",
+    "command",
+    "tense",
+)

@@ -13,7 +13,7 @@ Rule = Callable[[list[Token]], Iterable[Proposal]]
 
 
 class Stage(NamedTuple):
-    """Rules that all read the text as earlier stages left it. Of two at one place, the first wins."""
+    """Rules that read the text as earlier stages left it. Of two at one place, the first wins."""
 
     rules: Sequence[Rule]
     #: Its edits swap or drop words, so each must pass the checks on meaning.

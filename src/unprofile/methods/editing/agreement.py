@@ -82,9 +82,11 @@ def _joined_verbs(subject: Token) -> Iterator[tuple[Token, bool]]:
         if plural_of(token) and (is_joined or own is None):
             yield token, is_only_subject and is_finite_verb(token) and token.prev.low != "so"
             own = own or token
-        elif token.low in _NEW_CLAUSES or (plural_of(token) and is_finite_verb(token)):
-            is_only_subject = False
-        elif "VBD" in verb_tags(token.low) and not is_joined and token.prev is not own:
+        elif (
+            token.low in _NEW_CLAUSES
+            or (plural_of(token) and is_finite_verb(token))
+            or ("VBD" in verb_tags(token.low) and not is_joined and token.prev is not own)
+        ):
             is_only_subject = False
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from unprofile.methods.editing.proposal import Answer, Proposal, Question, Wordings, spelt
 from unprofile.models.masked_lm import Gap
@@ -17,7 +16,7 @@ IMPOSSIBLE = -30.0
 
 def neighbours(token: Token, backwards: bool = False, count: int = WINDOW) -> list[Token]:
     """The tokens before or after one, in the text's order."""
-    found = []
+    found: list[Token] = []
     while len(found) < count and (token := token.prev if backwards else token.next).text:
         found.append(token)
     return found[::-1] if backwards else found
@@ -66,7 +65,8 @@ class Form:
     def _parts(proposal: Proposal) -> tuple[list[str], list[str], list[str]]:
         """The shared words before the gap, each wording's word in it, and the shared ones after."""
         split = [wording.split() for wording in proposal.wordings]
-        place = min(len(commonprefix(split)), len(split[0]) - 1)
+        differs = [len(set(column)) > 1 for column in zip(*split, strict=True)]
+        place = differs.index(True) if any(differs) else len(differs) - 1
         return split[0][:place], [words[place] for words in split], split[0][place + 1 :]
 
 

@@ -101,7 +101,9 @@ def _is_redundant(draft: Draft, mark: Token) -> bool:
         return mark.text == "." and before.text.endswith(".")
     if before.kind is not Kind.MARK or before.fixed or ":" in (mark.text, before.text):
         return False
-    if before.text in _PAUSES or (mark.text == "?" and before.text == "." and ends_sentence(before)):
+    if before.text in _PAUSES or (
+        mark.text == "?" and before.text == "." and ends_sentence(before)
+    ):
         draft.remove(before, REASON)
         return False
     return ends_sentence(before) or before.text == mark.text

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.methods.plain.intensifiers import evaluative
-from unprofile.text.people import is_person, may_be_people
-from unprofile.text.clauses import closes_sentence, is_boundary, opens_statement, rest_of_sentence, skip_adverbs, starts_sentence
+from unprofile.text.clauses import (
+    closes_sentence,
+    is_boundary,
+    opens_statement,
+    rest_of_sentence,
+    skip_adverbs,
+    starts_sentence,
+)
 from unprofile.text.english import COPULAS, is_common_word, is_plural, usual_class, verb_tags, words
+from unprofile.text.people import is_person, may_be_people
 from unprofile.text.tokens import Token
 
 REASON = "framing"
@@ -21,13 +28,34 @@ _NOT_A_THING = words(
 #: Sentences that drop their "I", by their first words.
 _CLIPPED = [
     tuple(opening.split())
-    for opening in (
-        "will be back|will not be back|will never be back|will return|will not return|"
-        "will not be returning|will be returning|will come back|will go back|will never go back|"
-        "will not be going back|will not be coming back|would recommend|would not recommend|"
-        "cannot wait|love this|love it|love the|love their|love these|love that|love how|"
-        "loved it|loved the|loved this|loved their"
-    ).split("|")
+    for opening in [
+        "will be back",
+        "will not be back",
+        "will never be back",
+        "will return",
+        "will not return",
+        "will not be returning",
+        "will be returning",
+        "will come back",
+        "will go back",
+        "will never go back",
+        "will not be going back",
+        "will not be coming back",
+        "would recommend",
+        "would not recommend",
+        "cannot wait",
+        "love this",
+        "love it",
+        "love the",
+        "love their",
+        "love these",
+        "love that",
+        "love how",
+        "loved it",
+        "loved the",
+        "loved this",
+        "loved their",
+    ]
 ]
 _FIRST_WORDS = {opening[0] for opening in _CLIPPED}
 
@@ -68,7 +96,11 @@ def plain_subjects(tokens: list[Token]) -> Iterator[Proposal]:
     """A verdict needs no owner: "Their bread was good" and "The bread was good"."""
     for owner in tokens:
         # Only the author's own word: a "their" that stands for a partner must stay.
-        if owner.low in ("their", "our") and owner.reason in ("", "capitals") and starts_sentence(owner):
+        if (
+            owner.low in ("their", "our")
+            and owner.reason in ("", "capitals")
+            and starts_sentence(owner)
+        ):
             rest = rest_of_sentence(owner, limit=6)
             for length, verb in enumerate(rest[1:4], 1):
                 is_verdict = verb.low in COPULAS and skip_adverbs(verb.next).low in evaluative()
@@ -91,12 +123,16 @@ def complete_fragments(tokens: list[Token]) -> Iterator[Proposal]:
 
 def _is_simple_thing(phrase: list[Token]) -> bool:
     """Adjectives and nouns alone: no clause, no person and no time."""
-    if any(t.low in _NOT_A_THING or is_person(t) or may_be_people(t) or is_boundary(t) for t in phrase):
+    if any(
+        t.low in _NOT_A_THING or is_person(t) or may_be_people(t) or is_boundary(t) for t in phrase
+    ):
         return False
     *describing, head = phrase
     is_noun = usual_class(head.low) == "NOUN" and "VBG" not in verb_tags(head.low)
     is_noun |= not is_common_word(head.low) and head.low.isalpha()
-    return is_noun and all(usual_class(t.low) in ("ADJ", "NOUN") or t.low == "and" for t in describing)
+    return is_noun and all(
+        usual_class(t.low) in ("ADJ", "NOUN") or t.low == "and" for t in describing
+    )
 
 
 def _follows_another_subject(first: Token) -> bool:

@@ -54,7 +54,9 @@ class Steering:
         # A group's edits agree with each other, so they stand or fall together.
         grouped = [proposal for proposal in proposals if proposal.group]
         together = [edits_of(proposal)[0] for proposal in grouped]
-        is_worthwhile = any(map(effects.leaks, together)) and all(map(effects.spares_task, together))
+        is_worthwhile = any(map(effects.leaks, together)) and all(
+            map(effects.spares_task, together)
+        )
         single = [proposal for proposal in proposals if not proposal.group]
         chosen = self._choose(text, effects, [edits_of(proposal) for proposal in single])
         picked = grouped if is_worthwhile else []

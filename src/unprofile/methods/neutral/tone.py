@@ -58,7 +58,10 @@ def _tone_of(sentence: list[Token]) -> Iterator[Proposal]:
             if not is_boundary(after.next) and after.next.low != "only":
                 last, options = after, [_CONTRACTED[token.text]]
         elif token.text == "I" and starts_sentence(token) and after.low in ("will", "would"):
-            if after.next.low in _RESOLVES or "back" in (after.next.next.low, after.next.next.next.low):
+            if after.next.low in _RESOLVES or "back" in (
+                after.next.next.low,
+                after.next.next.next.low,
+            ):
                 last, options = after, [after.text.capitalize()]
         elif token.low in ("will", "would", "i") and after.low in _RESOLVES:
             options = [f"{token.text} definitely"]
@@ -83,4 +86,9 @@ def _may_exclaim(sentence: list[Token]) -> bool:
     said, stop = {token.low for token in sentence}, sentence[-1]
     is_opinion = bool(said & _OPINIONS or said & evaluative()) and not said & _GRAVE
     stands_free = bool(stop.next.space) or not stop.next.text.strip()
-    return is_opinion and stands_free and len(said) <= _MAX_EXCLAIMED_WORDS and not needs_more(stop.prev)
+    return (
+        is_opinion
+        and stands_free
+        and len(said) <= _MAX_EXCLAIMED_WORDS
+        and not needs_more(stop.prev)
+    )

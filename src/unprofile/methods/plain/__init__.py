@@ -1,4 +1,4 @@
-"""Many-to-one style rules. Alone they use no neural model, and make only the edits they are sure of."""
+"""Many-to-one style rules. Alone they use no model, and make only the edits they are sure of."""
 
 from collections.abc import Sequence
 from functools import cache

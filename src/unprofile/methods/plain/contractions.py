@@ -119,7 +119,9 @@ def _is_or_has(stem: str, word: Token) -> tuple[str, ...]:
         return ("has",)
     if stem in QUESTION_WORDS and word.low in SUBJECTS | {"that", "this"}:
         return ("is", "does", "has")
-    if stem in ("there", "here", "where") and not (word.low in ("a", "an") and word.next.low != "lot"):
+    if stem in ("there", "here", "where") and not (
+        word.low in ("a", "an") and word.next.low != "lot"
+    ):
         is_many = word.kind is Kind.NUMBER or word.low in NUMBER_WORDS or is_plural(word.low)
         return ("are",) if is_many and word.low != "one" and stem == "there" else ("is", "are")
     is_participle = bool(verb_tags(word.low) & {"VBN", "VBD"})
@@ -130,7 +132,10 @@ def _is_or_has(stem: str, word: Token) -> tuple[str, ...]:
 
 def _may_be_owned(token: Token) -> bool:
     after = token.next
-    if token.prev.low in PREPOSITIONS - words("like since until after before") or after.low == "own":
+    if (
+        token.prev.low in PREPOSITIONS - words("like since until after before")
+        or after.low == "own"
+    ):
         return True
     if is_boundary(after.next) or after.next.low in ("of", "to"):
         return False
@@ -174,6 +179,6 @@ def _aint(token: Token) -> Proposal | None:
         return None
     if word in _ONLY_PERFECT or word in ("seen", "heard"):
         return propose(token, f"{have} not", REASON)
-    if tags <= {"VBG"} or usual_class(word) != "VERB" and "VBN" not in tags and "VB" not in tags:
+    if tags <= {"VBG"} or (usual_class(word) != "VERB" and "VBN" not in tags and "VB" not in tags):
         return propose(token, f"{be} not", REASON)
     return Proposal(token, token, (f"{be} not", f"{have} not", "did not"), REASON, (_ONE_VERB,))

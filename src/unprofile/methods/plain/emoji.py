@@ -84,7 +84,7 @@ def _stands_for_a_word(before: Token, after: Token, text: str) -> bool:
     word = skip_adverbs(before, backwards=True)
     if needs_more(word) or word.low in LINKING_VERBS or word.low.endswith(("'s", "'m", "'re")):
         return not (text.isascii() and before.low not in LINKING_VERBS)
-    if before.text == ":" or before.kind is Kind.NUMBER and not _MOOD.search(text):
+    if before.text == ":" or (before.kind is Kind.NUMBER and not _MOOD.search(text)):
         return True
     if _MOOD.search(text):
         return not text.isascii() and before.low in _NEEDS_AN_OBJECT - {"you", "too"}

@@ -12,7 +12,14 @@ from unprofile.text.clauses import (
     opens_statement,
     starts_sentence,
 )
-from unprofile.text.english import CONJUNCTIONS, DETERMINERS, LINKING_VERBS, PREPOSITIONS, usual_class, words
+from unprofile.text.english import (
+    CONJUNCTIONS,
+    DETERMINERS,
+    LINKING_VERBS,
+    PREPOSITIONS,
+    usual_class,
+    words,
+)
 from unprofile.text.tokens import OPENERS, Kind, Token
 
 REASON = "filler"
@@ -33,7 +40,9 @@ _IS_ASIDE = frozenset(_ASIDES.split("|"))
 # Before a statement these need no comma.
 _OPENERS = words("well man dude bro okay honestly seriously basically")
 # At the end of a sentence these still say nothing.
-_CLOSERS = frozenset(["you know", "honestly", "frankly", "actually", "basically", "man", "dude", "bro"])
+_CLOSERS = frozenset(
+    ["you know", "honestly", "frankly", "actually", "basically", "man", "dude", "bro"]
+)
 _HESITATIONS = words("um umm uhm uh erm")
 _STAMMERED = words("a an the i we they and but my our")
 _DOUBLED = words("love loved hate never")
@@ -64,7 +73,7 @@ def drop(tokens: list[Token]) -> Iterator[Proposal]:
 
 def _run_at(first: Token) -> Proposal | None:
     """One filler, or several in a row: "wow, oh my god"."""
-    candidates = []
+    candidates: list[tuple[Token, Token, str]] = []
     start = first
     while len(candidates) < 8 and (found := _filler_at(start)):
         candidates.append((start, *found))

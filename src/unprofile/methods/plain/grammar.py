@@ -34,7 +34,9 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
             if agreeing := _AGREEING.get((low, verb.low)):
                 yield propose(verb, agreeing, REASON)
             elif low in _BE and (word := _predicate_without_verb(token)):
-                is_sure = word.low in ("going", "about") or (low != "you" and word.low[-3:] == "ing")
+                is_sure = word.low in ("going", "about") or (
+                    low != "you" and word.low[-3:] == "ing"
+                )
                 doubts = () if is_sure else (_LACKS_A_VERB,)
                 yield Proposal(token, token, (f"{token.text} {_BE[low]}",), REASON, doubts)
         elif low in _UNDER_NEGATION and token.prev.low in _CONCORD_VERBS:

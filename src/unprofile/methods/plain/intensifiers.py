@@ -37,7 +37,9 @@ _STRESS = words(
     "fucking freaking damn darn goddamn bloody simply just wonderfully completely"
 )
 #: Between a subject and its verb, these add nothing.
-_EMPHATIC = words("really definitely absolutely totally truly certainly honestly genuinely literally")
+_EMPHATIC = words(
+    "really definitely absolutely totally truly certainly honestly genuinely literally"
+)
 _FEELINGS = words(
     "love loves loved hate hates hated like likes liked enjoy enjoys enjoyed adore appreciate "
     "appreciated recommend hope wish want wanted miss agree believe think feel felt need"
@@ -65,11 +67,15 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
         elif low == "highly" and first.next.low.startswith("recommend"):
             if first.prev.low in ("i", "we", "would") and not is_negated(first):
                 yield Proposal(first, first, ("",), REASON)
-        elif low == "way" and first.next.low == "too" and first.prev.low in LINKING_VERBS:
+        elif (low == "way" and first.next.low == "too" and first.prev.low in LINKING_VERBS) or (
+            low == "such" and _only_stresses_a_noun(first)
+        ):
             yield Proposal(first, first, ("",), REASON)
-        elif low == "such" and _only_stresses_a_noun(first):
-            yield Proposal(first, first, ("",), REASON)
-        if low in ("so", "very") and first.next.low == "much" and first.prev.low in ("you", "thanks"):
+        if (
+            low in ("so", "very")
+            and first.next.low == "much"
+            and first.prev.low in ("you", "thanks")
+        ):
             if "thank" in first.prev.prev.low + first.prev.low:
                 yield Proposal(first, first.next, ("",), REASON)
 
@@ -82,13 +88,20 @@ def _degree(first: Token) -> Proposal | None:
     """A run such as "really, really" or "so damn", before an adjective."""
     last, run = first, {first.low}
     while True:
-        after = last.next.next if last.next.text == "," and last.next.next.low == last.low else last.next
+        after = (
+            last.next.next
+            if last.next.text == "," and last.next.next.low == last.low
+            else last.next
+        )
         if not _is_degree(after) or (after.low in ("pretty", "real") and is_boundary(after.next)):
             break
         last = after
         run.add(last.low)
     adjective, before = last.next, first.prev
-    is_opinion = adjective.low in evaluative() and (adjective.low, adjective.next.low) != ("kind", "of")
+    is_opinion = adjective.low in evaluative() and (adjective.low, adjective.next.low) != (
+        "kind",
+        "of",
+    )
     if not (is_opinion or _is_gradable(adjective)) or before.low in ("how", "as", "too", "ever"):
         return None
     if "so" in run and not _so_only_stresses(first, adjective):
@@ -109,7 +122,12 @@ def _degree(first: Token) -> Proposal | None:
 
 def _is_gradable(word: Token) -> bool:
     low = word.low
-    is_comparative = low.endswith(("er", "est")) and low not in ("clever", "tender", "bitter", "honest")
+    is_comparative = low.endswith(("er", "est")) and low not in (
+        "clever",
+        "tender",
+        "bitter",
+        "honest",
+    )
     return usual_class(low) == "ADJ" and low not in _NOT_GRADABLE and not is_comparative
 
 
@@ -117,7 +135,14 @@ def _is_predicate(first: Token, adjective: Token) -> bool:
     """As in "is pretty good"; not "a pretty little house", "real fresh fish" or "just okay"."""
     if first.low in ("just", "simply") and adjective.low in ("good", "tired", "curious", "sad"):
         return False
-    if first.low == "pretty" and adjective.low in ("good", "bad", "cool", "nice", "great", "awesome"):
+    if first.low == "pretty" and adjective.low in (
+        "good",
+        "bad",
+        "cool",
+        "nice",
+        "great",
+        "awesome",
+    ):
         return True
     follows_verb = skip_adverbs(first.prev, backwards=True).low in LINKING_VERBS
     return follows_verb and usual_class(adjective.next.low) != "NOUN"
@@ -134,7 +159,9 @@ def _so_only_stresses(so: Token, adjective: Token) -> bool:
     if after.low in _AFTER_SO:
         clause = (word for word in ahead[1:] if word in SUBJECTS)
         has_result = after.low not in ("but", "when", "because") and next(clause, None) is not None
-        return not has_result and (so.prev.low in LINKING_VERBS | {"all", "always", "also", "just"} or starts_sentence(so))
+        return not has_result and (
+            so.prev.low in LINKING_VERBS | {"all", "always", "also", "just"} or starts_sentence(so)
+        )
     return is_boundary(after) and so.prev.low not in ("far", "or")
 
 
@@ -149,7 +176,11 @@ def _closing_mark(token: Token) -> str:
 def _is_compared(first: Token, adjective: Token) -> bool:
     """Whether the degree sets it apart from a neighbour: "good, even very good"."""
     same = [token for token in sentence_around(adjective) if token.low == adjective.low]
-    return any(not _is_degree(token.prev) for token in same) or first.prev.low in ("or", "to", "even")
+    return any(not _is_degree(token.prev) for token in same) or first.prev.low in (
+        "or",
+        "to",
+        "even",
+    )
 
 
 def _emphasis(token: Token) -> Proposal | None:

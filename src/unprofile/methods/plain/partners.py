@@ -7,10 +7,10 @@ language model, and if that cannot tell, every pronoun stays.
 from collections.abc import Iterator
 
 from unprofile.methods.editing.proposal import Proposal, propose
-from unprofile.text.people import PARTNERS, PRONOUNS, noun_of, owner_of, turns_on_gender
 from unprofile.methods.plain.pronouns import REASON, partner_pronouns
 from unprofile.text.clauses import is_finite_verb, rest_of_clause, skip_adverbs, starts_sentence
 from unprofile.text.english import DETERMINERS, PREPOSITIONS, usual_class, verb_tags, words
+from unprofile.text.people import PARTNERS, PRONOUNS, noun_of, owner_of, turns_on_gender
 from unprofile.text.tokens import Token
 
 _MARRIED = words("husband wife missus")
@@ -52,7 +52,9 @@ def _is_own_partner(token: Token) -> bool:
     is_bare = owner.low not in DETERMINERS and not owner.low.endswith("'s") and owner is token.prev
     acts = is_finite_verb(skip_adverbs(after))
     is_mentioned = acts or token.prev.low in PREPOSITIONS - {"like"}
-    return is_bare and (with_author or (acts and starts_sentence(token)) or (is_pet_name and is_mentioned))
+    return is_bare and (
+        with_author or (acts and starts_sentence(token)) or (is_pet_name and is_mentioned)
+    )
 
 
 def _is_former(noun: Token) -> bool:
@@ -75,7 +77,12 @@ def _rename(noun: Token, general: str) -> Iterator[Proposal]:
     owner, wording = owner_of(noun), noun.low.replace(noun_of(noun), general)
     me = owner.prev.prev
     leads = (me.low, owner.prev.low) == ("me", "and") and starts_sentence(me)
-    if leads and owner is noun.prev and owner.low == "my" and verb_tags(skip_adverbs(noun.next).low):
+    if (
+        leads
+        and owner is noun.prev
+        and owner.low == "my"
+        and verb_tags(skip_adverbs(noun.next).low)
+    ):
         yield Proposal(me, noun, (f"my {wording} and I",), REASON)
     elif owner.low == "my":
         yield Proposal(noun.prev, noun, (f"{noun.prev.text} {wording}",), REASON)

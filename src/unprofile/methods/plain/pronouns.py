@@ -7,9 +7,15 @@ from dataclasses import dataclass
 from unprofile.methods.editing import agreement
 from unprofile.methods.editing.doubts import Form, Later, neighbours, score_of
 from unprofile.methods.editing.proposal import Answer, Doubt, Proposal, Question, Wordings
-from unprofile.text.people import PARTNERS, PRONOUNS, noun_of, owner_of, pronouns_for
 from unprofile.models.masked_lm import Gap
-from unprofile.text.clauses import is_boundary, is_finite_verb, rest_of_clause, sentence_around, sentences, skip_adverbs
+from unprofile.text.clauses import (
+    is_boundary,
+    is_finite_verb,
+    rest_of_clause,
+    sentence_around,
+    sentences,
+    skip_adverbs,
+)
 from unprofile.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
@@ -21,6 +27,7 @@ from unprofile.text.english import (
     verb_tags,
     words,
 )
+from unprofile.text.people import PARTNERS, PRONOUNS, noun_of, owner_of, pronouns_for
 from unprofile.text.tokens import Token
 
 REASON = "partner"
@@ -120,9 +127,11 @@ def _neutral(pronoun: Token, doubts: tuple[Doubt, ...], group: str) -> Proposal:
             wordings = ("",)  # "My wife she works there."
         elif after.low == "who":
             wordings = ()  # "He who laughs last" is anyone.
-        elif after.low == "and" or (before.low == "and" and before.prev.low in ("i", "me", "you")):
-            wordings = ("my partner",)
-        elif not doubts and _has_plural_they(pronoun):
+        elif (
+            after.low == "and"
+            or (before.low == "and" and before.prev.low in ("i", "me", "you"))
+            or (not doubts and _has_plural_they(pronoun))
+        ):
             wordings = ("my partner",)
         elif agreement.doubtful_verbs(pronoun):
             doubts = (*doubts, Later())

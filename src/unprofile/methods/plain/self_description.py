@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from unprofile.methods.editing.proposal import Proposal, propose
-from unprofile.text.people import is_person, owner_of, turns_on_gender
 from unprofile.text.clauses import is_boundary, rest_of_clause, rest_of_sentence
 from unprofile.text.english import PREPOSITIONS, usual_class, verb_tags, words
+from unprofile.text.people import is_person, owner_of, turns_on_gender
 from unprofile.text.tokens import Kind, Token, stretch
 
 REASON = "self-description"
@@ -56,7 +56,9 @@ def _describes_author(role: Token) -> bool:
     if lead.low not in ("as", "being"):
         return False
     opens = is_boundary(lead.prev) or lead.prev.low in words("and but so speaking because that")
-    people = (t.low for t in rest_of_sentence(role, limit=12) if t.low in words("i my me he she you they"))
+    people = (
+        t.low for t in rest_of_sentence(role, limit=12) if t.low in words("i my me he she you they")
+    )
     return next(people, "") in ((*_FIRST_PERSON, "") if opens else ("i",))
 
 

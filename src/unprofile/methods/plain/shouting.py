@@ -39,7 +39,11 @@ def quieten(tokens: list[Token]) -> Iterator[Proposal]:
         if token.kind is not Kind.WORD or text.islower() or text[1:].islower():
             continue
         if len(text) == 1:
-            if text == "A" and _shouts(token.next) and (_shouts(token.prev) or token.prev.low == "i"):
+            if (
+                text == "A"
+                and _shouts(token.next)
+                and (_shouts(token.prev) or token.prev.low == "i")
+            ):
                 yield propose(token, "a", REASON)
         elif not text.isupper():
             # "tHe", "DON't". Analysis has fixed the names among such words.
@@ -92,7 +96,9 @@ def _alone(token: Token) -> Proposal | None:
 def _among_shouts(token: Token) -> Proposal | None:
     low, before = token.low, token.prev
     if low in _ALSO_WORDS:
-        is_acronym = before.low in DETERMINERS - {"that", "this"} and low in FUNCTION_WORDS - {"all"}
+        is_acronym = before.low in DETERMINERS - {"that", "this"} and low in FUNCTION_WORDS - {
+            "all"
+        }
         is_acronym |= before.kind is Kind.NUMBER and low == "am"
         return None if is_acronym else propose(token, low, REASON)
     if name := proper_names().get(low):
@@ -141,4 +147,6 @@ def _is_in_shouted_run(token: Token) -> bool:
 def _shouts(token: Token) -> bool:
     """Whether a neighbour is an ordinary word in capitals."""
     is_unclear = token.low in _ALSO_WORDS or token.low in _NEVER_WORDS
-    return len(token.text) > 1 and token.text.isupper() and not is_unclear and _is_ordinary(token.low)
+    return (
+        len(token.text) > 1 and token.text.isupper() and not is_unclear and _is_ordinary(token.low)
+    )
