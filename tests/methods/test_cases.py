@@ -8,8 +8,20 @@ import pytest
 
 import unprofile
 
-LINES = (Path(__file__).parents[1] / "data/cases.jsonl").read_text("utf-8").splitlines()
-CASES = [json.loads(line) for line in LINES]
+
+def read_cases(name):
+    lines = (Path(__file__).parents[1] / "data" / name).read_text("utf-8").split("\n")
+    return [json.loads(line) for line in lines if line]
+
+
+def failures(cases, **settings):
+    results = unprofile.rewrite([case["text"] for case in cases], **settings)
+    return {
+        case["id"]: result.text
+        for case, result in zip(cases, results, strict=True)
+        if not all(re.search(pattern, result.text) for pattern in case["keep"])
+        or any(re.search(pattern, result.text) for pattern in case["absent"])
+    }
 
 
 @pytest.mark.parametrize(
@@ -23,11 +35,22 @@ CASES = [json.loads(line) for line in LINES]
     ids=lambda settings: "-".join(settings.values()),
 )
 def test_every_case_holds(settings):
-    results = unprofile.rewrite([case["text"] for case in CASES], **settings)
-    failed = {
-        case["id"]: result.text
-        for case, result in zip(CASES, results, strict=True)
-        if not all(re.search(pattern, result.text) for pattern in case["keep"])
-        or any(re.search(pattern, result.text) for pattern in case["absent"])
-    }
-    assert failed == {}
+    assert failures(read_cases("cases.jsonl"), **settings) == {}
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings"),
+    [
+        ([], {}),
+        (["--strength", "strong"], {"strength": "strong"}),
+        (
+            ["--method", "plain,backtranslate"],
+            {"method": "plain,backtranslate", "translator": "google/flan-t5-base"},
+        ),
+    ],
+    ids=["default", "strong", "backtranslate"],
+)
+def test_every_wording_holds(flags, settings):
+    cases = [case for case in read_cases("wording.jsonl") if case.get("flags", []) == flags]
+    assert cases
+    assert failures(cases, **settings) == {}

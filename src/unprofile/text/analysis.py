@@ -3,7 +3,7 @@
 import re
 
 from unprofile.text.clauses import starts_sentence
-from unprofile.text.english import FUNCTION_WORDS, is_common_word, usual_class, words
+from unprofile.text.english import is_common_word, usual_class, words
 from unprofile.text.tokenised import rejoin
 from unprofile.text.tokens import Draft, Kind, Token, stretch
 
@@ -54,7 +54,8 @@ def _why_word_stays(token: Token) -> str:
     if token.low in ("he", "she", "his", "her", "him") and not _is_capitalised(token.next):
         return ""
     if not starts_sentence(token):
-        return "" if token.prev.kind is Kind.EMOJI and token.low in FUNCTION_WORDS else NAME
+        # An emoji often stands where a full stop would.
+        return "" if token.prev.kind is Kind.EMOJI and is_common_word(token.low) else NAME
     opens_name = _is_capitalised(token.next) and token.next.low not in _KIN
     return NAME if opens_name and usual_class(token.low) in ("NOUN", "ADJ", "NAME") else ""
 

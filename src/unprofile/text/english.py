@@ -35,6 +35,11 @@ MID_ADVERBS = words(
     "also always never just still even only often sometimes already ever really usually then now "
     "almost actually definitely probably finally totally absolutely certainly simply too"
 )
+#: Words of time and place, which may follow a finished statement.
+ADVERBIALS = words(
+    "today tonight yesterday lately recently now again here there inside outside upstairs "
+    "downstairs downtown nearby too though overall"
+)
 NUMBER_WORDS = words(
     "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty "
     "fifty sixty seventy eighty ninety hundred thousand million"

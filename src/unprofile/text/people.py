@@ -1,13 +1,12 @@
 """Words for people, and which of them "he" or "she" could stand for."""
 
-from unprofile.text.clauses import sentence_around, starts_sentence
+from unprofile.text.clauses import is_finite_verb, sentence_around, skip_adverbs, starts_sentence
 from unprofile.text.english import (
     FUNCTION_WORDS,
-    PREPOSITIONS,
     is_common_word,
     lemmas,
+    proper_names,
     usual_class,
-    verb_tags,
     words,
 )
 from unprofile.text.tokens import Kind, Token
@@ -42,11 +41,12 @@ _OTHERS = {
     ),
     **dict.fromkeys(
         words(
-            "manager server owner doctor dr nurse friend boss chef bartender driver teacher cashier "
-            "neighbor coworker colleague dentist therapist dog cat puppy kitten horse baby "
-            "cousin child kid toddler newborn teen teenager ex roommate landlord lawyer officer cop buddy "
-            "professor coach counselor supervisor vet surgeon sibling parent student customer "
-            "client patient stranger youngest oldest eldest twin receptionist salesperson mechanic"
+            "manager server owner doctor dr nurse friend boss chef bartender driver teacher "
+            "cashier neighbor coworker colleague dentist therapist dog cat puppy kitten horse "
+            "baby cousin child kid toddler newborn teen teenager ex roommate landlord lawyer "
+            "officer cop buddy professor coach counselor supervisor vet surgeon sibling parent "
+            "student customer client patient stranger youngest oldest eldest twin receptionist "
+            "salesperson mechanic"
         ),
         EITHER,
     ),
@@ -60,6 +60,8 @@ _GROUPS = words("people person folk family staff crew team couple everyone emplo
 _THINGS = words(
     "dinner weather water flower paper picture poster burger center summer winter dress"
 )
+_BEFORE_PLACES = words("the a in at on to from of into near around through across")
+_SPEAKING = words("talk talked talking spoke speak said say gave give sent listen call")
 _ROLE_PAIRS = [words("mother mom mothers moms"), words("father dad fathers dads")]
 
 
@@ -89,22 +91,24 @@ def pronouns_for(token: Token) -> frozenset[str]:
 
 
 def is_personal_name(token: Token) -> bool:
-    """A capitalised word or a masked name that acts, owns, or is acted on as a person is."""
-    low, before = noun_of(token), token.prev
+    """A name, masked or not, that acts, owns or is acted on as a person is."""
+    low, before, after = noun_of(token), token.prev, token.next
     if token.low.startswith("[name"):
         return True
-    if token.kind is not Kind.WORD or low in FUNCTION_WORDS or token.text.isupper():
+    if token.kind is not Kind.WORD or low in FUNCTION_WORDS or not token.text[1:].islower():
         return False
+    is_listed = usual_class(low) == "NAME" or low in proper_names()
+    acts = is_finite_verb(skip_adverbs(after)) or low != token.low
     if not token.text[0].isupper():
-        return False
-    if starts_sentence(token):
-        is_name = usual_class(low) == "NAME" or not is_common_word(low)
-        return is_name and (
-            bool(verb_tags(token.next.low)) or low != token.low or token.next.low == "and"
-        )
-    is_place = before.low in PREPOSITIONS - {"with", "for", "about", "like"} or before.low == "the"
+        could_be = is_listed
+    elif starts_sentence(token):
+        could_be = (is_listed or not is_common_word(low)) and (acts or after.low == "and")
+    else:
+        could_be = is_listed or acts or not is_common_word(low)
+    is_place = before.low in _BEFORE_PLACES and before.prev.low not in _SPEAKING
     is_time = low.endswith("day") or low in words("christmas easter thanksgiving halloween")
-    return not (is_place or is_time or (before.text[:1].isupper() and before.fixed))
+    describes = not acts and not after.fixed and usual_class(after.low) == "NOUN"
+    return could_be and not (is_place or is_time or describes)
 
 
 def owner_of(noun: Token, reach: int = 3) -> Token:

@@ -26,7 +26,8 @@ def repairs(text: str) -> list[Edit]:
             exact[start:end] = b"\1" * (end - start)
     edits = []
     for chunk in _CHUNK.finditer(text):
-        if any(exact[chunk.start() : chunk.end()]):
+        marks = (at for at in range(*chunk.span()) if text[at] == "&" or not text[at].isascii())
+        if any(exact[at] for at in marks):
             continue
         # Twice, since exports often escape what was already escaped: "&amp;#39;".
         mended = fixes.unescape_html(fixes.unescape_html(chunk[0]))

@@ -51,6 +51,22 @@ def test_only_failures_go_to_the_next_pivot_and_repeats_go_once():
     assert sent == [("es", GOOD), ("es", other), ("fr", GOOD)]
 
 
+def test_wrapped_lines_travel_as_one_sentence_and_keep_their_breaks():
+    script = {("es", "We had a room on the top floor."): ["We had a room on the highest floor."]}
+    results, sent = run(
+        ["We had a room on the\r\ntop floor.", "we bought milk\nwe sold eggs"], script
+    )
+    assert results[0].text == "We had a room on the\r\nhighest floor."
+    assert ("es", "We bought milk.") in sent
+
+
+def test_fragments_are_not_translated_unless_unchecked():
+    results, sent = run(["Card only."])
+    assert (sent, results[0].status) == ([], Status.FALLBACK)
+    assert results[0].reason.endswith("fragment")
+    assert run(["Card only."], verify=False)[1] == [("es", "Card only.")]
+
+
 def test_a_later_hypothesis_is_taken_when_the_first_fails():
     script = {("es", GOOD): [FLIPPED, BETTER], ("fr", GOOD): [FLIPPED]}
     assert run([GOOD], script, beam=2)[0][0].text == BETTER
@@ -87,7 +103,7 @@ def test_it_does_not_undo_plain():
         ("es", plain): ["It's a very large room!"],
     }
     results, _ = run([partner, plain], script, method="plain,backtranslate")
-    assert [result.text for result in results] == [partner, "It is a large room."]
+    assert [result.text for result in results] == [partner, "It is a very large room."]
 
 
 def test_protected_text_is_hidden_and_comes_back_exactly():

@@ -42,6 +42,10 @@ from unprofile.methods.checks import MeaningCheck, surface_fault
         ("i did n't like it .", "I did not enjoy it.", None),
         ("My dad loves Tokyo.", "My father adores Tokyo.", None),
         ("Rude, rude, rude.", "Bad, bad, bad.", None),
+        ("I am working here since three years.", "I have been working here for three years.", None),
+        ("He don't have no time today.", "He has no time today.", None),
+        ("Wait for one minute.", "Wait for a minute.", None),
+        ("We didn't find it.", "We don't find it.", "tense"),
         ("Nobody came.", "No one came.", None),
     ],
 )

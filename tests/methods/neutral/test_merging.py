@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import unprofile
-from unprofile.methods.neutral import merge_unchecked
-from unprofile.methods.neutral.lexicon import wordings
+from unprofile.methods.neutral import merge_unchecked, wordings
 from unprofile.text.edits import apply_edits
 
 
@@ -18,11 +17,12 @@ def neutral():
     [
         ("They did an awesome job on the roof.", "They did a great job on the roof."),
         ("We purchased two beverages.", "We bought two drinks."),
-        ("Somebody had obtained a permit.", "Someone had gotten a permit."),
+        ("Somebody had purchased a permit.", "Someone had bought a permit."),
         ("Needless to say, we left.", "We left."),
         ("Perhaps my mom is right.", "Maybe my mother is right."),
         ("I love their noodles.", "The noodles are great."),
-        ("Fantastic noodles, friendly staff!", "The noodles are great and the staff is friendly."),
+        ("Fantastic noodles, friendly staff!", "Great noodles, friendly staff."),
+        ("Their garden is very pleasant.", "The garden is nice."),
         ("Will not be back.", "I will not be back."),
         ("We came late. I loved the noodles.", "We came late. The noodles were great."),
     ],
@@ -69,7 +69,10 @@ def test_only_strong_generalises_and_it_says_so(caplog):
 
 
 WORDS = st.sampled_from(
-    [*wordings("strong"), *["a", "an", ",", ".", "I", "we", "the", "was", "is", "not", "\n", '"']]
+    [
+        *wordings("strong").entries,
+        *["a", "an", ",", ".", "I", "we", "the", "was", "is", "not", "\n", '"'],
+    ]
 )
 
 
@@ -86,7 +89,7 @@ def test_edits_always_give_the_text(profile, words):
     [
         ("We waited and they ignored us.", "I waited and they ignored me."),
         ("My partner and I waited.", "My partner and I waited."),
-        ("She seems to like her job.", "They seem to like their job."),
+        ("She seems to like her job.", "She seems to like her job."),
         ("We split the bill.", "We split the bill."),
         ("We both waited.", "We both waited."),
         ("Maria said she left.", "Maria said she left."),

@@ -22,16 +22,17 @@ REWRITTEN = pairs("""
     It was goooood and we loooved it => It was good and we loved it.
     noooo way, that's coool => No way, that is cool.
     What?!?! Again??? => What? Again?
-    Well... maybe. => Maybe.
+    Well.... maybe. => Well... maybe.
     I waited... and waited... => I waited, and waited.
     Nice view :) We stayed late :-( => Nice view. We stayed late.
-    Great 👍🏽 thanks 👨‍👩‍👧 => Great thanks.
+    Great job 👍🏽 Thanks 😊😊 => Great job. Thanks.
+    The pizza was 👍🏽 => The pizza was 👍
     I ❤️ this town => I love this town.
     Um, it was, like, fine, you know. => It was fine.
     Wow, oh my god, the queue was long lol => The queue was long.
     It was a really awful idea. => It was an awful idea.
     It was an extremely bad idea. => It was a bad idea.
-    The food is pretty good and very very cheap. => The food is good and cheap.
+    The food is pretty good and very very cheap. => The food is good and very cheap.
     We had such a good time. => We had a good time.
     idk why ppl r u kidding => I do not know why people are you kidding.
     ur dog is cute but ur late => Your dog is cute but you are late.
@@ -42,7 +43,7 @@ REWRITTEN = pairs("""
     We travelled to the centre. => We traveled to the center.
     It's been fun and it's over. => It has been fun and it is over.
     I'd seen it, and I'd go again. => I had seen it, and I would go again.
-    Don't you think it's Sam's? => Do you not think it is Sam's?
+    Don't you think it's Sam's? => Don't you think it is Sam's?
     I can't and won't. => I cannot and will not.
     it ' s fine , but i ca n't pay $ 5 -lrb- sorry -rrb- . => It is fine, but I cannot pay $5 (sorry).
     did i win => Did I win?
@@ -51,24 +52,28 @@ REWRITTEN = pairs("""
     And he just, you know, got a, a pond. => And he just got a pond.
     As a mom myself I get it!!1 => As a parent myself I get it.
     I'm 27 and a mother of two. => I am 27 and a parent of two.
-    She said "I looove it!" and left. => She said "I love it," and left.
+    She said "I looove it!" and i left => She said "I looove it!" and I left.
+    "i looove it!" => "I love it."
+    The dose was incredibly high. => The dose was very high.
+    Kindly revert back by Monday. => Please reply by Monday.
+    We left the pram in the car park. => We left the stroller in the parking lot.
+    I'm fixing to leave and I might could help. => I am about to leave and I might be able to help.
+    It was heaps better this arvo. => It was much better this afternoon.
     i love, love love it, thank you so much => I love it, thank you.
     I really like it. => I like it.
     lol => Ha.
     My husband cooks and he loves his job. => My partner cooks and they love their job.
     My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.
-    My girlfriend left, so I gave her a ring and kept her keys. => My partner left, so I gave them a ring and kept their keys.
-    My boyfriend sings. Does he know? He sings and dances. => My partner sings. Do they know? They sing and dance.
+    My girlfriend left, so I gave her a ring and took her keys. => My partner left, so I gave them a ring and took their keys.
+    My boyfriend sings. Does he know? He sings and is happy. => My partner sings. Do they know? They sing and are happy.
+    My wife made her dinner. She left. => My partner made her dinner. She left.
     My wife asked the waiter and he said the seat was hers. => My partner asked the waiter and he said the seat was theirs.
     My husband's car broke. Hubby was upset. => My partner's car broke. My partner was upset.
     My ex-wife called. => My ex-partner called.
     The wife and I went. => My partner and I went.
     My (29M) girlfriend [27 F] is moving. => My partner is moving.
     I (F34) need advice. => I need advice.
-    I'm 19f and bored. => I am a person and bored.
-    As a 34-year-old woman, I disagree. => As a person, I disagree.
     I'm a single dad of three. => I am a single parent of three.
-    As a female engineer, I notice. => As an engineer, I notice.
     Being a grandmother, I worry. => Being a grandparent, I worry.
 """)
 
@@ -101,6 +106,15 @@ UNTOUCHED = """
     I am meeting a man and a woman.
     My business partner left.
     It was a surprise to exercise.
+    As a 34-year-old woman, I disagree.
+    As a female engineer, I notice.
+    As a mother I am asked things that no father is.
+    He's lied, and I'd cut it.
+    The dog chased it's tail.
+    It is a STEM subject.
+    We saw BLUE VELVET on the train.
+    That was ~~good~~ bad.
+    > my wife said it's sooo bad
 """.strip().splitlines()
 
 
@@ -116,7 +130,7 @@ def test_words_that_carry_meaning_stay(text):
 
 def test_layout_and_code_stay():
     text = "Notes:\n\n  - really cheap!\n  - close\n\n```\nx = 'sooo'  # don't!!\n```\n"
-    assert rewrite(text).text == text.replace("really cheap!", "Cheap.").replace("clo", "Clo")
+    assert rewrite(text).text == text.replace("really cheap!", "Very cheap.").replace("clo", "Clo")
 
 
 def test_edits_can_be_undone_one_by_one():

@@ -34,6 +34,7 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
     "NOUN": lambda t: english.usual_class(t.low) in ("NOUN", "NAME") or t.fixed == "name",
     "THING": lambda t: english.usual_class(t.low) == "NOUN" and not people.may_be_people(t),
     "ADJECTIVE": lambda t: english.usual_class(t.low) == "ADJ",
+    "ADVERBIAL": lambda t: t.low in english.ADVERBIALS,
     "VERB": lambda t: english.usual_class(t.low) == "VERB" and "VB" in english.verb_tags(t.low),
     "CANVERB": lambda t: "VB" in english.verb_tags(t.low),
     "FINITE": clauses.is_finite_verb,

@@ -75,7 +75,14 @@ def restate_opinions(tokens: list[Token]) -> Iterator[Proposal]:
             parts = ["it", _VERDICTS[verb.low][0], "great", *place]
         elif pointer.low in _POINTERS and thing and _is_simple_thing(thing):
             be = _VERDICTS[verb.low][is_plural(thing[-1].low) or "and" in (t.low for t in thing)]
-            parts = [pointer.text, *(token.text for token in thing), *place, be, "great"]
+            is_theirs = pointer.low == "their" and not pointer.reason
+            parts = [
+                "the" if is_theirs else pointer.text,
+                *(token.text for token in thing),
+                *place,
+                be,
+                "great",
+            ]
         else:
             continue
         yield Proposal(first, phrase[-1], (" ".join(parts),), REASON, waives=("person", "command"))

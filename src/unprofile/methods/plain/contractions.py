@@ -31,6 +31,7 @@ _NEGATIVES = {"won't": "will not", "can't": "cannot", "shan't": "shall not"} | {
 _S_IS_A_VERB = words("he she it that there here everything nothing what who where")
 _SINGULAR = words("he she it that this nobody nothing everybody everyone someone something")
 _ASIDES = words("not pretty much kind sort of long since yet both all")
+_REPORTS = words("think thought know guess hope say says said believe mean means feel realize")
 _ONLY_PERFECT = words("been got gotten had")
 _ONE_VERB = Form(lead=2.5, floor=-4)
 # "I'd cut it" is as good with "had" as with "would", unless the rest of the sentence says.
@@ -137,7 +138,8 @@ def _may_be_owned(token: Token) -> bool:
         or after.low == "own"
     ):
         return True
-    if is_boundary(after.next) or after.next.low in ("of", "to"):
+    is_object = usual_class(token.prev.low) == "VERB" and token.prev.low not in _REPORTS
+    if not is_object and (is_boundary(after.next) or after.next.low in ("of", "to")):
         return False
     if usual_class(after.low) == "ADJ":
         after = after.next
@@ -155,6 +157,8 @@ def _negative(token: Token) -> Proposal | None:
 
 def _is_inverted(token: Token) -> bool:
     before, after = skip_adverbs(token.prev, backwards=True), token.next
+    if is_boundary(after):
+        return False
     if before.low in SUBJECTS and not (after.low in SUBJECTS and is_boundary(after.next)):
         return False
     if after.low in SUBJECTS or after.low in ("u", "ya"):

@@ -15,6 +15,7 @@ from unprofile.text.clauses import (
     starts_sentence,
 )
 from unprofile.text.english import (
+    ADVERBIALS,
     AUXILIARIES,
     CONJUNCTIONS,
     LINKING_VERBS,
@@ -50,7 +51,7 @@ _NOT_GRADABLE = words(
     "full empty enough such done over early late later soon close ready worth due new single "
     "pregnant gay married huge tiny massive enormous excellent perfect essential necessary"
 )
-_AFTER_SO = words("and but to for about with of at by in on when because lately today now right")
+_AFTER_SO = words("and but to for about with of at by in on when because right") | ADVERBIALS
 
 
 @cache
@@ -145,7 +146,8 @@ def _is_predicate(first: Token, adjective: Token) -> bool:
     ):
         return True
     follows_verb = skip_adverbs(first.prev, backwards=True).low in LINKING_VERBS
-    return follows_verb and usual_class(adjective.next.low) != "NOUN"
+    after = adjective.next.low
+    return follows_verb and (after in ADVERBIALS or usual_class(after) != "NOUN")
 
 
 def _so_only_stresses(so: Token, adjective: Token) -> bool:

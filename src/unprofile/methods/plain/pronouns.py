@@ -50,6 +50,10 @@ _TAKE_TWO = words(
 )
 #: Past this many tokens from the last mention, a newcomer is taken to start another story.
 _MEMORY = 60
+#: Someone mentioned within this many tokens before the partner is still in the reader's mind.
+_RECENT = 40
+#: The belief needed once a rival has been the subject of a verb.
+_CONTESTED = 0.75
 
 
 def partner_pronouns(tokens: list[Token], partners: list[Token]) -> Iterator[Proposal]:
@@ -66,31 +70,35 @@ def _mentions(
     """Each pronoun that may be the partner's, with a doubt where it may be another's."""
     partner: Token | None = None
     sure: list[Token] = []
-    rivals: list[Token] = []
-    distance = 0
+    #: Others whom the pronoun could mean, each with its place in the text.
+    rivals: dict[Token, int] = {}
+    place = last_mention = 0
     for sentence in sentences(tokens):
+        is_before_name = False
         if named := next((token for token in sentence if token in nouns), None):
-            opens_text = partner is None and not rivals
-            partner, sure, rivals, distance = named, [], [], 0
-            is_before_name = not opens_text or sentence[0].low not in CONJUNCTIONS | PREPOSITIONS
-        else:
-            is_before_name = False
+            # "When he got home, my husband ..." looks ahead; "He met my husband" does not.
+            is_before_name = sentence[0].low not in CONJUNCTIONS | PREPOSITIONS
+            rivals = {rival: at for rival, at in rivals.items() if place - at < _RECENT}
+            partner, sure, last_mention = named, [], place
         for token in sentence:
-            distance += 1
+            place += 1
             if token in nouns:
                 sure.append(token)
                 is_before_name = False
-            elif PRONOUNS.get(token.low) == gender and partner and not token.fixed:
-                distance = 0
+            elif PRONOUNS.get(token.low) == gender and not token.fixed:
+                if partner is None or (is_before_name and token.low in ("he", "she")):
+                    rivals[token] = place
+                    continue
+                last_mention = place
                 if rivals or is_before_name:
-                    least = 0.75 if is_before_name else _belief_needed(token, rivals, sentence)
+                    least = _belief_needed(token, list(rivals), sentence)
                     yield token, (_Referent(partner, gender, tuple(sure), least),)
                 else:
                     sure.append(token)
                     yield token, ()
             elif gender in pronouns_for(token) and not _renames_partner(token, nouns):
-                rivals.append(token)
-                if distance > _MEMORY:
+                rivals[token] = place
+                if place - last_mention > _MEMORY:
                     partner = None
 
 
@@ -102,8 +110,8 @@ def _belief_needed(pronoun: Token, rivals: list[Token], sentence: list[Token]) -
         # In "he walks him" there are two, and one "they" would run them together.
         return math.inf
     if any(is_finite_verb(skip_adverbs(rival.next)) for rival in rivals):
-        return 0.75
-    return 0.4 if rivals[-1] in sentence else 0.55
+        return _CONTESTED
+    return 0.4 if rivals and rivals[-1] in sentence else 0.55
 
 
 def _renames_partner(token: Token, nouns: list[Token]) -> bool:
@@ -194,7 +202,7 @@ class _Referent:
         if self.partner not in (*left, *right):
             return []
         if self.partner in left:
-            left = left[max(0, left.index(self.partner) - 15) :]
+            left = left[max(0, left.index(self.partner) - _RECENT) :]
         words = [form for forms in self._forms(pronoun) for form in forms]
         return [
             (Gap(self._spelt(left, flip).lstrip() + " ", self._spelt(right, flip)), words)
@@ -213,8 +221,9 @@ class _Referent:
         follows = share_of_opposite(answers[1]) - share_of_opposite(answers[0])
         if follows >= self.least:
             return proposal.wordings
-        # It is someone else's, and stays without holding back the partner's own.
-        return (proposal.first.text,) if follows < 0.15 else ()
+        # A pronoun that is plainly someone else's stays, without holding back the partner's own.
+        is_anothers = follows < 0.15 and self.least == _CONTESTED
+        return (proposal.first.text,) if is_anothers else ()
 
     def without_model(self, proposal: Proposal) -> Wordings:
         return ()
@@ -230,7 +239,8 @@ class _Referent:
             return token.low.replace(noun_of(token), noun)
         if token not in self.sure:
             # Other doubtful pronouns would only tell the model what to repeat.
-            return "..." if PRONOUNS[token.low] == self.gender else token.text
+            is_doubtful = PRONOUNS[token.low] == self.gender and token.start > self.partner.start
+            return "..." if is_doubtful else token.text
         if not flip:
             return token.text
         is_object = token.low == "her" and _object_or_possessive(token) == ("them",)
