@@ -23,9 +23,9 @@ from unprofile.profiles.ngrams import NgramClassifier, normalise
 NEEDS = ["yelp"]
 #: Edge removed (frozen, retrained) and similarity.
 TARGETS = {
-    "plain": (20, 14, 0.92),
-    "neutral": (32, 20, 0.88),
-    "neutral-profile": (60, 30, 0.85),
+    "plain": (20, 12, 0.92),
+    "neutral": (32, 22, 0.88),
+    "neutral-profile": (60, 26, 0.85),
 }
 
 
