@@ -13,8 +13,9 @@ import pytest
 
 from unprofile import InputError, Options, Rewriter, __version__, fit, rewrite
 from unprofile.audit import audit, score_sheets
+from unprofile.baselines.trained.baseline import find_baseline
 from unprofile.baselines.trained.sentences import read_sentences, tokenise
-from unprofile.baselines.trained.sizes import SIZES, Sizes
+from unprofile.baselines.trained.sizes import Sizes
 from unprofile.compare import compare
 from unprofile.models.embeddings import Embedder
 from unprofile.models.judges import GrammarJudge
@@ -115,12 +116,14 @@ def test_a_trained_baseline(method):
 
 def test_the_presets_that_a_training_checkpoint_is_tied_to():
     for name, presets in RESULTS["baselines"]["presets"].items():
-        assert list(SIZES[name][:2]) == [Sizes(**sizes) for sizes in json.loads(presets)]
+        assert list(find_baseline(name).presets) == [
+            Sizes(**sizes) for sizes in json.loads(presets)
+        ]
 
 
 def test_a_training_checkpoint(monkeypatch):
-    small = replace(SIZES["unmt"][0], **RESULTS["baselines"]["small"])
-    monkeypatch.setitem(SIZES, "unmt", (small, small))
+    small = replace(find_baseline("unmt").presets[0], **RESULTS["baselines"]["small"])
+    monkeypatch.setattr(find_baseline("unmt"), "presets", (small, small))
     steps = []
     settings = {"method": "unmt", "seed": 1, "progress": lambda _, done, total: steps.append(done)}
     fit("posts.csv", "side", output="resumed", resume=True, **settings)
