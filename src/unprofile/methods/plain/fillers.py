@@ -116,6 +116,9 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
             return None if ends_aside or hangs else ""
         if after.text == "," or after.text in DASHES:
             return "" if after.next.kind is Kind.WORD and after.next.low != "not" else None
+        if phrases[-1].split()[0] not in _PHRASES:
+            # "Yay for holidays" and "Lol is not a word" need it.
+            return None if after.low in PREPOSITIONS | LINKING_VERBS | {"and", "or"} else ""
         may_open = not ends_aside or phrases[-1] in _OPENERS
         is_statement = opens_statement(after) or after.low in DETERMINERS - {"no", "a", "an"}
         is_reply = not ends_aside and after.low in words("yes no thanks thank okay so what how")
