@@ -1,0 +1,102 @@
+"""The word lists in data/, and a way to look up their phrases in a text.
+
+A list has `[headings]`, each followed by entries with commas between them.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from unprofile.facts.analysis import Analysis
+
+
+class Entry(NamedTuple):
+    """A listed phrase in a text: its words `first:stop`, and the heading that it stands under."""
+
+    first: int
+    stop: int
+    phrase: str
+    heading: str
+
+
+class Lexicon:
+    def __init__(self, *lists: Mapping[str, Iterable[str]]) -> None:
+        """Where a phrase is listed twice, the last heading holds."""
+        self.headings: dict[str, str] = {}
+        for sections in lists:
+            for heading, phrases in sections.items():
+                self.headings.update(dict.fromkeys(phrases, heading))
+        self._openings = {
+            phrase.rsplit(" ", cut)[0]
+            for phrase in self.headings
+            if " " in phrase
+            for cut in range(1, phrase.count(" ") + 1)
+        }
+
+    def __contains__(self, phrase: str) -> bool:
+        return phrase in self.headings
+
+    def find(self, analysis: Analysis) -> Iterator[Entry]:
+        """The longest phrase at each place, without overlaps."""
+        words, headings, openings = analysis.words, self.headings, self._openings
+        reached = 0
+        for first in [i for i, word in enumerate(words) if word in headings or word in openings]:
+            if first < reached:
+                continue
+            phrase, stop, longest = words[first], first + 1, None
+            while True:
+                if phrase in headings:
+                    longest = Entry(first, stop, phrase, headings[phrase])
+                if phrase not in openings or stop == len(words):
+                    break
+                phrase, stop = f"{phrase} {words[stop]}", stop + 1
+            if longest:
+                reached = longest.stop
+                yield longest
+
+
+def key_of(phrase: str) -> str:
+    """The phrase as lists hold it: the words of its analysis, with spaces between them."""
+    return " ".join(Analysis(phrase).words)
+
+
+@cache
+def read_list(name: str) -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {}
+    for line in (files(__package__) / "data" / f"{name}.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            entries = sections.setdefault(line[1:-1], [])
+        elif line and not line.startswith("#"):
+            entries += line.removesuffix(",").split(", ")
+    if name.startswith("derived/"):
+        return sections
+    return {
+        heading: [entry if entry.isalpha() else key_of(entry) for entry in entries]
+        for heading, entries in sections.items()
+    }
+
+
+@cache
+def lexicon(*names: str) -> Lexicon:
+    return Lexicon(*map(read_list, names))
+
+
+@cache
+def word_set(name: str, *headings: str) -> frozenset[str]:
+    return frozenset(entry for heading in headings for entry in read_list(name)[heading])
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether it is a word of the language, which a name, a brand or a misspelling is not."""
+    return word in word_set("derived/words", "ordinary")
+
+
+def is_food(word: str) -> bool:
+    foods = word_set("derived/words", "food")
+    return word in foods or word.removesuffix("s") in foods
+
+
+def is_function_word(word: str) -> bool:
+    """Whether it cannot be part of a name or a title: "the", "because", "lol" or a comma."""
+    return not word[:1].isalnum() or word in word_set("everyday", "function", "chat")

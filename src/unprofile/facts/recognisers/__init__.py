@@ -1,0 +1,1 @@
+"""Each recogniser reads one `Analysis` and yields facts. They may overlap; the finder chooses."""

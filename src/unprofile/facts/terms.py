@@ -1,0 +1,79 @@
+"""The user's own words: those to always mask, and those to never touch."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from unprofile.errors import InputError
+from unprofile.facts.analysis import Analysis
+from unprofile.facts.lists import Lexicon, key_of
+from unprofile.options import FACT_KINDS
+from unprofile.result import Fact
+from unprofile.text.spans import Span
+
+#: The kind of a term that was given none.
+TERM = "term"
+MAX_TERMS_BYTES = 20_000_000
+MAX_TERM_WORDS = 30
+_KEEP = "keep"
+_FORMAT = "Write one term a line, after `keep:` to leave it alone or a kind such as `name:`."
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Terms match whole words, whatever their case, accents, spaces and hyphens."""
+
+    masked: Lexicon = field(default_factory=Lexicon)
+    kept: Lexicon = field(default_factory=Lexicon)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Terms":
+        kinds: dict[str, str] = {}
+        for number, line in enumerate(_read_lines(Path(path)), 1):
+            if not line.strip() or line.startswith("# "):
+                continue
+            kind, term = _split(line)
+            key, where = key_of(term), f"Line {number:,} of {path}"
+            if not any(map(str.isalnum, key)):
+                raise InputError(f"{where} holds no word.", _FORMAT)
+            if key.count(" ") >= MAX_TERM_WORDS:
+                raise InputError(f"{where} has more than {MAX_TERM_WORDS} words.", _FORMAT)
+            if (kinds.setdefault(key, kind) == _KEEP) != (kind == _KEEP):
+                raise InputError(f"{where} has a term that is both masked and kept.", "Choose one.")
+        if not kinds:
+            raise InputError(f"{path} lists no terms.", _FORMAT)
+        sections: dict[str, list[str]] = {}
+        for key, kind in kinds.items():
+            sections.setdefault(kind, []).append(key)
+        kept = sections.pop(_KEEP, [])
+        return cls(Lexicon(sections), Lexicon({_KEEP: kept}))
+
+    def find_masked(self, analysis: Analysis) -> list[Fact]:
+        entries = self.masked.find(analysis) if self.masked.headings else ()
+        return [analysis.fact(first, stop, kind, TERM) for first, stop, _, kind in entries]
+
+    def find_kept(self, analysis: Analysis) -> list[Span]:
+        entries = self.kept.find(analysis) if self.kept.headings else ()
+        return [Span(analysis.starts[e.first], analysis.ends[e.stop - 1], _KEEP) for e in entries]
+
+
+def _split(line: str) -> tuple[str, str]:
+    prefix, colon, term = line.partition(":")
+    kind = prefix.strip().lower().replace("organization", "organisation")
+    if colon and kind in (_KEEP, "mask", *FACT_KINDS):
+        return TERM if kind == "mask" else kind, term
+    return TERM, line
+
+
+def _read_lines(path: Path) -> list[str]:
+    try:
+        if path.stat().st_size > MAX_TERMS_BYTES:
+            raise InputError(
+                f"{path} is larger than {MAX_TERMS_BYTES:,} bytes.", "List fewer terms."
+            )
+        text = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}.", "Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+    return text.splitlines()
