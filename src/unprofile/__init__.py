@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from unprofile.errors import InputError, ModelError, UnprofileError
 from unprofile.options import Options
-from unprofile.result import Rewrite, Status
+from unprofile.result import Fact, Rewrite, Status
 from unprofile.rewriter import Rewriter, rewrite
 from unprofile.text.edits import Edit
 
@@ -15,6 +15,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Edit",
+    "Fact",
     "InputError",
     "ModelError",
     "Options",

@@ -12,7 +12,15 @@ DEFAULT_METHOD = "neutral"
 STRENGTHS = ("light", "standard", "strong")
 FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
 MASKED_BY_DEFAULT = ("email", "handle", "phone")
-MASKABLE = (*MASKED_BY_DEFAULT, "url", "name")
+FACT_KINDS = (
+    *(*MASKED_BY_DEFAULT, "url", "name", "id", "place", "organisation", "date"),
+    *("age", "gender", "family", "job", "health", "identity", "money"),
+)
+EVERY_KIND = "all"
+MASKABLE = (*FACT_KINDS, EVERY_KIND)
+#: To mask one of these, the name model is loaded.
+MODEL_KINDS = frozenset(["name", "place", "organisation"])
+MASK_STYLES = ("label", "numbered", "general")
 
 #: Several names, as a sequence or with commas between them.
 Names = str | Iterable[str]
@@ -61,9 +69,18 @@ class Options:
         None, "DIR", "A profile made by `unprofile fit`.", Path, control=("Profile", "menu")
     )
     mask: Names = _option(
-        (), "KIND", "Also mask these.", Names, MASKABLE, control=("Also mask", "ticks")
+        (), "KIND[,KIND]", "Also mask these.", Names, MASKABLE, control=("Also mask", "ticks")
     )
-    keep: Names = _option((), "KIND", "Don't mask these.", Names, MASKABLE, api=True)
+    keep: Names = _option((), "KIND", "Don't mask these.", Names, FACT_KINDS, api=True)
+    mask_as: str = _option(
+        "label", "STYLE", "Write [name], [name 1], or vaguer words.", str, MASK_STYLES, api=True
+    )
+    terms: PathName | None = _option(
+        None, "FILE", "Your own words to mask, one a line; after `keep:`, to leave alone.", Path
+    )
+    find_names: bool = _option(
+        False, "", "Use the name model to list names that are not masked. Slower.", bool
+    )
     #: It lets its holder test guessed originals.
     seed: int | None = _option(
         None, "N", "Makes the rewrite repeatable. Keep it secret.", int, api=True, secret=True
@@ -97,7 +114,12 @@ class Options:
 
     @property
     def masked_kinds(self) -> frozenset[str]:
-        return frozenset([*MASKED_BY_DEFAULT, *self.mask]) - frozenset(self.keep)
+        asked = FACT_KINDS if EVERY_KIND in self.mask else self.mask
+        return frozenset([*MASKED_BY_DEFAULT, *asked]) - frozenset(self.keep)
+
+    @property
+    def uses_name_model(self) -> bool:
+        return self.find_names or not MODEL_KINDS.isdisjoint(self.masked_kinds)
 
 
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}

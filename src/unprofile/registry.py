@@ -105,6 +105,13 @@ METHODS = {
         hint="Evens out spelling and style by fixed rules.",
         batch_texts=1000,
     ),
+    "none": Entry(
+        "unprofile.methods.none",
+        "only mask",
+        title="Masks only",
+        hint="Changes no wording.",
+        batch_texts=1000,
+    ),
     "backtranslate": Entry(
         "unprofile.methods.backtranslate",
         "Adelani et al.: to a pivot language and back",

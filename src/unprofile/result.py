@@ -11,7 +11,7 @@ class Status(StrEnum):
     REWRITTEN = "rewritten"
     #: A check rejected every candidate for some sentence; `reason` says which.
     FALLBACK = "fallback"
-    #: The method found nothing to change, so the text leaks what it did before.
+    #: Nothing changed but case or spacing, so the text leaks what it did before.
     UNCHANGED = "unchanged"
     #: No method ran: the text is empty, has no letters or is not English.
     SKIPPED = "skipped"
@@ -38,6 +38,19 @@ class Fallback:
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    """Something that a text states, in its code points `start:end`."""
+
+    start: int
+    end: int
+    text: str
+    #: One of the kinds that can be masked, such as "place", or "term".
+    kind: str
+    #: What is known of it within its kind, such as "city". It may change between versions.
+    detail: str = field(default="", compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Rewrite:
     """One text's outcome. Applying `edits` to the original gives `text`."""
 
@@ -48,6 +61,10 @@ class Rewrite:
     edits: tuple[Edit, ...] = ()
     #: Where a text with the status `fallback` fell back. Empty means all of it.
     fallbacks: tuple[Fallback, ...] = field(default=(), compare=False, repr=False)
+    #: The facts that `text` still states, also in vaguer words such as "my partner".
+    remains: tuple[Fact, ...] = ()
+    #: The edits of the original that were made before any method ran.
+    masking: tuple[Edit, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def from_edits(cls, original: str, edits: Sequence[Edit]) -> "Rewrite":

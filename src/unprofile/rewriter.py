@@ -1,4 +1,4 @@
-"""The public entry: mask identifiers, set aside what no method can handle, run the chain."""
+"""The public entry: mask, set aside what no method can handle, run the chain, list what is left."""
 
 import copy
 import hashlib
@@ -9,18 +9,22 @@ from typing import Any, overload
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.masking import Masker
+from unprofile.facts.shield import is_intact, uncover
 from unprofile.methods.base import Row
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.registry import build_method, find_method
 from unprofile.result import Rewrite, Status
-from unprofile.text.edits import compose_edits
+from unprofile.text.edits import Edit, compose_edits
 from unprofile.text.language import is_clearly_foreign
+from unprofile.text.normal_form import normalise
 from unprofile.text.repair import repairs
 from unprofile.text.spans import has_prose
 
 MAX_TEXT_LENGTH = 5_000_000
 NOT_ENGLISH = "not English"
+ONLY_CASE = "only case or spacing changed"
+DAMAGED_MASK = "the method damaged a mask or a kept term"
 # What R, pandas, SQL, spreadsheets and people write where there is no answer.
 _MISSING_MARKS = frozenset(
     ["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "nil", "none"]
@@ -38,7 +42,7 @@ class Rewriter:
         self.options = replace(options or Options(), **settings)
         self._entries = [find_method(name) for name in self.options.method]
         self._methods = [build_method(name, self.options) for name in self.options.method]
-        self._masker = Masker(self.options.masked_kinds)
+        self._masker = Masker(self.options)
         self._secret = _secret_from(self.options.seed)
         self._warned_of_labels = False
 
@@ -60,19 +64,24 @@ class Rewriter:
         authors: Iterable[object] | None = None,
         labels: Iterable[object] | None = None,
         task_labels: Iterable[object] | None = None,
+        documents: Iterable[object] | None = None,
     ) -> list[Rewrite]:
-        """One result a text, in order. Missing values (None, NaN) count as empty texts."""
+        """One result a text, in order. Missing values (None, NaN) count as empty texts.
+
+        Texts with the same value in `documents` share their names and their masks' numbers.
+        """
         if isinstance(texts, str) or hasattr(texts, "columns"):
             raise InputError("Pass a list of texts or one column, such as frame['text'].")
         originals = [_as_text(value, number) for number, value in enumerate(texts, 1)]
         author_of = _aligned(authors, len(originals), "authors")
         label_of = _aligned(labels, len(originals), "labels")
         task_of = _aligned(task_labels, len(originals), "task labels")
+        document_of = _aligned(documents, len(originals), "documents")
         if labels is not None:
             self._admit_labels()
 
         repaired = [Rewrite.from_edits(text, repairs(text)) for text in originals]
-        results = self._masker.mask([result.text for result in repaired])
+        results = self._masker.mask([result.text for result in repaired], document_of)
         active = []
         for index, result in enumerate(results):
             if repaired[index].edits:
@@ -81,6 +90,11 @@ class Rewriter:
                 results[index] = skipped
             else:
                 active.append(index)
+        masked = list(results)
+        covers = {index: self._masker.cover_kept_terms(masked[index].text) for index in active}
+        covers = {index: edits for index, edits in covers.items() if edits}
+        for index, edits in covers.items():
+            results[index] = _edited(originals[index], results[index], edits)
         for step, (entry, method) in enumerate(zip(self._entries, self._methods, strict=True)):
             rows = [
                 Row(
@@ -94,8 +108,31 @@ class Rewriter:
                 for i in active
             ]
             for index, outcome in zip(active, method.rewrite(rows) if rows else [], strict=True):
+                if not is_intact(results[index].text, outcome.text):
+                    outcome = Rewrite(results[index].text, Status.FALLBACK, DAMAGED_MASK)
                 results[index] = _chain(originals[index], results[index], outcome)
-        return results
+        for index, edits in covers.items():
+            restoring = uncover(results[index].text, edits)
+            results[index] = _edited(originals[index], results[index], restoring)
+        return self._finish(originals, masked, results)
+
+    def _finish(
+        self, originals: Sequence[str], masked: Sequence[Rewrite], results: Sequence[Rewrite]
+    ) -> list[Rewrite]:
+        """Hide any fact that a method brought to light, and list those that are left."""
+        finished = []
+        found = self._masker.remains([result.text for result in results])
+        for original, before, result, remains in zip(
+            originals, masked, results, found, strict=True
+        ):
+            if result.text != before.text:
+                if edits := self._masker.mask_again(before.text, result.text, remains):
+                    result = _edited(original, result, edits)
+                    (remains,) = self._masker.remains([result.text])
+            if result.status is Status.REWRITTEN and normalise(original) == normalise(result.text):
+                result = replace(result, status=Status.UNCHANGED, reason=ONLY_CASE)
+            finished.append(replace(result, remains=tuple(remains), masking=before.edits))
+        return finished
 
     def _draw(self, purpose: str, value: str) -> int:
         message = f"{purpose}\0{value}".encode(errors="surrogatepass")
@@ -148,6 +185,10 @@ def _chain(original: str, earlier: Rewrite, later: Rewrite) -> Rewrite:
     if later.text == original:
         return Rewrite(original, Status.UNCHANGED, later.reason or "nothing to change")
     return Rewrite(later.text, Status.REWRITTEN, "", edits)
+
+
+def _edited(original: str, earlier: Rewrite, edits: Sequence[Edit]) -> Rewrite:
+    return _chain(original, earlier, Rewrite.from_edits(earlier.text, edits))
 
 
 def _is_missing(value: object) -> bool:

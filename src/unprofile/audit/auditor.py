@@ -17,10 +17,10 @@ from unprofile.audit.pairs import Pairs
 from unprofile.audit.report import Report, sentences
 from unprofile.audit.results import FORMAT, Attribute, Remaining, Results, Task, Verdict
 from unprofile.errors import InputError, Phrase, Setting
-from unprofile.facts.tells import find_tells
+from unprofile.facts.finder import Finder
 from unprofile.notices import logger
 from unprofile.tables.table import TableLike, as_table
-from unprofile.text.spans import Span, find_identifiers
+from unprofile.text.spans import IDENTIFIER_KINDS, find_identifiers
 
 _AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "speaker")
 
@@ -107,10 +107,7 @@ def audit(
         task=utility,
         cost=cost | {"p_mean": measure_p_mean(worst, utility, cost)},
         most_damaged_rows=pairs.first_distinct(damaged),
-        remaining={
-            "identifiers": _count(pairs, find_identifiers),
-            "tells": _count(pairs, find_tells),
-        },
+        remaining=_remaining(pairs),
         notes=[note for trial in [*trials, task_trial] if trial for note in trial.notes],
     )
     results.warnings += sentences.warnings(results)
@@ -144,8 +141,17 @@ def _attack(
     return attributes, measure_task(task, guesses[-1]) if task else None
 
 
-def _count(pairs: Pairs, find: Callable[[str], list[Span]]) -> Remaining:
-    found = {text: [span.kind for span in find(text)] for text in {*pairs.before, *pairs.after}}
+def _remaining(pairs: Pairs) -> dict[str, Remaining]:
+    texts = list({*pairs.before, *pairs.after})
+    identifiers = {text: [span.kind for span in find_identifiers(text)] for text in texts}
+    tells = {
+        text: [fact.kind for fact in facts if fact.kind not in IDENTIFIER_KINDS]
+        for text, facts in zip(texts, Finder().find(texts), strict=True)
+    }
+    return {"identifiers": _count(pairs, identifiers), "tells": _count(pairs, tells)}
+
+
+def _count(pairs: Pairs, found: dict[str, list[str]]) -> Remaining:
     old, new = (Counter(k for t in side for k in found[t]) for side in (pairs.before, pairs.after))
     return Remaining(
         kinds={kind: {"original": old[kind], "rewritten": new[kind]} for kind in sorted(old | new)},

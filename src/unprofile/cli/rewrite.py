@@ -22,8 +22,11 @@ TEXT_FLAGS = {
         list[str], "NAME", "A text column, or a path such as a.body. Repeatable.", "--column", "-c"
     ),
     "flag": flag(
-        list[str], "WHY", "What flags a row: fallback, unchanged, not-english, identifier (all)."
+        list[str],
+        "WHY",
+        "What flags a row: fallback, unchanged, not-english, identifier, fact. Default: all.",
     ),
+    "review_all": switch("--review-all", "Put every row on the review sheet, flagged or not."),
 }
 SHEET_FLAGS = {
     "sheet": flag(str, "NAME", "The workbook's sheet. Default: the one with text."),
@@ -70,7 +73,7 @@ def rewrite_command(
 ) -> None:
     """Rewrite a text, a file or a folder."""
     from unprofile.cli.progress import row_progress
-    from unprofile.cli.rewrite_display import DiffView, print_summary
+    from unprofile.cli.rewrite_display import DiffView, print_facts, print_summary
     from unprofile.run import rewrite_file
 
     options, reading = take_options(keywords), take_reading(keywords)
@@ -80,6 +83,9 @@ def rewrite_command(
     if diff or (diff is None and sys.stderr.isatty()):
         view = DiffView(show_all=bool(diff) or text is not None, numbered=text is None)
         keywords["on_change"] = view.add
+    facts: list[tuple[str, str]] = []
+    if text is not None:
+        keywords["on_fact"] = lambda _, kind, words: facts.append((kind, words))
     # A bar and rows written to one terminal would draw over each other.
     has_room = (output is not None or not sys.stdout.isatty()) and not diff and text is None
     try:
@@ -95,8 +101,9 @@ def rewrite_command(
         raise typer.Exit(1) from None
     if view:
         view.finish()
+    print_facts(facts, options)
     flagged, review = keywords.get("flagged", "keep"), keywords.get("review")
-    print_summary(summary, flagged, review, is_table=isinstance(source, Path))
+    print_summary(summary, flagged, review, isinstance(source, Path), names_facts=bool(facts))
 
 
 def take_options(keywords: dict[str, Any]) -> Options:

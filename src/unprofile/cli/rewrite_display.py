@@ -2,7 +2,9 @@
 
 import re
 import sys
+from collections.abc import Sequence
 
+from unprofile.options import Options
 from unprofile.run import Summary
 from unprofile.run.flags import FLAGS
 from unprofile.text.edits import diff_edits
@@ -11,6 +13,10 @@ from unprofile.text.edits import diff_edits
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PREVIEWED_TEXTS = 5
 _PREVIEWED_CHARACTERS = 2000
+_NO_NAME_MODEL = (
+    "Names were not looked for, beyond common ones. --find-names lists them, and --mask name "
+    "hides them."
+)
 _FATES = {"blank": "Blanked", "drop": "Dropped"}
 
 
@@ -58,7 +64,24 @@ class DiffView:
         self._console.print(line.append(_printable(before[position:])))
 
 
-def print_summary(summary: Summary, flagged: str, review: object, is_table: bool) -> None:
+def print_facts(facts: Sequence[tuple[str, str]], options: Options) -> None:
+    """Each fact that is left, by kind and words, with the option that hides it."""
+    lines = []
+    for kind, words in dict.fromkeys(facts):
+        if kind in options.keep:
+            remedy = f"leave out --keep {kind}"
+        elif kind in options.masked_kinds:
+            remedy = "--mask-as label" if options.mask_as == "general" else "--terms FILE"
+        else:
+            remedy = f"--mask {kind}"
+        lines.append(f'  {kind}: "{_printable(" ".join(words.split()))}" ({remedy})')
+    if lines:
+        print("Still stated, and how to hide it:", *lines, sep="\n", file=sys.stderr)
+
+
+def print_summary(
+    summary: Summary, flagged: str, review: object, is_table: bool, names_facts: bool
+) -> None:
     where = (
         f" (column {', '.join(map(repr, summary.columns))})" if is_table and summary.columns else ""
     )
@@ -77,6 +100,12 @@ def print_summary(summary: Summary, flagged: str, review: object, is_table: bool
         else:
             advice = " Use --review FILE to correct them, or --flagged blank." if is_table else ""
             lines.append(f"{count} may leak as before ({why}).{'' if review else advice}")
+    if summary.facts and not names_facts:
+        kinds = sorted(summary.facts.items(), key=lambda count: (-count[1], count[0]))
+        counts = ", ".join(f"{kind} {count:,}" for kind, count in kinds)
+        lines.append(f"Rows by stated fact: {counts}. To hide them, use --mask KIND or --mask all.")
+    if not summary.used_name_model:
+        lines.append(_NO_NAME_MODEL)
     if review:
         lines.append(f"The review sheet {review} holds original text. Keep it private.")
     print("\n".join(lines), file=sys.stderr)

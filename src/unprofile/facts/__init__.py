@@ -1,1 +1,1 @@
-"""Find what a text states about its author, and mask it."""
+"""Find what a text states about its author, and mask or generalise it."""

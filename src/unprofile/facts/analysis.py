@@ -10,17 +10,33 @@ from unprofile.text.identifiers import MASK
 
 # Hyphens are left out, so that "part-time" and "part time" read alike.
 _WORD = re.compile(
-    rf"{MASK}|(?<=\w)\ ?'\ ?(?:s|m|re|ve|d|ll|t)\b|[^\W_]+(?:'[^\W\d_]{{3,}})?"
+    rf"{MASK}|(?<=\w) ?' ?(?:s|m|re|ve|d|ll|t)\b|[^\W_]+(?:'[^\W\d_]{{3,}})?"
     r"|(?<!\w)-|-(?!\w)|[^\s_-]|\n"
 )
 _HASHTAG_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|.")
 _STOPS = frozenset(".!?\n…;")
 _TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "no", "rev"])
 _SPELT_OUT = {
-    **{"im": "i am", "ive": "i have", "hes": "he is", "shes": "she is", "theyre": "they are"},
-    **{"'m": "am", "'re": "are", "'ve": "have", "'t": "not", "'ll": "will", "&": "and"},
-    **{"dont": "do not", "didnt": "did not", "isnt": "is not", "wasnt": "was not", "n": "and"},
-    **{"havent": "have not", "doesnt": "does not", "whos": "who is", "weve": "we have"},
+    "im": "i am",
+    "ive": "i have",
+    "hes": "he is",
+    "shes": "she is",
+    "theyre": "they are",
+    "'m": "am",
+    "'re": "are",
+    "'ve": "have",
+    "'t": "not",
+    "'ll": "will",
+    "&": "and",
+    "dont": "do not",
+    "didnt": "did not",
+    "isnt": "is not",
+    "wasnt": "was not",
+    "n": "and",
+    "havent": "have not",
+    "doesnt": "does not",
+    "whos": "who is",
+    "weve": "we have",
 }
 _CONTEXT_WORDS = 14
 

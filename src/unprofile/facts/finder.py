@@ -1,12 +1,14 @@
 """The one finder of stated facts, for rewriting, review, the audit and the editor."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import is_function_word
-from unprofile.facts.mentions import find_other_mentions
+from unprofile.facts.mentions import Mentions
 from unprofile.facts.recognisers.ages import find_ages
 from unprofile.facts.recognisers.dates import find_dates
 from unprofile.facts.recognisers.entities import find_entities
@@ -21,15 +23,14 @@ from unprofile.facts.recognisers.organisations import find_organisations
 from unprofile.facts.recognisers.people import find_people
 from unprofile.facts.recognisers.places import find_places
 from unprofile.facts.terms import TERM, Terms
-from unprofile.options import FACT_KINDS
+from unprofile.options import FACT_KINDS, MODEL_KINDS
 from unprofile.result import Fact
-from unprofile.text.spans import IDENTIFIER_KINDS, Span, find_identifiers, find_markup
+from unprofile.text.identifiers import IDENTIFIER_KINDS, Span, find_identifiers, outermost
+from unprofile.text.spans import find_markup
 
 if TYPE_CHECKING:
     from unprofile.models.names import NameFinder
 
-#: The kinds of which the name model finds more than the rules do.
-MODEL_KINDS = frozenset(["name", "place", "organisation"])
 # Of two facts that overlap the longer holds, and at equal length the one found first.
 _RECOGNISERS = (
     *(
@@ -46,6 +47,8 @@ _RECOGNISERS = (
 )
 # These can hold a fact of another kind: "Leeds Infirmary", or an address in a link.
 _CONTAINERS = ("organisation", "url")
+# Analyses are larger than their texts, so only so much is analysed at a time.
+_BATCH_CHARACTERS = 200_000
 
 
 class Finder:
@@ -61,23 +64,57 @@ class Finder:
 
         return cls(NameFinder.load(), terms)
 
-    def find(self, texts: Sequence[str], kinds: Collection[str] = FACT_KINDS) -> list[list[Fact]]:
-        """Each text's facts of these kinds and the user's terms, sorted and disjoint."""
-        return self.find_in([Analysis(text) for text in texts], kinds)
-
-    def find_in(
-        self, analyses: Sequence[Analysis], kinds: Collection[str] = FACT_KINDS
+    def find(
+        self,
+        texts: Sequence[str],
+        kinds: Collection[str] = FACT_KINDS,
+        documents: Sequence[str | None] | None = None,
     ) -> list[list[Fact]]:
-        if set(kinds) <= set(IDENTIFIER_KINDS):
-            return [self._choose(analysis, _identifiers(analysis), kinds) for analysis in analyses]
+        """Each text's facts of these kinds and the user's terms, sorted and disjoint.
+
+        A name that is found in one text of a document is looked for in its others.
+        """
+        only_identifiers = set(kinds) <= set(IDENTIFIER_KINDS)
+        if only_identifiers and not (self._terms.masked.headings or self._terms.kept.headings):
+            return [_find_only_identifiers(text, kinds) for text in texts]
+        found: list[list[Fact]] = []
+        for batch in _batches(texts):
+            analyses = [Analysis(text) for text in batch]
+            candidates = map(_identifiers, analyses) if only_identifiers else self._all(analyses)
+            found += map(partial(self._choose, kinds=kinds), analyses, candidates)
+        if "name" in kinds and documents:
+            self._share_names(texts, found, documents)
+        return found
+
+    def _all(self, analyses: Sequence[Analysis]) -> list[list[Fact]]:
         ruled = [_by_rule(analysis) for analysis in analyses]
         if self._name_model:
             explained = [_marked(not_prose, facts) for facts, not_prose in ruled]
             entities = find_entities(self._name_model, analyses, explained)
             for (facts, not_prose), more in zip(ruled, entities, strict=True):
                 facts += [fact for fact in more if not any(not_prose[fact.start : fact.end])]
-        pairs = zip(analyses, ruled, strict=True)
-        return [self._choose(analysis, facts, kinds) for analysis, (facts, _) in pairs]
+        return [facts for facts, _ in ruled]
+
+    def _share_names(
+        self, texts: Sequence[str], found: list[list[Fact]], documents: Sequence[str | None]
+    ) -> None:
+        names: dict[str, Mentions] = defaultdict(Mentions)
+        passages = [
+            (Analysis(text), facts, names[document])
+            for text, facts, document in zip(texts, found, documents, strict=True)
+            if document is not None
+        ]
+        for analysis, facts, mentions in passages:
+            mentions.add(analysis, [fact for fact in facts if fact.kind == "name"])
+        for analysis, facts, mentions in passages:
+            if more := list(mentions.find(analysis)):
+                spared: list[Fact | Span] = [
+                    *facts,
+                    *self._terms.find_kept(analysis),
+                    *_addresses(analysis.text),
+                ]
+                facts += _claim(analysis, _marked(bytearray(len(analysis.text)), spared), more)
+                facts.sort(key=lambda fact: fact.start)
 
     def _choose(self, analysis: Analysis, found: list[Fact], kinds: Collection[str]) -> list[Fact]:
         terms, kept = self._terms.find_masked(analysis), self._terms.find_kept(analysis)
@@ -99,8 +136,30 @@ class Finder:
         taken = _marked(in_kept, chosen)
         chosen += _claim(analysis, taken, others)
         chosen = [fact for fact in chosen if fact.kind in kinds or fact.detail == TERM]
-        chosen += _claim(analysis, taken, find_other_mentions(analysis, chosen))
+        mentions = Mentions()
+        mentions.add(analysis, chosen)
+        chosen += _claim(analysis, taken, mentions.find(analysis))
         return sorted(chosen, key=lambda fact: fact.start)
+
+
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    first = size = 0
+    for stop, text in enumerate(texts, 1):
+        size += len(text)
+        if size >= _BATCH_CHARACTERS or stop == len(texts):
+            yield texts[first:stop]
+            first, size = stop, 0
+
+
+def _find_only_identifiers(text: str, kinds: Collection[str]) -> list[Fact]:
+    """What the default masks takes no analysis and no word list."""
+    spans = outermost([span for span in find_identifiers(text) if span.kind in kinds])
+    return [Fact(start, end, text[start:end], kind) for start, end, kind in spans]
+
+
+def _addresses(text: str) -> list[Span]:
+    """E-mail addresses and the like are masked whole or not at all."""
+    return [span for span in find_identifiers(text) if span.kind != "url"]
 
 
 def _identifiers(analysis: Analysis) -> list[Fact]:

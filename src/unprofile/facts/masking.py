@@ -1,62 +1,67 @@
 """Hide facts before any method runs, and list those that are left after the last one."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.finder import MODEL_KINDS, Finder
+from unprofile.facts.finder import Finder
 from unprofile.facts.general import generalise
 from unprofile.facts.numbering import Numbering
+from unprofile.facts.shield import cover
 from unprofile.facts.terms import TERM, Terms
-from unprofile.result import Fact
+from unprofile.options import MODEL_KINDS, Options
+from unprofile.result import Fact, Rewrite
 from unprofile.text.edits import Edit
 
 
 class Masker:
-    def __init__(
-        self,
-        kinds: Collection[str],
-        style: str = "label",
-        terms: Terms | None = None,
-        find_names: bool = False,
-    ) -> None:
-        """The name model is loaded if a kind needs it, or for `find_names` among what remains."""
-        self._kinds, self._style = frozenset(kinds), style
-        by_rule = Finder(terms=terms)
-        masks_names = not MODEL_KINDS.isdisjoint(kinds)
-        self.finds_names = masks_names or find_names
-        thorough = Finder.with_name_model(terms) if self.finds_names else by_rule
-        self._first_finder = thorough if masks_names else by_rule
-        # What the model finds is gone by then, if all of it is masked.
+    def __init__(self, options: Options) -> None:
+        self._kinds, self._style = options.masked_kinds, options.mask_as
+        self._terms = Terms() if options.terms is None else Terms.read(options.terms)
+        by_rule = Finder(terms=self._terms)
+        thorough = Finder.with_name_model(self._terms) if options.uses_name_model else by_rule
+        self._first_finder = by_rule if self._kinds.isdisjoint(MODEL_KINDS) else thorough
+        # The model has nothing more to find once all of its kinds are masked.
         self._last_finder = by_rule if self._kinds >= MODEL_KINDS else thorough
 
-    def mask(self, texts: Sequence[str], numberings: Sequence[Numbering]) -> list[list[Edit]]:
-        """Each text's edits. Passages of one document share a numbering."""
-        analyses = [Analysis(text) for text in texts]
-        found = self._first_finder.find_in(analyses, self._kinds)
-        return [self._hide(*each) for each in zip(analyses, found, numberings, strict=True)]
+    def mask(
+        self, texts: Sequence[str], documents: Sequence[str | None] | None = None
+    ) -> list[Rewrite]:
+        """Texts of one document share their names and their numbers."""
+        documents = documents or [None] * len(texts)
+        shared: dict[str, Numbering] = defaultdict(Numbering)
+        results = []
+        found = self._first_finder.find(texts, self._kinds, documents)
+        for text, facts, document in zip(texts, found, documents, strict=True):
+            numbering = None
+            if self._style == "numbered":
+                numbering = Numbering() if document is None else shared[document]
+                numbering.skip_those_in(text)
+            results.append(Rewrite.from_edits(text, self._hide(text, facts, numbering)))
+        return results
+
+    def cover_kept_terms(self, text: str) -> list[Edit]:
+        if not self._terms.kept.headings:
+            return []
+        return cover(text, self._terms.find_kept(Analysis(text)))
 
     def remains(self, texts: Sequence[str]) -> list[list[Fact]]:
         return self._last_finder.find(texts)
 
-    def mask_again(
-        self, masked: str, text: str, remains: Sequence[Fact], numbering: Numbering
-    ) -> list[Edit]:
+    def mask_again(self, masked: str, text: str, remains: Sequence[Fact]) -> list[Edit]:
         """Hide what came to light when methods made `text` out of `masked`."""
         facts = [fact for fact in remains if fact.kind in self._kinds or fact.detail == TERM]
-        if self._style == "general":
+        if self._style == "general" and facts:
             # The vaguer words are facts too, and have been made vague once.
             known = masked.casefold()
             facts = [fact for fact in facts if fact.text.casefold() not in known]
-        return self._hide(Analysis(text), facts, numbering) if facts else []
+        return self._hide(text, facts, None)
 
-    def _hide(self, analysis: Analysis, facts: Sequence[Fact], numbering: Numbering) -> list[Edit]:
-        if self._style == "general":
-            return generalise(analysis, facts)
+    def _hide(self, text: str, facts: Sequence[Fact], numbering: Numbering | None) -> list[Edit]:
+        if self._style == "general" and facts:
+            return generalise(Analysis(text), facts)
         edits = []
         for fact in facts:
-            number = (
-                f" {numbering.number(fact.kind, fact.text)}" if self._style == "numbered" else ""
-            )
-            mask = f"[{fact.kind}{number}]"
+            mask = numbering.mask(fact.kind, fact.text) if numbering else f"[{fact.kind}]"
             edits.append(Edit(fact.start, fact.end, fact.text, mask, f"masked {fact.kind}"))
         return edits

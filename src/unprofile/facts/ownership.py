@@ -27,31 +27,31 @@ HEDGE = (
     r"|very|recently|basically|literally|technically|officially|finally|once|always|originally"
     r"|so|quite|pretty|then|later|previously|mostly|mainly|proudly|happily|openly|since)"
 )
-HEDGES = rf"(?:{HEDGE}\ ){{0,2}}"
+HEDGES = rf"(?:{HEDGE} ){{0,2}}"
 _FRIENDS = (
     r"(?:friend|bestie|mate|roommate|flatmate|housemate|boss|colleague|family|\[family[^]]*])"
 )
 # In a record, the person that it is about stands where the author would.
 _SUBJECT_OF_RECORD = (
-    r"the\ (?:\w+\ )?(?:applicant|claimant|participant|respondent|interviewee|patient)s?"
+    r"the (?:\w+ )?(?:applicant|claimant|participant|respondent|interviewee|patient)s?"
 )
 _COPULA = (
-    rf"{HEDGES}(?:am|is|are|'s|was|were|(?:have|has|had|'s|'d)\ {HEDGES}(?:been|become)|became"
-    r"|used\ to\ be|being|will\ be|got|grew\ up|(?:am|is|was|were)\ (?:raised|born|brought\ up)"
-    r"|(?:am|is|are|'s|was)\ (?:training|studying)\ to\ (?:be|become)|feel\ like)"
+    rf"{HEDGES}(?:am|is|are|'s|was|were|(?:have|has|had|'s|'d) {HEDGES}(?:been|become)|became"
+    r"|used to be|being|will be|got|grew up|(?:am|is|was|were) (?:raised|born|brought up)"
+    r"|(?:am|is|are|'s|was) (?:training|studying) to (?:be|become)|feel like)"
 )
 _AUTHOR_IS = re.compile(
-    rf"(?:\b(?:i|we)\ {_COPULA}|\^\ (?:am|been|was|became|used\ to\ be|training\ to\ be)"
-    r"|(?:\^|,|\b(?:and|but|of|about|love|hate|like|enjoy|miss|from|with|me|since))\ being"
-    r"|(?:\^|[,:(—-]|\b(?:speaking|but|and|so|because|me|that|even|tbh|honestly|especially))\ as"
+    rf"(?:\b(?:i|we) {_COPULA}|\^ (?:am|been|was|became|used to be|training to be)"
+    r"|(?:\^|,|\b(?:and|but|of|about|love|hate|like|enjoy|miss|from|with|me|since)) being"
+    r"|(?:\^|[,:(—-]|\b(?:speaking|but|and|so|because|me|that|even|tbh|honestly|especially)) as"
     r"|\b(?:work\w{0,3}|job|career|life|years|time|role|experience|employed|trained|training"
     r"|qualified|qualifying|retired|started|hired|identify|out|living|served|shifts?)"
-    rf"\ (?:\w+\ ){{0,4}}?as|\b(?:becoming|us|fellow)|\bmy\ (?:job|occupation|profession)\ is"
-    r"|\^\ (?:job|occupation|profession|role|gender|sex|religion|nationality|ethnicity)\ :)\ $"
+    rf" (?:\w+ ){{0,4}}?as|\b(?:becoming|us|fellow)|\bmy (?:job|occupation|profession) is"
+    r"|\^ (?:job|occupation|profession|role|gender|sex|religion|nationality|ethnicity) :) $"
 )
-_IS = re.compile(rf"(?:,\ )?(?:who\ )?{_COPULA}\ $")
-_PARTNER_IS = re.compile(r"\b(?:married\ to|engaged\ to|dating)\ $")
-_FIRST_PERSON = re.compile(r"\b(?:i|me|my|myself|we|our|us|as\ (?:someone|a\ person))\b")
+_IS = re.compile(rf"(?:, )?(?:who )?{_COPULA} $")
+_PARTNER_IS = re.compile(r"\b(?:married to|engaged to|dating) $")
+_FIRST_PERSON = re.compile(r"\b(?:i|me|my|myself|we|our|us|as (?:someone|a person))\b")
 _THIRD_PERSON = re.compile(r"\b(?:he|she|they|his|her|him|their)\b")
 
 _JOINERS = frozenset([",", "and", "&", "n", "/", "but"])
@@ -63,10 +63,10 @@ _DESCRIBING_PARTICIPLES = re.compile(
     r"|divorced|married|widowed|disabled|tired|stressed|exhausted|closeted|lapsed|med|ed"
 )
 _HEDGE = re.compile(HEDGE)
-_NOT_THE_HEAD = re.compile(r"'s\ |(?:\w+\ ){0,2}(?:fan|lover|geek|nerd|addict|snob|enthusiast)s?\ ")
+_NOT_THE_HEAD = re.compile(r"'s |(?:\w+ ){0,2}(?:fan|lover|geek|nerd|addict|snob|enthusiast)s? ")
 _PHRASE_ENDS = re.compile(
-    r"(?!(?:is|are|was|were|has|had|did|does|will|would|can|could|should|'s)\ )"
-    r"(?:\W|\d|\w+ing\ |(?:based|born|aged|turned|myself|full|part|next|last)\ )"
+    r"(?!(?:is|are|was|were|has|had|did|does|will|would|can|could|should|'s) )"
+    r"(?:\W|\d|\w+ing |(?:based|born|aged|turned|myself|full|part|next|last) )"
 )
 _MAX_DESCRIPTION_WORDS = 12
 
@@ -175,7 +175,7 @@ def ends_in_someone_close(analysis: Analysis, index: int, context: str) -> bool:
     last = context.split()[-1]
     if last in ("he", "she", "they"):
         return _has_named_someone_close(analysis, index)
-    is_titled = re.search(r"\b(?:mr|mrs|ms|miss|dr)\ (?:\S+\ ){1,6}$", context)
+    is_titled = re.search(r"\b(?:mr|mrs|ms|miss|dr) (?:\S+ ){1,6}$", context)
     return bool(is_titled) or last in word_set("derived/names", "first") or last.startswith("[name")
 
 
@@ -196,9 +196,9 @@ def _has_named_someone_close(analysis: Analysis, index: int) -> bool:
 def _someone_close(anchored: bool) -> re.Pattern[str]:
     kin = "|".join(sorted(map(re.escape, word_set("people", *KIN_HEADINGS))))
     person = (
-        rf"(?:\b(?:my|our)\ (?:\w+\ ){{0,4}}?(?:{kin}|{_FRIENDS}|\d+\ ?yo|year\ old)"
-        rf"|\b(?:hubby|hubs|wifey|dh|dw|dp|dd|ds|mum|mom|dad)|\^\ (?:{kin})|\b{_SUBJECT_OF_RECORD})\ "
+        rf"(?:\b(?:my|our) (?:\w+ ){{0,4}}?(?:{kin}|{_FRIENDS}|\d+ ?yo|year old)"
+        rf"|\b(?:hubby|hubs|wifey|dh|dw|dp|dd|ds|mum|mom|dad)|\^ (?:{kin})|\b{_SUBJECT_OF_RECORD}) "
     )
     # A name or a tag may follow: "my son, Tom," or "my wife (34)".
-    tail = r"(?:(?:,\ )?(?!(?:and|but|it|that|this|there)\ )[\w\[\]]+\ (?:,\ )?)?(?:\([^)]{1,12}\)\ )?$"
+    tail = r"(?:(?:, )?(?!(?:and|but|it|that|this|there) )[\w\[\]]+ (?:, )?)?(?:\([^)]{1,12}\) )?$"
     return re.compile(person + tail if anchored else person)

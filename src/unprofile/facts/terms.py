@@ -29,7 +29,7 @@ class Terms:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Terms":
         kinds: dict[str, str] = {}
-        for number, line in enumerate(_read_lines(Path(path)), 1):
+        for number, line in enumerate(_read_lines(Path(path).expanduser()), 1):
             if not line.strip() or line.startswith("# "):
                 continue
             kind, term = _split(line)

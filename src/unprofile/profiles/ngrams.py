@@ -4,9 +4,6 @@ Texts are counted once by `count_ngrams`. A `CountClassifier` then learns its vo
 weights from any subset of the rows, so cross-validation costs one tokenisation and not one a fold.
 """
 
-import html
-import re
-import unicodedata
 import warnings
 from array import array
 from collections.abc import Iterable, Sequence
@@ -15,32 +12,17 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-import regex
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
+from unprofile.text.normal_form import normalise
+
 SIGNATURE = "word1-2+char2-5,tfidf,C=1"
 
-_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}]")
-_QUOTES = str.maketrans("‘’ʼ´`“”", "'''''\"\"")
-_NEGATION = re.compile(r"(?<=\w) ?(n) ?' ?(t)\b", re.IGNORECASE)
-_CLITIC = re.compile(r"(?<=\w) ?' ?(s|d|m|ll|re|ve)\b", re.IGNORECASE)
-# Treebank tokenisers also split these.
-_SPLIT_WORD = re.compile(r"\b(can(?= not\b)|(?:gon|wan)(?= na\b)|got(?= ta\b)) ", re.IGNORECASE)
-_TOKEN = regex.compile(r"\w+(?:'(?i:t|s|d|m|ll|re|ve)\b)*|\S")
 # Longer runs of letters are hashes or junk, whose n-grams would only fill memory.
 _MAX_TOKEN_CHARACTERS = 100
-
-
-def normalise(text: str, *, lower: bool = True) -> str:
-    """Lower case, with single spaces between words and marks, and contractions joined."""
-    text = html.unescape(text).translate(_QUOTES)
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    text = re.sub(r"' ?'", '"', " ".join((text.lower() if lower else text).split()))
-    text = _CLITIC.sub(r"'\1", _NEGATION.sub(r"\1'\2", _SPLIT_WORD.sub(r"\1", text)))
-    return " ".join(_TOKEN.findall(text))
 
 
 @dataclass(frozen=True)

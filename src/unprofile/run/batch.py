@@ -5,6 +5,7 @@ import traceback
 from dataclasses import dataclass, field
 
 from unprofile.errors import Phrase, Setting, UnprofileError
+from unprofile.facts.numbering import numbered_masks
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.rewriter import Rewriter
@@ -23,6 +24,8 @@ class Batch:
     task_labels: list[str | None] | None
     first_row: int
     last_row: int
+    #: For each passage of a document, which one it is from. A table's rows are from none.
+    documents: list[str | None] = field(default_factory=list)
 
 
 @dataclass(repr=False)
@@ -37,12 +40,25 @@ class Outcomes:
     details: dict[str, str]
     #: What a worker in another process would have told the user: logging level and message.
     notices: list[tuple[int, object]] = field(default_factory=list)
+    #: Start, end and kind of each fact that is left in the output.
+    remains: list[list[tuple[int, int, str]]] = field(default_factory=list)
+    #: Start and end in the original of what each numbered mask hid, and the mask.
+    numbered: list[list[tuple[int, int, str]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # An older checkpoint has neither.
+        self.remains = self.remains or [[] for _ in self.texts]
+        self.numbered = self.numbered or [[] for _ in self.texts]
 
 
 def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
     try:
         results = rewriter.rewrite(
-            batch.texts, authors=batch.authors, labels=batch.labels, task_labels=batch.task_labels
+            batch.texts,
+            authors=batch.authors,
+            labels=batch.labels,
+            task_labels=batch.task_labels,
+            documents=batch.documents or None,
         )
     except UnprofileError as error:
         if batch.first_row == 1:
@@ -56,8 +72,10 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
         ],
         [result.status.value for result in results],
         [result.reason for result in results],
-        [flags_of(result.text, result.status, result.reason) for result in results],
+        [flags_of(new.text, new.status, new.reason, new.remains) for new in results],
         rewriter.details,
+        remains=[[(f.start, f.end, f.kind) for f in result.remains] for result in results],
+        numbered=[numbered_masks(result.masking) for result in results],
     )
 
 

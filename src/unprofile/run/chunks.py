@@ -40,7 +40,7 @@ def default_chunk_size(options: Options) -> int:
         return _UNCHECKED_TEXTS
     sizes = [find_method(name).batch_texts for name in options.method]
     # Masking names runs a model, whatever the method.
-    return min(*sizes, Entry.batch_texts) if "name" in options.mask else min(sizes)
+    return min(*sizes, Entry.batch_texts) if options.uses_name_model else min(sizes)
 
 
 def cells_of(part: Part, record: Record) -> list[Cell]:
@@ -98,6 +98,7 @@ def _add_row(batch: Batch, part: Part, record: Record, cells: list[Cell]) -> int
             raise oversize_error(part.source, cell.column, record.line)
         batch.texts.append(cell.text)
         characters += len(cell.text)
+    batch.documents += [part.source.file.name if part.source.is_document else None] * len(cells)
     if batch.authors is not None:
         batch.authors += [part.author and part.source.cell(record, part.author)] * len(cells)
     for labels, column in ((batch.labels, part.label), (batch.task_labels, part.task)):

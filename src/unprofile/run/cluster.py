@@ -52,6 +52,7 @@ class _Setup(WorkerPlugin):
         options = replace(
             self.options,
             profile=self.options.profile and self.folder / "profile",
+            terms=self.options.terms and self.folder / "terms",
             word_lists=tuple(
                 f"{entry.partition('=')[0]}={self.folder / 'word-lists' / str(index)}"
                 if "=" in entry

@@ -18,7 +18,7 @@ from unprofile.run.destination import Destination
 from unprofile.run.executors import Executor
 from unprofile.run.order import Plan
 from unprofile.run.outputs import open_log, table_format
-from unprofile.run.recorder import ChangeHook, Recorder
+from unprofile.run.recorder import ChangeHook, FactHook, Recorder
 from unprofile.run.summary import Cancelled, Summary
 from unprofile.tables.convert import write_rows
 
@@ -30,6 +30,7 @@ class Hooks:
     progress: Callable[[int, int], None] | None = None
     cancel: threading.Event | Callable[[], bool] | None = None
     on_change: ChangeHook | None = None
+    on_fact: FactHook | None = None
 
     def check_cancel(self) -> None:
         if self.cancel and (self.cancel() if callable(self.cancel) else self.cancel.is_set()):
@@ -44,9 +45,11 @@ def run_plan(
     checkpoint: Checkpoint | None = None,
     log: Path | None = None,
     review: Path | None = None,
+    review_all: bool = False,
 ) -> Summary:
     columns = list(dict.fromkeys(column for part in plan.parts for column in part.columns))
     summary = Summary(columns=columns, warnings=list(map(str, plan.warnings)))
+    summary.used_name_model = plan.order.options.uses_name_model
 
     def report() -> None:
         if hooks.progress:
@@ -55,7 +58,8 @@ def run_plan(
 
     with ExitStack() as stack:
         destination = stack.enter_context(Destination(plan.parts, plan.target, place))
-        recorder = Recorder(destination, summary, plan.order, on_change=hooks.on_change)
+        recorder = Recorder(destination, summary, plan.order, review_all=review_all)
+        recorder.on_change, recorder.on_fact = hooks.on_change, hooks.on_fact
         recorder.log = stack.enter_context(open_log(log)) if log else None
         recorder.review_rows = [] if review else None
         report()

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from unprofile.facts.numbering import Numbering
 from unprofile.run.batch import Outcomes
 from unprofile.run.chunks import Cell, Chunk
 from unprofile.run.destination import Destination
 from unprofile.run.order import Order
 from unprofile.run.plan import Part
-from unprofile.run.review_sheet import sheet_row
+from unprofile.run.review_sheet import sheet_row, why_of
 from unprofile.run.summary import Summary
 from unprofile.tables.formulas import defuse
 from unprofile.tables.source import Record
@@ -32,6 +33,8 @@ _PRECEDENCE = ("fallback", "rewritten", "unchanged", "skipped")
 
 #: Called with a row's number, a text of it, and what the output has in its place.
 ChangeHook = Callable[[int, str, str], None]
+#: Called with a row's number, and the kind and the words of a fact that the output still states.
+FactHook = Callable[[int, str, str], None]
 
 
 @dataclass
@@ -41,8 +44,13 @@ class Recorder:
     order: Order
     log: Callable[[dict[str, Any]], None] | None = None
     review_rows: list[dict[str, Any]] | None = None
+    #: The sheet takes every text, flagged or not.
+    review_all: bool = False
     on_change: ChangeHook | None = None
+    on_fact: FactHook | None = None
     _rows: int = field(default=0, init=False)
+    # Chunks are masked apart, perhaps on several workers, so a document is numbered here.
+    _numbering: Numbering = field(default_factory=Numbering, init=False)
 
     def withhold(self, chunk: Chunk, outcomes: Outcomes) -> None:
         """Blank what the output won't hold, before the checkpoint sees it."""
@@ -66,6 +74,7 @@ class Recorder:
         for part, record, cells in chunk.entries:
             if record is None:
                 self.destination.start(part)
+                self._numbering = Numbering()
             elif record.row is not None:
                 self._row(part, record, cells, outcomes, start)
                 start += len(cells)
@@ -82,6 +91,8 @@ class Recorder:
         for index, cell in enumerate(cells, start):
             flags.update(outcomes.flags[index])
             if (text := outcomes.texts[index]) is not None:
+                if part.source.is_document:
+                    text = self._numbering.renumber(cell.text, text, outcomes.numbered[index])
                 converts = self.destination.converts_to_csv
                 changes[cell.address] = defuse(text, cell.text) if converts else text
         is_dropped = bool(flags) and self.order.flagged == "drop"
@@ -89,6 +100,7 @@ class Recorder:
             self.destination.write(record, changes)
         statuses = outcomes.statuses[start : start + len(cells)]
         self._count(min(statuses, key=_PRECEDENCE.index, default="skipped"), flags)
+        self._count_facts(cells, outcomes, start)
 
         if self.log and not cells:
             self._log(part, record, row=self._rows, status="skipped", reason="empty")
@@ -106,9 +118,11 @@ class Recorder:
                     flags=",".join(own_flags),
                     action=self.order.flagged if own_flags or is_dropped else "keep",
                 )
-            if own_flags and self.review_rows is not None:
-                reason = outcomes.reasons[index]
-                self.review_rows.append(sheet_row(self._rows, cell, text, own_flags, reason))
+            is_reviewed = own_flags or (self.review_all and cell.text.strip())
+            if is_reviewed and self.review_rows is not None:
+                kinds = [kind for _, _, kind in outcomes.remains[index]]
+                why = why_of(own_flags, outcomes.reasons[index], kinds)
+                self.review_rows.append(sheet_row(self._rows, cell, text, why))
             if self.on_change and text != cell.text and not is_dropped:
                 self.on_change(self._rows, cell.text, text)
 
@@ -118,6 +132,18 @@ class Recorder:
         summary.flagged_rows += bool(flags)
         for name in flags:
             summary.flagged[name] = summary.flagged.get(name, 0) + 1
+
+    def _count_facts(self, cells: list[Cell], outcomes: Outcomes, start: int) -> None:
+        kinds = set()
+        for index, cell in enumerate(cells, start):
+            text = cell.text if outcomes.texts[index] is None else outcomes.texts[index]
+            for first, end, kind in outcomes.remains[index]:
+                kinds.add(kind)
+                # A withheld text has been blanked by now.
+                if self.on_fact and text:
+                    self.on_fact(self._rows, kind, text[first:end])
+        for kind in kinds:
+            self.summary.facts[kind] = self.summary.facts.get(kind, 0) + 1
 
     def _malformed(self, part: Part, record: Record) -> None:
         self.summary.malformed += 1

@@ -7,7 +7,7 @@ from unprofile.options import Options
 
 
 def resource_files(options: Options) -> dict[str, Path]:
-    """The profile's files and the word lists, by names that are the same on any machine."""
+    """The profile's files, word lists and terms, by names that are the same on any machine."""
     files = {}
     if options.profile is not None:
         from unprofile.profiles.store import Profile
@@ -21,4 +21,8 @@ def resource_files(options: Options) -> dict[str, Path]:
             files[f"word-lists/{index}"] = path = Path(entry.partition("=")[2]).expanduser()
             if not path.is_file():
                 raise InputError(f"There is no word list {path}. Check the path.")
+    if options.terms is not None:
+        files["terms"] = path = Path(options.terms).expanduser()
+        if not path.is_file():
+            raise InputError(f"There is no file of terms {path}.", "Check the path.")
     return files

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.facts.finder import Finder
 from unprofile.notices import logger
 from unprofile.options import Names
 from unprofile.publish import atomic_output
@@ -17,13 +18,14 @@ from unprofile.run.flags import chosen_flags, flags_of
 from unprofile.run.outputs import table_format
 from unprofile.run.plan import Part, plan_parts
 from unprofile.run.recorder import LOG_VERSION
-from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row
+from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row, why_of
 from unprofile.tables import Reading, read_table
 from unprofile.tables.convert import write_rows
 from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Source
 from unprofile.text.folding import fold
 from unprofile.text.language import is_clearly_foreign
+from unprofile.text.normal_form import normalise
 from unprofile.text.spans import find_identifiers, has_prose
 
 #: A text's row, its column's folded name, and its place in that column's list.
@@ -57,6 +59,7 @@ def export_review(
     log: Path | None = None,
     columns: Sequence[str] = (),
     flag: Names = (),
+    review_all: bool = False,
     reading: Reading | None = None,
     force: bool = False,
 ) -> int:
@@ -78,17 +81,18 @@ def export_review(
                 "can't be paired.",
                 Phrase("Rewrite it again with {}, and without dropping rows.", Setting("review")),
             )
-        rows = []
+        rows, finder = [], Finder()
         for number, (old, new) in enumerate(zip(_rows(before), _rows(after), strict=True), 1):
             originals = {(fold(cell.column), cell.item): cell.text for cell in old}
             for cell in new:
                 was = originals.get((fold(cell.column), cell.item), "")
                 place = (number, fold(cell.column), cell.item)
                 status, reason = logged.get(place) or _status_of(was, cell.text)
-                if flags := [f for f in flags_of(cell.text, status, reason) if f in wanted]:
-                    rows.append(
-                        sheet_row(number, cell._replace(text=was), cell.text, flags, reason)
-                    )
+                (facts,) = finder.find([cell.text])
+                flags = [f for f in flags_of(cell.text, status, reason, facts) if f in wanted]
+                if flags or (review_all and was.strip()):
+                    why = why_of(flags, reason, [fact.kind for fact in facts])
+                    rows.append(sheet_row(number, cell._replace(text=was), cell.text, why))
         write_rows(partial, format, COLUMNS, rows)
     return len(rows)
 
@@ -217,4 +221,4 @@ def _status_of(original: str, text: str) -> tuple[str, str]:
         return Status.SKIPPED, ""
     if is_clearly_foreign(text):
         return Status.SKIPPED, NOT_ENGLISH
-    return Status.UNCHANGED if text == original else Status.REWRITTEN, ""
+    return Status.UNCHANGED if normalise(text) == normalise(original) else Status.REWRITTEN, ""

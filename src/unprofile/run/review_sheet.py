@@ -12,10 +12,13 @@ COLUMNS = ("row", "column", "why", "original", "text", "action", "id")
 ID = re.compile(r"v1-r(\d+)-i(\d+)-([0-9a-f]{10})")
 
 
-def sheet_row(row: int, cell: Cell, text: str, flags: Sequence[str], reason: str) -> dict[str, Any]:
-    why = ", ".join(
-        f"{flag} ({reason})" if flag == "fallback" and reason else flag for flag in flags
-    )
+def why_of(flags: Sequence[str], reason: str, kinds: Sequence[str]) -> str:
+    """The flags, with the reason for a fallback and the kinds of the facts that are left."""
+    notes = {"fallback": reason, "fact": ", ".join(dict.fromkeys(kinds))}
+    return ", ".join(f"{flag} ({notes[flag]})" if notes.get(flag) else flag for flag in flags)
+
+
+def sheet_row(row: int, cell: Cell, text: str, why: str) -> dict[str, Any]:
     identity = f"v1-r{row}-i{cell.item}-{check_of(text)}"
     return dict(zip(COLUMNS, (row, cell.column, why, cell.text, text, "", identity), strict=True))
 

@@ -18,7 +18,7 @@ from unprofile.run.executors import Placement
 from unprofile.run.order import Order, plan_run
 from unprofile.run.outputs import Recovery, require_distinct, table_format
 from unprofile.run.pipeline import Hooks, run_plan
-from unprofile.run.recorder import ChangeHook
+from unprofile.run.recorder import ChangeHook, FactHook
 from unprofile.run.resources import resource_files
 from unprofile.run.summary import Summary
 from unprofile.tables import Reading
@@ -41,6 +41,7 @@ def rewrite_file(
     flag: Names = (),
     log: PathName | None = None,
     review: PathName | None = None,
+    review_all: bool = False,
     workers: int = 1,
     scheduler: str | None = None,
     chunk_size: int | None = None,
@@ -50,12 +51,14 @@ def rewrite_file(
     progress: Callable[[int, int], None] | None = None,
     cancel: threading.Event | Callable[[], bool] | None = None,
     on_change: ChangeHook | None = None,
+    on_fact: FactHook | None = None,
 ) -> Summary:
     """Rewrite the text columns of `input` into `output`, a path or a binary stream.
 
     Keywords are the flags of `unprofile rewrite`. A ready `rewriter` takes the place of `options`.
     `progress` is called with the rows done and the rows in all. `cancel` is polled between chunks,
-    and raises `Cancelled`. `on_change` gets each changed text's row number, original and rewrite.
+    and raises `Cancelled`. `on_change` gets each changed text's row number, original and rewrite,
+    and `on_fact` the row number, kind and words of each fact that is left.
     """
     options = rewriter.options if rewriter else options or Options()
     roles = author, label_column, task_column
@@ -67,6 +70,9 @@ def rewrite_file(
     if resume and not is_resumable:
         cause = Phrase("{} goes on with an output file.", Setting("resume"))
         raise InputError(cause, Phrase("Name it with {}.", Setting("output")))
+    if review_all and review is None:
+        cause = Phrase("{} is of no use alone.", Setting("review_all"))
+        raise InputError(cause, Phrase("Name the sheet with {}.", Setting("review")))
     if review is not None:
         table_format(Path(review))
         if flagged == "drop":
@@ -91,8 +97,15 @@ def rewrite_file(
         # Workers must share one secret, or an author would get a draw from each.
         seeded = replace(options, seed=secret if options.seed is None else options.seed)
         with closing(placement.start(seeded, plan.rows)) as executor:
-            hooks = Hooks(progress, cancel, on_change)
+            hooks = Hooks(progress, cancel, on_change, on_fact)
             place = cast(IO[bytes], output) if draft is None else draft
             return run_plan(
-                plan, place, executor, hooks, recovery.checkpoint, log_draft, review_draft
+                plan,
+                place,
+                executor,
+                hooks,
+                recovery.checkpoint,
+                log_draft,
+                review_draft,
+                review_all,
             )

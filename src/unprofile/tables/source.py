@@ -85,6 +85,8 @@ class Source(ABC):
     unit = "line"
     #: Whether a column's name is a path, so that `post` covers `post.body`.
     is_nested = False
+    #: Whether its rows are passages of one text, so that a name means one person throughout.
+    is_document = False
 
     def __init__(self, file: InputFile, format: str) -> None:
         self.file, self.format = file, format

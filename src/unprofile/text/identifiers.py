@@ -16,7 +16,7 @@ class Span(NamedTuple):
 #: What masking writes, such as "[place]" or "[name 2]".
 MASK = (
     r"\[(?:email|handle|phone|url|name|id|place|organisation|date|age|gender|family|job|health"
-    r"|identity|money|term)(?:\ \d{1,7})?\]"
+    r"|identity|money|term)(?: \d{1,7})?\]"
 )
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -37,9 +37,9 @@ _URL = re.compile(
 )
 
 _LOCAL = r"(?<![\w+%])(?<!\w[.'-])\w(?:[\w.+%'-]|\\_){0,63}"
-_AT = r"(?:\\?@|&\#0?64;|&\#x40;|&commat;|%40|\ ?[\[({<]\ ?(?:at|@)\ ?[\])}>]\ ?)"
-_DOT = r"(?:\.|&\#0?46;|\ ?[\[({<]\ ?(?:dot|\.)\ ?[\])}>]\ ?)"
-_LOOSE_DOT = rf"(?:{_DOT}|\ dot\ |\ \.\ ?)"
+_AT = r"(?:\\?@|&\#0?64;|&\#x40;|&commat;|%40| ?[\[({<] ?(?:at|@) ?[\])}>] ?)"
+_DOT = r"(?:\.|&\#0?46;| ?[\[({<] ?(?:dot|\.) ?[\])}>] ?)"
+_LOOSE_DOT = rf"(?:{_DOT}| dot | \. ?)"
 _PROVIDER = r"(?:gmail|googlemail|hotmail|yahoo|outlook|icloud|aol|protonmail|btinternet|gmx)"
 _COMMON_END = (
     rf"(?:(?:co|ac|org|gov|nhs|com|edu){_LOOSE_DOT}(?:uk|au|nz|in|za)"
@@ -49,16 +49,16 @@ _LOOSE_DOMAIN = rf"(?:[\w-]{{1,63}}{_LOOSE_DOT}){{1,3}}?{_COMMON_END}"
 # "Find me at example.com" and "tickets @ example.com/shop" name a site.
 _NOT_A_MAILBOX = (
     r"(?!(?:me|us|it|them|him|her|you|is|are|am|was|out|up|on|more|here|now|online|available|look"
-    r"|works?|working|worked|account|address|e?-?mail)\ )"
+    r"|works?|working|worked|account|address|e?-?mail) )"
 )
 _EMAIL = re.compile(
     rf"{_LOCAL}{_AT}[\w-]{{1,63}}(?:{_DOT}[\w-]{{1,63}}){{1,6}}"
-    rf"|{_NOT_A_MAILBOX}{_LOCAL}(?:\ dot\ \w{{1,30}}){{0,2}}(?:"
-    rf"\ ?{_AT}\ ?{_LOOSE_DOMAIN}(?!/)"
-    rf"|\ at\ (?:{_PROVIDER}(?:{_LOOSE_DOT}|\ ){_COMMON_END}"
-    rf"|(?:[\w-]{{1,63}}(?:\ dot\ |\ ?[\[(]dot[\])]\ ?)){{1,3}}?{_COMMON_END})"
-    rf"|{_AT}{_PROVIDER}\b(?:[,\ ]\ ?com\b)?)"
-    rf"|(?<![\w.])[a-z]{{1,30}}[._][\w.]{{1,30}}\ at\ {_LOOSE_DOMAIN}(?!/)",
+    rf"|{_NOT_A_MAILBOX}{_LOCAL}(?: dot \w{{1,30}}){{0,2}}(?:"
+    rf" ?{_AT} ?{_LOOSE_DOMAIN}(?!/)"
+    rf"| at (?:{_PROVIDER}(?:{_LOOSE_DOT}| ){_COMMON_END}"
+    rf"|(?:[\w-]{{1,63}}(?: dot | ?[\[(]dot[\])] ?)){{1,3}}?{_COMMON_END})"
+    rf"|{_AT}{_PROVIDER}\b(?:[, ] ?com\b)?)"
+    rf"|(?<![\w.])[a-z]{{1,30}}[._][\w.]{{1,30}} at {_LOOSE_DOMAIN}(?!/)",
     re.IGNORECASE,
 )
 _MAY_BE_EMAIL = re.compile(r"@|&#|&commat|%40|[\[({<] ?at| at \S+(?: dot | ?[.(\[] ?\w| com)", re.I)
@@ -73,38 +73,38 @@ _HANDLE = re.compile(
 _MENTION = re.compile("@\u2068[^\u2069\n]{1,80}\u2069")
 _NAMED_HANDLE = re.compile(
     r"\b(?:insta(?:gram)?|ig|snap(?:chat)?|discord|tiktok|twitter|telegram|venmo|skype|gamertag)"
-    r"(?:\ (?:handle|name|id|username))?(?:\ is\ |\ ?:\ ?)"
+    r"(?: (?:handle|name|id|username))?(?: is | ?: ?)"
     r"(?P<handle>[a-z]{1,30}(?:[_\d#]|\.(?!com\b)(?=\w))[\w.#]{0,30}(?<!\.))",
     re.IGNORECASE,
 )
 _CODE_BLOCK = re.compile(r"```.{0,20000}?```|^~~~.{0,20000}?^~~~", re.DOTALL | re.MULTILINE)
 
-_EXTENSION = r"(?:,?\ ?(?i:x|ext\.?|extension)\ ?\d{1,6})?"
-_PHONE_END = rf"{_EXTENSION}(?![\d%]|[.:-]\d|[,/]\d{{1,3}}(?![\d\ .-]{{5}}))"
+_EXTENSION = r"(?:,? ?(?i:x|ext\.?|extension) ?\d{1,6})?"
+_PHONE_END = rf"{_EXTENSION}(?![\d%]|[.:-]\d|[,/]\d{{1,3}}(?![\d .-]{{5}}))"
 _PHONE = re.compile(
     r"(?<![\d$€£#+])(?<!\d[.:-])(?:"
-    r"(?P<international>\(?(?:\+\ ?|(?<!\w)00)[1-9]\d{0,2}\)?"
-    r"(?:[\ .-]{0,3}(?:\(\d{1,4}\)|\d)){6,13})"
+    r"(?P<international>\(?(?:\+ ?|(?<!\w)00)[1-9]\d{0,2}\)?"
+    r"(?:[ .-]{0,3}(?:\(\d{1,4}\)|\d)){6,13})"
     # These are unmistakable even when glued to a word.
-    r"|(?:1[\ .-]?)?(?:\(\ ?\d{3}\ ?\)[\ .-]{0,3}\d{3}[\ .-]{0,3}"
-    r"|\d{3}(?:[\ ./-]|\ -\ )\d{3}(?:[\ .-]|\ -\ ))\d{4}"
-    r"|0[1-9]\d{1,3}\ \d{3,4}\ ?\d{3,4}"
+    r"|(?:1[ .-]?)?(?:\( ?\d{3} ?\)[ .-]{0,3}\d{3}[ .-]{0,3}"
+    r"|\d{3}(?:[ ./-]| - )\d{3}(?:[ .-]| - ))\d{4}"
+    r"|0[1-9]\d{1,3} \d{3,4} ?\d{3,4}"
     r"|(?:(?<![\w/-])|(?<=\b(?i:tel|mob))|(?<=[a-z]-)|(?<=\d{4}/))(?<!\b\d,)(?:"
-    r"\d{3}[\ ./-]\d{7}|\(?0\d{1,4}\)?(?:[\ ./-]?\d){7,9}|1?[2-9]\d{2}[2-9]\d{6}"
+    r"\d{3}[ ./-]\d{7}|\(?0\d{1,4}\)?(?:[ ./-]?\d){7,9}|1?[2-9]\d{2}[2-9]\d{6}"
     r"|(?P<local>[2-9]\d{2}-(?!\d{2}00)\d{4}))(?![A-Z_])"
     rf"){_PHONE_END}"
 )
 # After these words, a number of any country's shape is one to ring.
 _ANNOUNCED_PHONE = re.compile(
     r"(?:\b(?:call|ring|text|dial|phone|telephone|tel|ph|mobile|mob|cell|landline|fax|whatsapp"
-    r"|(?:my|his|her|our|contact|home|work)\ (?:new\ )?number|(?:reach|contact)\ (?:me|us))"
-    r"(?:[\ .:=#-]{1,3}(?:me|us|him|her|them|back|number|no|is|was|on|at)\b){0,3}[\ .:=#-]{0,3}"
+    r"|(?:my|his|her|our|contact|home|work) (?:new )?number|(?:reach|contact) (?:me|us))"
+    r"(?:[ .:=#-]{1,3}(?:me|us|him|her|them|back|number|no|is|was|on|at)\b){0,3}[ .:=#-]{0,3}"
     r"|wa\.me/)"
-    rf"(?P<number>\(?\d(?:[\ .()-]{{0,2}}\d){{6,14}}{_PHONE_END})",
+    rf"(?P<number>\(?\d(?:[ .()-]{{0,2}}\d){{6,14}}{_PHONE_END})",
     re.IGNORECASE,
 )
-_DIGIT_WORD = r"(?:(?:double|triple)\ )?(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
-_SPELT_PHONE = re.compile(rf"\b{_DIGIT_WORD}(?:[\ ,-]{{1,2}}{_DIGIT_WORD}){{6,14}}\b", re.I)
+_DIGIT_WORD = r"(?:(?:double|triple) )?(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+_SPELT_PHONE = re.compile(rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{6,14}}\b", re.I)
 _MAY_BE_PHONE = re.compile(r"\d[\d ()./-]{6}")
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1\d{4}\b|(?:19|20)\d\d([./-])(?:\d\d?\2\d\d?|\d{4})\b")
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from unprofile.facts.tells import find_tells
+from unprofile.facts.finder import Finder
 from unprofile.options import STRENGTHS, Options
 from unprofile.registry import BASIC_METHOD, reads
 from unprofile.result import Fallback, Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits, compose_edits
 from unprofile.text.sentences import split_sentences
-from unprofile.text.spans import Span, find_identifiers, has_prose
+from unprofile.text.spans import Span, has_prose
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
 
@@ -105,10 +105,5 @@ def _moved(edits: Sequence[Edit], by: int) -> tuple[Edit, ...]:
 
 
 def find_remains(offer: Offer, text: str) -> list[Span]:
-    """Stated facts, identifiers, names and places, without those that lie inside another."""
-    names = offer.name_finder.find([text])[0] if offer.name_finder else []
-    found: list[Span] = []
-    for span in [*find_tells(text), *find_identifiers(text), *names]:
-        if not any(other.start <= span.start and span.end <= other.end for other in found):
-            found.append(span)
-    return sorted(found)
+    (facts,) = Finder(offer.name_finder).find([text])
+    return [Span(fact.start, fact.end, fact.kind) for fact in facts]

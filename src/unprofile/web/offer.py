@@ -10,8 +10,10 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.methods.neutral.signal import Signal
 from unprofile.models.names import NameFinder
 from unprofile.options import (
+    EVERY_KIND,
     MASKABLE,
     MASKED_BY_DEFAULT,
+    MODEL_KINDS,
     SPECS,
     STRENGTHS,
     Names,
@@ -39,7 +41,8 @@ class Offer:
 
     @property
     def maskable(self) -> list[str]:
-        return [kind for kind in MASKABLE if kind != "name" or self.name_finder]
+        needs_model = (*MODEL_KINDS, EVERY_KIND)
+        return [kind for kind in MASKABLE if self.name_finder or kind not in needs_model]
 
     @property
     def default_profile(self) -> str:

@@ -52,11 +52,21 @@ class RewriteRequest(_ApiChoices):
     texts: list[Text] = Field(max_length=MAX_TEXTS)
 
 
+class StatedFact(BaseModel):
+    """Offsets count the code points of the result's `text`."""
+
+    start: int
+    end: int
+    text: str
+    kind: str
+
+
 class Result(BaseModel):
     text: str
     status: Status = Field(description="Any status but `rewritten` means that some text may leak.")
     reason: str = Field(description="Why the status is not `rewritten`.")
     edits: list[Edit]
+    remains: list[StatedFact] = Field(description="The facts that `text` still states.")
 
 
 class RewriteResponse(BaseModel):

@@ -65,9 +65,9 @@ def warnings(data: Results) -> list[str]:
         kinds = ", ".join(kind for kind, n in identifiers.kinds.items() if n["rewritten"])
         found.append(f"Rows that still hold an identifier ({kinds}): {len(identifiers.rows):,}.")
     if rows := data.remaining["tells"].rows:
-        found.append(
-            f"Rows that still state an age, a gender, a pregnancy or a family tie: {len(rows):,}."
-        )
+        counts = data.remaining["tells"].kinds.items()
+        kinds = ", ".join(kind for kind, n in counts if n["rewritten"])
+        found.append(f"Rows that still state a fact ({kinds}): {len(rows):,}.")
     return found
 
 

@@ -8,11 +8,11 @@ from unprofile.facts.general.replacement import Mention, Replacement
 from unprofile.facts.lists import is_function_word
 from unprofile.facts.recognisers.names import follows_a_role
 
-_OPENING = re.compile(r"(?:\^\ |,\ and\ )(?:(?P<am>i\ am)|(?:speaking\ )?as)\ (?:an?\ )?$")
+_OPENING = re.compile(r"(?:\^ |, and )(?:(?P<am>i am)|(?:speaking )?as) (?:an? )?$")
 _SUBJECTS = ("i", "im", "ive", "my", "we", "our")
 # What follows one of these leans on the sentence before.
 _REFERS_BACK = ("it", "that", "this", "so", "which", "but", "too", "also", "and", "not", "no")
-_LEANS_BACK = re.compile(r"\b(?:knows?|knew|it|that|too|also|either|older|younger)\ ")
+_LEANS_BACK = re.compile(r"\b(?:knows?|knew|it|that|too|also|either|older|younger) ")
 
 
 def find_omissions(analysis: Analysis, mentions: Sequence[Mention]) -> Iterator[Replacement]:

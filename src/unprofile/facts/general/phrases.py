@@ -16,9 +16,9 @@ _SINGLES_OUT = r"only|sole|first|second|third|last|other|middle|favou?rite|[a-z]
 _NARROWED = re.compile(
     rf"\b(?:{_SINGLES_OUT}|worst|not|never|no|nor|without|another|every|all|most|few|fewer|more"
     r"|than|unlike|instead|if|unless|same|stopped|quit|off)"
-    r"\ (?:(?!(?:,|and|but|so|because|when|since|that)\ )\S+\ ){0,5}$"
+    r" (?:(?!(?:,|and|but|so|because|when|since|that) )\S+ ){0,5}$"
 )
-_SINGLED_OUT = re.compile(rf"\b(?:{_SINGLES_OUT})\ (?:\w+\ )?$")
+_SINGLED_OUT = re.compile(rf"\b(?:{_SINGLES_OUT}) (?:\w+ )?$")
 _LINKS = (["and"], [","], [",", "and"], ["&"])
 _MAX_LISTED = 6
 # Two relatives under one word are mistaken for each other when they are this close.
@@ -41,7 +41,7 @@ class Phrasing:
 
     def _is_narrowed(self, mention: Mention) -> bool:
         before = self._analysis.before(mention.first)
-        before = re.sub(r"\b(?:last|first)\ (?:year|week|month|night|time)\ ", "", before)
+        before = re.sub(r"\b(?:last|first) (?:year|week|month|night|time) ", "", before)
         # "My wife" is one person whatever is said of her.
         is_definite = mention.fact.kind == "family" and not set(before.split()[-3:]).isdisjoint(
             OWNERS

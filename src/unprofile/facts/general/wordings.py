@@ -35,7 +35,7 @@ PLACES = {
     "country in South America": "country in the Americas",
     "country in Oceania": "country in Oceania",
 }
-_NEW_CLAUSE = r"\$|(?:,\ )?(?:so|but|because|(?:and|,)\ (?:i|my|we|it|he|she))\ "
+_NEW_CLAUSE = r"\$|(?:, )?(?:so|but|because|(?:and|,) (?:i|my|we|it|he|she)) "
 
 
 class FactPhrase(NamedTuple):
@@ -89,14 +89,14 @@ def _job(phrase: FactPhrase) -> Wording | None:
         return Wording("work in education")
     if field not in _WORKERS or re.search("student|trainee|apprentice", title):
         return None
-    if re.search(r"\bwork(?:s|ed|ing)?\ as\ an?\ $", phrase.before):
+    if re.search(r"\bwork(?:s|ed|ing)? as an? $", phrase.before):
         return Wording(f"in {field}", before=2)
-    if re.search(r"\bi\ am\ an?\ $", phrase.before):
-        if re.match(rf"(?:in|at|for|near|now|too)\ |{_NEW_CLAUSE}", phrase.after):
-            if not re.match(r"for\ (?:\d|\w+\ years)", phrase.after):
+    if re.search(r"\bi am an? $", phrase.before):
+        if re.match(rf"(?:in|at|for|near|now|too) |{_NEW_CLAUSE}", phrase.after):
+            if not re.match(r"for (?:\d|\w+ years)", phrase.after):
                 return _instead_of_i_am(phrase, 1, f"work in {field}")
     # "The nurse here" is not the one healthcare worker here, and a job has no "of" as a title has.
-    if phrase.previous() in (*OWNERS, "the") or re.match(r"of\ \D", phrase.after):
+    if phrase.previous() in (*OWNERS, "the") or re.match(r"of \D", phrase.after):
         return None
     return None if _WORKERS[field] == title else Wording(_WORKERS[field])
 
@@ -104,8 +104,8 @@ def _job(phrase: FactPhrase) -> Wording | None:
 def _family(phrase: FactPhrase) -> Wording | None:
     word, vague, previous = phrase.fact.text.lower(), KIN.get(phrase.fact.detail), phrase.previous()
     if word in ("married", "engaged"):
-        is_said = re.search(r"\b(?:am|is|are)\ $", phrase.before)
-        is_whole = re.match(r"[$,]|(?:and|with)\ ", phrase.after)
+        is_said = re.search(r"\b(?:am|is|are) $", phrase.before)
+        is_whole = re.match(r"[$,]|(?:and|with) ", phrase.after)
         return Wording("in a relationship") if is_said and is_whole else None
     if vague is None or word in ("eldest", "oldest", "youngest") or phrase.after[:6] == "in law":
         return None
@@ -114,17 +114,17 @@ def _family(phrase: FactPhrase) -> Wording | None:
         return Wording("children" if vague == "child" else f"{vague}s") if is_plural else None
     if word == "ex":
         return Wording("former partner") if previous in OWNERS else None
-    if re.search(r"(?:\b(?:my|our|his|her|their)|'s)\ (?:(?!and\ )\w+\ ){0,3}$", phrase.before):
+    if re.search(r"(?:\b(?:my|our|his|her|their)|'s) (?:(?!and )\w+ ){0,3}$", phrase.before):
         return Wording(vague)
     if previous in ("the", "me") and vague in ("partner", "parent"):
         return Wording(f"my {vague}", before=1)
     if is_function_word(previous or ".") and previous not in ("a", "an", "the", "no"):
         if vague in ("partner", "parent", "sibling", "relative", "child"):
-            is_anothers = re.search(r"\b(?:his|her|their|as|of)\ (?:\w+\ and\ )?$", phrase.before)
+            is_anothers = re.search(r"\b(?:his|her|their|as|of) (?:\w+ and )?$", phrase.before)
             return None if is_anothers else Wording(f"my {vague}")
     # "Two sons and a daughter" are not "two children and a child".
-    is_part = re.match(r"(?:,|and)\ (?:an?|\d|one|two|three)\ ", phrase.after) or re.search(
-        r"(?:son|daughter|boy|girl|brother|sister)s?\ (?:,|and)\ \w+\ $", phrase.before
+    is_part = re.match(r"(?:,|and) (?:an?|\d|one|two|three) ", phrase.after) or re.search(
+        r"(?:son|daughter|boy|girl|brother|sister)s? (?:,|and) \w+ $", phrase.before
     )
     return None if is_part else Wording(vague)
 
@@ -135,7 +135,7 @@ def _gender(phrase: FactPhrase) -> Wording | None:
         return None
     if detail in ("parent", "partner", "sibling", "relative"):
         return Wording(detail)
-    is_said = phrase.is_described and re.search(r"\bi\ am\ an?\ $", phrase.before)
+    is_said = phrase.is_described and re.search(r"\bi am an? $", phrase.before)
     return Wording("person") if is_said and detail in ("gendered", "sex") else None
 
 
@@ -144,12 +144,12 @@ def _age(phrase: FactPhrase) -> Wording | None:
     if phrase.fact.detail != "years" or years is None or not phrase.is_whole:
         return None
     # A birthday is meant, or one age is set against another.
-    if re.match(r"(?:next|in\ (?:a|\d|two|three)|on|this|tomorrow|soon|today|too)\ ", phrase.after):
+    if re.match(r"(?:next|in (?:a|\d|two|three)|on|this|tomorrow|soon|today|too) ", phrase.after):
         return None
     stage = "a child" if years < 13 else "a teenager" if years < 20 else "an adult"
-    if re.search(r"\bi\ (?:am|was)\ $", phrase.before):
+    if re.search(r"\bi (?:am|was) $", phrase.before):
         return Wording(f"in my {DECADES[years // 10 * 10]}" if 20 <= years < 100 else stage)
-    if re.search(r"(?:\b(?:is|was)|'s)\ $", phrase.before):
+    if re.search(r"(?:\b(?:is|was)|'s) $", phrase.before):
         return Wording("young" if years < 13 else stage)
     return None
 
@@ -157,7 +157,7 @@ def _age(phrase: FactPhrase) -> Wording | None:
 def _health(phrase: FactPhrase) -> Wording | None:
     detail = phrase.fact.detail
     if detail == "adjective":
-        is_said = re.search(r"\bi\ am\ $", phrase.before) and re.match(_NEW_CLAUSE, phrase.after)
+        is_said = re.search(r"\bi am $", phrase.before) and re.match(_NEW_CLAUSE, phrase.after)
         # "I'm depressed" may be a mood.
         if is_said and phrase.fact.text.lower() not in ("depressed", "blind", "suicidal"):
             return _instead_of_i_am(phrase, 0, "have a health condition")
@@ -169,7 +169,7 @@ def _health(phrase: FactPhrase) -> Wording | None:
         return None
     if detail == "medicine":
         is_taken = re.fullmatch(r"on|takes?|taking|took|prescribed|started", previous)
-        is_plural = re.match(r"(?:are|were|have)\ ", phrase.after)
+        is_plural = re.match(r"(?:are|were|have) ", phrase.after)
         return Wording("medication") if (is_owned or is_taken) and not is_plural else None
     if detail == "treatment":
         is_undergone = re.fullmatch(r"on|having|had|through|start(?:s|ed)?|after", previous)
@@ -211,7 +211,7 @@ def _date(phrase: FactPhrase) -> Wording | None:
     years, previous = re.findall(r"\b(?:19|20)\d\d\b", phrase.fact.text), phrase.previous()
     if len(years) != 1 or previous not in ("in", "on", "since") or not phrase.is_whole:
         return None
-    if re.match(r"(?:,|and|to|until|-)\ \d|at\ \d", phrase.after):
+    if re.match(r"(?:,|and|to|until|-) \d|at \d", phrase.after):
         return None
     if phrase.fact.detail != "year":
         return Wording(f"in {years[0]}", before=1) if previous == "on" else Wording(years[0])

@@ -27,8 +27,37 @@ if TYPE_CHECKING:
 _WORDS_BEFORE, _WORDS_AFTER = 4, 3
 # A thing follows these, seldom a person.
 _BEFORE_A_THING = frozenset(
-    "a an the some any my your our his her their this that of so very too more "
-    "eat ate eating made make making cook cooked play played playing".split()
+    [
+        "a",
+        "an",
+        "the",
+        "some",
+        "any",
+        "my",
+        "your",
+        "our",
+        "his",
+        "her",
+        "their",
+        "this",
+        "that",
+        "of",
+        "so",
+        "very",
+        "too",
+        "more",
+        "eat",
+        "ate",
+        "eating",
+        "made",
+        "make",
+        "making",
+        "cook",
+        "cooked",
+        "play",
+        "played",
+        "playing",
+    ]
 )
 _NOISE = re.compile(r"(.)\1\1|(..)\2\2|^[^aeiouy]+$")
 

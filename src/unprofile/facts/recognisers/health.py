@@ -9,24 +9,24 @@ from unprofile.facts.ownership import Owner, is_personal, owner_of_description
 from unprofile.result import Fact
 
 _AS_A_TOPIC_BEFORE = re.compile(
-    r"\b(?:(?:book|article|film|documentary|paper|read|reading|study|essay|talk|podcast)\ (?:about|on)"
-    r"|against|research|studying|people\ with|patients\ with|children\ with|kids\ with|causes?"
-    r"|prevents?|cures?|great|during|before|pre|post)\ $"
+    r"\b(?:(?:book|article|film|documentary|paper|read|reading|study|essay|talk|podcast) (?:about|on)"
+    r"|against|research|studying|people with|patients with|children with|kids with|causes?"
+    r"|prevents?|cures?|great|during|before|pre|post) $"
 )
 _AS_A_TOPIC_AFTER = re.compile(
     r"(?:research|charity|charities|awareness|ward|unit|nurse|patients|society|uk|era|lockdown"
-    r"|pandemic|restrictions|rules|times|hit|vaccines?)\ "
+    r"|pandemic|restrictions|rules|times|hit|vaccines?) "
 )
 _NO_SUBJECT = re.compile(
-    r"\^\ (?:\w+ly\ |just\ |also\ |still\ )?(?:(?:have|had|got|been|on|taking|take|diagnosed|living"
-    r"|struggling|suffering|suffer|started|having|off|recovering|dealing)\ |$)|(?:\d|here)\ (?:,|with)\ "
+    r"\^ (?:\w+ly |just |also |still )?(?:(?:have|had|got|been|on|taking|take|diagnosed|living"
+    r"|struggling|suffering|suffer|started|having|off|recovering|dealing) |$)|(?:\d|here) (?:,|with) "
 )
-_HAS = re.compile(r"\b(?:have|has|had|got|my|with|from)\ (?:an?\ )?$")
-_NAMES_A_CONDITION = re.compile(r"\b(?:diagnosed\ with|diagnosis\ of|allergic\ to)\ (?:an?\ )?$")
+_HAS = re.compile(r"\b(?:have|has|had|got|my|with|from) (?:an? )?$")
+_NAMES_A_CONDITION = re.compile(r"\b(?:diagnosed with|diagnosis of|allergic to) (?:an? )?$")
 _TAIL = frozenset(["disease", "syndrome", "disorder"])
 _HEAD = re.compile(r"breast|lung|skin|bowel|prostate|ovarian|cervical|brain|chronic|rheumatoid")
 _MEDICAL_ENDING = re.compile(r"[a-z]{3,}(?:itis|osis|[ae]mia|algia|opathy|ectomy|plasty)")
-_FIGURES_OF_SPEECH = re.compile(r"(?:to|as\ a|about|that|by|at)\ ")
+_FIGURES_OF_SPEECH = re.compile(r"(?:to|as a|about|that|by|at) ")
 
 
 def health_words() -> Lexicon:
@@ -58,7 +58,7 @@ def _is_own(analysis: Analysis, entry: Entry) -> bool:
         owner = owner_of_description(analysis, first, stop)
         if phrase in ("blind", "deaf", "depressed") and _FIGURES_OF_SPEECH.match(after):
             return False
-        is_relative = re.search(r"\b(?:my|our)\ $", before) and analysis.word(stop) in lexicon(
+        is_relative = re.search(r"\b(?:my|our) $", before) and analysis.word(stop) in lexicon(
             "people"
         )
         is_plain_word = phrase in ("blind", "alcoholic", "disabled", "depressed")
@@ -76,10 +76,10 @@ def _is_own(analysis: Analysis, entry: Entry) -> bool:
     if _AS_A_TOPIC_BEFORE.search(before) or _AS_A_TOPIC_AFTER.match(after):
         return False
     if phrase == "covid":
-        return bool(re.search(r"\b(?:had|have|has|got|caught)\ $", before))
-    if before == "^ " and re.match(r"(?:is|are|was|can|affects|causes)\ ", after):
-        return bool(re.search(r"\b(?:me|my)\ ", after))
-    is_about_author = re.search(r"\b(?:i|me|my)\ |^here\ ", after)
+        return bool(re.search(r"\b(?:had|have|has|got|caught) $", before))
+    if before == "^ " and re.match(r"(?:is|are|was|can|affects|causes) ", after):
+        return bool(re.search(r"\b(?:me|my) ", after))
+    is_about_author = re.search(r"\b(?:i|me|my) |^here ", after)
     return is_personal(analysis, first) or bool(_NO_SUBJECT.search(before) or is_about_author)
 
 

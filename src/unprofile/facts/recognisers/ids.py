@@ -12,33 +12,33 @@ from unprofile.result import Fact
 _CODE = re.compile(
     r"(?<![\w$£€₹.,:/-])(?=[a-z_./-]{0,20}\d)\w{1,40}(?:[./-]\w{1,20}){0,6}(?![\w%])"
 )
-_GROUPS = re.compile(r"(?<![\w.,])\d{2,6}(?:[\ -]\d{2,7}){1,5}(?![\w%]|[.,]\d)")
-_IBAN = re.compile(r"\b[a-z]{2}\d\d(?:\ ?[a-z\d]{4}){2,7}(?:\ ?\d{1,3})?\b")
+_GROUPS = re.compile(r"(?<![\w.,])\d{2,6}(?:[ -]\d{2,7}){1,5}(?![\w%]|[.,]\d)")
+_IBAN = re.compile(r"\b[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?\d{1,3})?\b")
 _ADDRESS = re.compile(
     r"(?<![\w.:])(?:(?:\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(?::[\da-f]{0,4}){3,7})(?!\w|\.\d)"
 )
 _NATIONAL = re.compile(
-    r"\b(?:[a-z]{2}\ \d\d\ \d\d\ \d\d\ [a-d]|\d{3}-\d\d-\d{4}|(?:[\da-f]{2}:){5}[\da-f]{2})\b"
+    r"\b(?:[a-z]{2} \d\d \d\d \d\d [a-d]|\d{3}-\d\d-\d{4}|(?:[\da-f]{2}:){5}[\da-f]{2})\b"
 )
-_NUMBER_PLATE = re.compile(r"\b[A-Z]{2}\d\d\ ?[A-Z]{3}\b")
+_NUMBER_PLATE = re.compile(r"\b[A-Z]{2}\d\d ?[A-Z]{3}\b")
 _RECORD = (
     r"(?:staff|employee|payroll|student|badge|member(?:ship)?|customer|client|patient|case|claim"
     r"|policy|account|acct|card|passport|licen[cs]e|order|booking|ticket|invoice|tracking|nhs|ni"
     r"|insurance|security|tax|serial|registration|application|plot|parcel|file|record|hospital"
     r"|error|sort|reference|ref|complaint|room|locker|prisoner|service|roll)"
 )
-_LINK = r"(?:(?:[:#=(\"“.]|is|was|e\ \.\ g\ \.\ ,?)\ ){0,3}$"
+_LINK = r"(?:(?:[:#=(\"“.]|is|was|e \. g \. ,?) ){0,3}$"
 _ANNOUNCED = re.compile(
-    rf"\b(?:{_RECORD}s?\ (?:number|num|nos?|id|code|\#)s?|id|ssn|mrn|nino|vin|pin|ref|reference"
-    rf"|passport|plate|reg|(?:card|account)\ ending(?:\ in|\ with)?)\ {_LINK}"
+    rf"\b(?:{_RECORD}s? (?:number|num|nos?|id|code|\#)s?|id|ssn|mrn|nino|vin|pin|ref|reference"
+    rf"|passport|plate|reg|(?:card|account) ending(?: in| with)?) {_LINK}"
 )
-_LIKELY = re.compile(rf"\b(?:{_RECORD}|number|nos?\ \.)\ {_LINK}")
-_IN_A_LIST = re.compile(rf"\b{_RECORD}s?\ nos?\ \.\ (?:\d\w*\ (?:/\ \d+\ )?(?:,|and)\ )*$")
+_LIKELY = re.compile(rf"\b(?:{_RECORD}|number|nos? \.) {_LINK}")
+_IN_A_LIST = re.compile(rf"\b{_RECORD}s? nos? \. (?:\d\w* (?:/ \d+ )?(?:,|and) )*$")
 _NOT_A_CODE = re.compile(
     r"\d+(?:[.x/-]\d+)*-?[a-z]{1,12}(?:-[a-z]+){0,3}|(?:19|20)\d\d[-/](?:19|20)?\d\d|\d+\.\d+"
     r"|v?\d{1,3}(?:\.\d{1,3}){1,3}|\d{1,4}-\d{1,4}|\d+000|\d+x\d+|[a-z]+-?(?:19|20)\d\d"
 )
-_QUANTITY = re.compile(r"(?:[a-z]{3,}s|people|km|m|usd|eur|gbp|euro|yen|won)\ ")
+_QUANTITY = re.compile(r"(?:[a-z]{3,}s|people|km|m|usd|eur|gbp|euro|yen|won) ")
 
 
 def find_ids(analysis: Analysis) -> Iterator[Fact]:
@@ -73,7 +73,7 @@ def _is_code(analysis: Analysis, match: re.Match[str], before: str) -> bool:
     code = match[0]
     digits = sum(map(str.isdigit, code))
     if digits < 3 or re.search(
-        r"\b(?:isbn|article|law|protocol|rule|section|act)\ (?:no\ \.\ )?$", before
+        r"\b(?:isbn|article|law|protocol|rule|section|act) (?:no \. )?$", before
     ):
         return False
     if _LIKELY.search(before) and not _QUANTITY.match(_after(analysis, match)):

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from unprofile.facts.analysis import Analysis
 from unprofile.result import Fact
 
-_SUM = r"\d(?:[\d,.]{0,18}\d)?(?:k\b|\ (?:thousand|million|billion)\b)?"
+_SUM = r"\d(?:[\d,.]{0,18}\d)?(?:k\b| (?:thousand|million|billion)\b)?"
 _CODE = r"(?:eur|gbp|usd|cad|aud|nzd|chf|sek|nok|dkk|pln|trl|try|inr|rub|huf|czk|dem|frf|itl|ats)"
 _MONEY = re.compile(
-    rf"[$£€₹¥]\ ?{_SUM}|\b(?P<code>{_CODE})\ {_SUM}|(?<![\w.,]){_SUM}(?:(?<=k)|\ (?:[a-z]{{4,10}}\ )?"
+    rf"[$£€₹¥] ?{_SUM}|\b(?P<code>{_CODE}) {_SUM}|(?<![\w.,]){_SUM}(?:(?<=k)| (?:[a-z]{{4,10}} )?"
     r"(?:pounds|quid|dollars|bucks|euros?|grand|rupees|liras?|lire|zlotys?|kron[oe]r|francs|roubles"
-    rf"|schillings|marks)\b|\ (?P<code_after>{_CODE})\b)"
+    rf"|schillings|marks)\b| (?P<code_after>{_CODE})\b)"
 )
 _MEANS = re.compile(
     r"\b(?:earn\w*|salary|wages?|income|pension|savings|inherit\w+|owe[sd]?|debts?|loans?|mortgage"
-    r"|rent|awarded|compensation|damages|fined?|bonus|take\ home|(?:i|we)\ (?:\w+\ )?make)\ "
+    r"|rent|awarded|compensation|damages|fined?|bonus|take home|(?:i|we) (?:\w+ )?make) "
 )
-_A_RATE = re.compile(r"(?:a|an|per|/)\ (?:year|yr|annum|hour|hr)\ |(?:salary|in\ debt|of\ debt)\ ")
+_A_RATE = re.compile(r"(?:a|an|per|/) (?:year|yr|annum|hour|hr) |(?:salary|in debt|of debt) ")
 
 
 def find_money(analysis: Analysis) -> Iterator[Fact]:

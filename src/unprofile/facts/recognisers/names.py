@@ -16,15 +16,15 @@ _PARTICLES = frozenset(
     ["van", "von", "de", "der", "den", "da", "di", "del", "bin", "al", "el", "le"]
 )
 _INTRODUCED = re.compile(
-    r"(?:\b(?:my|his|her|their)\ name\ (?:is|'s)|\bmy\ names|\^\ (?:name|username|user|seller|author"
-    r"|signed|posted\ by|reviewer)\ :)\ $"
+    r"(?:\b(?:my|his|her|their) name (?:is|'s)|\bmy names|\^ (?:name|username|user|seller|author"
+    r"|signed|posted by|reviewer) :) $"
 )
 _ROLES = r"(?:friend|mate|boss|manager|supervisor|colleague|coworker|neighbou?r|roommate|flatmate)"
 _SPOKEN_TO = re.compile(
-    r"\b(?:told|tell|asked|ask|met|texted|emailed|messaged|rang|thanks|thank\ you|hi|hey|dear|cheers"
-    r"|named|(?:spoke|talked|said|married)\ to|me\ and)\ $"
+    r"\b(?:told|tell|asked|ask|met|texted|emailed|messaged|rang|thanks|thank you|hi|hey|dear|cheers"
+    r"|named|(?:spoke|talked|said|married) to|me and) $"
 )
-_SPEAKS = re.compile(r"(?:said|says|told|tells|asked|thinks|reckons|and\ (?:i|me))\ ")
+_SPEAKS = re.compile(r"(?:said|says|told|tells|asked|thinks|reckons|and (?:i|me)) ")
 _DETERMINERS = frozenset(["a", "an", "the", "this", "some", "any", "no", "your", "my", "our"])
 
 
@@ -110,11 +110,10 @@ def _is_name(analysis: Analysis, index: int, heading: str | None) -> bool:
     if follows_a_role(analysis, index):
         return (
             is_capitalised
-            or heading is not None
-            and heading != "word or first"
+            or (heading is not None and heading != "word or first")
             or (heading == "word or first" and _is_subject(analysis, index + 1))
         )
-    if previous in _DETERMINERS or heading is None and (is_capitalised or len(word) < 4):
+    if previous in _DETERMINERS or (heading is None and (is_capitalised or len(word) < 4)):
         return False
     if heading == "word or first" or heading is None:
         following = analysis.word(index + 1)
@@ -142,7 +141,7 @@ def follows_a_role(analysis: Analysis, index: int) -> bool:
     word = analysis.word(role)
     if word not in word_set("people", *KIN_HEADINGS) and not re.fullmatch(rf"{_ROLES}|\d+yo", word):
         return False
-    is_ours = re.search(r"\b(?:my|our|his|her)\ (?:\w+\ ){0,3}$", analysis.before(role))
+    is_ours = re.search(r"\b(?:my|our|his|her) (?:\w+ ){0,3}$", analysis.before(role))
     return is_ours is not None and (role == index - 1 or analysis.is_capitalised(index))
 
 

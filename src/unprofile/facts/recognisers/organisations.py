@@ -9,13 +9,13 @@ from unprofile.facts.recognisers.places import gazetteer
 from unprofile.result import Fact
 
 _BELONGS = re.compile(
-    r"\b(?:work|works|worked|working|job|jobs|employed|shifts?|nights|(?:full|part)\ time|career"
+    r"\b(?:work|works|worked|working|job|jobs|employed|shifts?|nights|(?:full|part) time|career"
     r"|intern(?:ing|ship)?|apprenticeship|placement|study|studying|studied|degree|phd|masters"
-    r"|teach|teaching|graduated|fired|sacked|redundant|laid\ off|volunteer(?:ing)?|enrolled|hired"
-    r"|started|drive|driving|year|years|tills|checkouts|staff|manager|boss|contract|interview)\ (?:\w+\ ){0,2}?(?:at|for|from|by|with|@|in(?=\ the))\ (?:the\ )?$"
+    r"|teach|teaching|graduated|fired|sacked|redundant|laid off|volunteer(?:ing)?|enrolled|hired"
+    r"|started|drive|driving|year|years|tills|checkouts|staff|manager|boss|contract|interview) (?:\w+ ){0,2}?(?:at|for|from|by|with|@|in(?= the)) (?:the )?$"
 )
 _LOOSE_LINK = re.compile(
-    r"\b(?:year|years|started|drive|driving|nights)\ .*(?:from|by|with)\ |with\ $"
+    r"\b(?:year|years|started|drive|driving|nights) .*(?:from|by|with) |with $"
 )
 _CONNECTORS = frozenset(["of", "for", "and", "&", "the", "'s"])
 # On their own these are too often something else.
@@ -50,13 +50,13 @@ def _employer(analysis: Analysis, first: int) -> Iterator[Fact]:
     if before.endswith((" in ", " in the ")) and word not in lexicon("organisations"):
         return
     cue = _BELONGS.search(before)
-    title = re.search(r"(\w+)\ (?:at|for|with|in)\ (?:the\ )?$", before)
+    title = re.search(r"(\w+) (?:at|for|with|in) (?:the )?$", before)
     is_after_title = title and lexicon("jobs").headings.get(title[1], "field") not in (
         "field",
         "workplace",
     )
-    is_tenure = re.search(r"\bbeen\ (?:at|with)\ $", before) and re.match(
-        r"(?:for\ )?\w+\ (?:years?|yrs|months)\ |since\ ", analysis.after(stop)
+    is_tenure = re.search(r"\bbeen (?:at|with) $", before) and re.match(
+        r"(?:for )?\w+ (?:years?|yrs|months) |since ", analysis.after(stop)
     )
     if is_tenure or (cue and not _LOOSE_LINK.search(cue[0])) or is_after_title:
         kind = kind_of_organisation(analysis.words[first:stop]) or "an organisation"
@@ -168,15 +168,8 @@ def _named_by_its_kind(analysis: Analysis, index: int, kind: str) -> Iterator[Fa
         kind in (*_SCHOOLING, "a company")
         and any(word not in lexicon("organisations") for word in words)
     )
-    if (
-        stop - first > 1
-        and is_particular
-        and kind_of_organisation(words)
-        or (
-            first < index
-            and is_particular
-            and analysis.words[index] in ("high", "primary", "grammar")
-        )
+    if (stop - first > 1 and is_particular and kind_of_organisation(words)) or (
+        first < index and is_particular and analysis.words[index] in ("high", "primary", "grammar")
     ):
         yield analysis.fact(first, stop, "organisation", kind_of_organisation(words) or kind)
 

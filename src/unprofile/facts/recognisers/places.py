@@ -17,19 +17,44 @@ from unprofile.facts.recognisers.names import is_listed_name
 from unprofile.result import Fact
 
 _LIVES_IN = re.compile(
-    r"(?:\b(?:(?:live|lives|lived|living|stay|based|born|raised|grew\ up|settled|located)"
-    r"\ (?:\w+\ )?(?:in|near|outside(?:\ of)?)|(?:moved?|moving|relocated|relocating|commute)"
-    r"\ (?:back\ |here\ )?(?:to|from)|(?:am|are|originally|come|\d\d[mf]?)\ from|(?:town|village|place)"
-    r"\ (?:of|called)|hometown(?:\ of|\ is)?)|\^\ (?:location|town|city|hometown)\ :)"
-    r"\ (?:(?:north|south|east|west|central|rural|sunny)\ )?$"
+    r"(?:\b(?:(?:live|lives|lived|living|stay|based|born|raised|grew up|settled|located)"
+    r" (?:\w+ )?(?:in|near|outside(?: of)?)|(?:moved?|moving|relocated|relocating|commute)"
+    r" (?:back |here )?(?:to|from)|(?:am|are|originally|come|\d\d[mf]?) from|(?:town|village|place)"
+    r" (?:of|called)|hometown(?: of| is)?)|\^ (?:location|town|city|hometown) :)"
+    r" (?:(?:north|south|east|west|central|rural|sunny) )?$"
 )
 _LOCATIVE = re.compile(
     r"\b(?:in|near|from|outside|a?round|across|visit(?:ed|ing)?|(?:went|go|going|trip|back|flew"
-    r"|drove|train|flight|bus)\ to|out\ of)\ (?:(?:north|south|east|west|central|rural|downtown)\ )?$"
+    r"|drove|train|flight|bus) to|out of) (?:(?:north|south|east|west|central|rural|downtown) )?$"
 )
 _STREETS = frozenset(
-    "street st road rd avenue ave lane ln drive close crescent terrace boulevard blvd way court "
-    "gardens grove square place mews parade highway row walk".split()
+    [
+        "street",
+        "st",
+        "road",
+        "rd",
+        "avenue",
+        "ave",
+        "lane",
+        "ln",
+        "drive",
+        "close",
+        "crescent",
+        "terrace",
+        "boulevard",
+        "blvd",
+        "way",
+        "court",
+        "gardens",
+        "grove",
+        "square",
+        "place",
+        "mews",
+        "parade",
+        "highway",
+        "row",
+        "walk",
+    ]
 )
 _PLAIN_STREETS = ("street", "road", "rd", "avenue", "ave", "lane", "crescent", "terrace", "blvd")
 _NOT_A_STREET_NAME = re.compile(
@@ -37,17 +62,17 @@ _NOT_A_STREET_NAME = re.compile(
     r"|different|other|more|long|busy|quiet|same|whole|one|two|off|dirt|rocky|memory|fast|\w+ing)s?"
 )
 _POSTCODE = re.compile(
-    r"\b(?:[a-z]{1,2}\d[a-z\d]?\ ?\d(?!(?:st|nd|rd|th|am|pm|gb|tb|kg|hr)\b)[abd-hjlnp-uw-z]{2}"
-    r"|[a-z]\d[a-z]\ \d[a-z]\d)\b"
-    r"|\b(?:zip(?:\ ?code)?|post\ ?code|postal\ code|eircode)(?:\ is\ |:?\ )"
-    r"(?P<code>[a-z]{0,2}\d[a-z\d]{0,5}(?:-\d{4}|\ \d[a-z]{2})?)\b"
-    r"|\bp\.?o\.?\ box\ \d{1,6}\b"
+    r"\b(?:[a-z]{1,2}\d[a-z\d]? ?\d(?!(?:st|nd|rd|th|am|pm|gb|tb|kg|hr)\b)[abd-hjlnp-uw-z]{2}"
+    r"|[a-z]\d[a-z] \d[a-z]\d)\b"
+    r"|\b(?:zip(?: ?code)?|post ?code|postal code|eircode)(?: is |:? )"
+    r"(?P<code>[a-z]{0,2}\d[a-z\d]{0,5}(?:-\d{4}| \d[a-z]{2})?)\b"
+    r"|\bp\.?o\.? box \d{1,6}\b"
 )
 _STATE_AND_ZIP = re.compile(
-    r",\ (?P<state>(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|I[ALN]|K[SY]|LA|M[ADINOST]|N[CDEHJMVY]|O[HR]|PA|RI"
-    r"|S[CD]|T[NX]|UT|V[AT]|W[AIVY])\b(?:\ \d{5}(?:-\d{4})?\b)?)|\b[A-Z]{2}\ \d{5}(?:-\d{4})?\b"
+    r", (?P<state>(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|I[ALN]|K[SY]|LA|M[ADINOST]|N[CDEHJMVY]|O[HR]|PA|RI"
+    r"|S[CD]|T[NX]|UT|V[AT]|W[AIVY])\b(?: \d{5}(?:-\d{4})?\b)?)|\b[A-Z]{2} \d{5}(?:-\d{4})?\b"
 )
-_COORDINATES = re.compile(r"(?<![\w.])-?\d\d?\.\d{4,15},\ ?-?\d{1,3}\.\d{4,15}")
+_COORDINATES = re.compile(r"(?<![\w.])-?\d\d?\.\d{4,15}, ?-?\d{1,3}\.\d{4,15}")
 
 
 def gazetteer() -> Lexicon:
@@ -139,7 +164,7 @@ def _street(analysis: Analysis, last: int) -> Iterator[Fact]:
     is_plain = analysis.words[last] in _PLAIN_STREETS
     before = analysis.before(first)
     if re.fullmatch(r"\d{1,5}[a-d]?", analysis.word(first - 1)):
-        is_address = re.search(r"\b(?:at|to|is|address\ :|flat\ \w+\ ,?)\ ?\w+\ $", before)
+        is_address = re.search(r"\b(?:at|to|is|address :|flat \w+ ,?) ?\w+ $", before)
         if is_plain or is_address or analysis.is_capitalised(last):
             yield analysis.fact(first - 1, last + 1, "place", "address")
     elif analysis.is_capitalised(last) and is_plain:
@@ -147,7 +172,7 @@ def _street(analysis: Analysis, last: int) -> Iterator[Fact]:
             first += 1
         if first < last:
             yield analysis.fact(first, last + 1, "place", "street")
-    elif re.search(r"\b(?:live|lives|lived|living|house|flat)\ (?:on|in|off)\ $", before):
+    elif re.search(r"\b(?:live|lives|lived|living|house|flat) (?:on|in|off) $", before):
         yield analysis.fact(first, last + 1, "place", "street")
 
 

@@ -21,6 +21,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class ProseSource(Source):
     """A row is a paragraph in Markdown and in text that has paragraphs, and else a line."""
 
+    is_document = True
+
     def __init__(self, file: InputFile, reading: Reading) -> None:
         super().__init__(file, format := reading.format or "txt")
         self.set_columns({"text": 0})

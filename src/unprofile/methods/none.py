@@ -1,0 +1,18 @@
+"""`none`: change no wording, for a run that only masks."""
+
+from collections.abc import Sequence
+
+from unprofile.methods.base import Row
+from unprofile.options import Options
+from unprofile.result import Rewrite, Status
+
+NOTHING_TO_MASK = "nothing to mask"
+
+
+class NoRewriting:
+    def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
+        return [Rewrite(row.text, Status.UNCHANGED, NOTHING_TO_MASK) for row in rows]
+
+
+def build(name: str, options: Options) -> NoRewriting:
+    return NoRewriting()
