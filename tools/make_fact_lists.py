@@ -31,6 +31,7 @@ VOCABULARIES = "the vocabularies of bert-base-cased (Apache 2.0) and roberta-bas
 ENGLISH_SPEAKING = ("GB", "IE", "US", "CA", "AU", "NZ")
 CONTINENTS = {"AF": "Africa", "AS": "Asia", "EU": "Europe", "OC": "Oceania"}
 CONTINENTS |= {"NA": "North America", "SA": "South America"}
+AGENT_NOUN = re.compile("[a-z]{3,}(?:er|or|ist|ian|man|smith|ant)")
 FOOD_FILE, PEOPLE_FILE = 13, 18
 
 
@@ -149,10 +150,13 @@ def write_jobs(wordnet: WordNet) -> None:
     jobs = {job for job in wordnet.mainly(trades) if job.islower() and len(job) > 4}
     # A common word that names a person is a job only if the project's own list says so.
     rare = {job for job in jobs if " " in job or 1 < _zipf(job) < 3.3}
-    rare = {
-        job for job in rare if " " in job or re.search(r"(?:er|or|ist|ian|man|smith|ant)$", job)
+    rare = {job for job in rare if " " in job or AGENT_NOUN.fullmatch(job)}
+    any_sense = {word for offset in trades for word in wordnet.nouns[offset].words}
+    sections = {
+        "sometimes": {job for job in any_sense if job.islower() and AGENT_NOUN.fullmatch(job)},
+        "work": rare | {job for job in titles if " " in job},
     }
-    write("jobs", f"{WORDNET} and {FAKER}", {"work": rare | {job for job in titles if " " in job}})
+    write("jobs", f"{WORDNET} and {FAKER}", sections)
 
 
 def write_health(wordnet: WordNet, usage: Usage) -> None:

@@ -16,29 +16,6 @@ _WORD = re.compile(
 _HASHTAG_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|.")
 _STOPS = frozenset(".!?\n…;")
 _TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "no", "rev"])
-_SPELT_OUT = {
-    "im": "i am",
-    "ive": "i have",
-    "hes": "he is",
-    "shes": "she is",
-    "theyre": "they are",
-    "'m": "am",
-    "'re": "are",
-    "'ve": "have",
-    "'t": "not",
-    "'ll": "will",
-    "&": "and",
-    "dont": "do not",
-    "didnt": "did not",
-    "isnt": "is not",
-    "wasnt": "was not",
-    "n": "and",
-    "havent": "have not",
-    "doesnt": "does not",
-    "whos": "who is",
-    "weve": "we have",
-}
-_CONTEXT_WORDS = 14
 
 
 class _Folding(dict[int, str]):
@@ -100,28 +77,6 @@ class Analysis:
 
     def fact_at(self, start: int, end: int, kind: str, detail: str = "") -> Fact:
         return Fact(start, end, self.text[start:end], kind, detail)
-
-    def before(self, index: int) -> str:
-        """The last words of the sentence before this one, spelt out, each followed by a space.
-
-        "^ " stands for the start of the sentence.
-        """
-        first = index
-        while first > max(0, index - _CONTEXT_WORDS) and not self.ends_sentence(first - 1):
-            first -= 1
-        opening = ["^"] if first == 0 or self.ends_sentence(first - 1) else []
-        return " ".join([*opening, *self._spelt_out(first, index), ""])
-
-    def after(self, index: int) -> str:
-        """The sentence's words from this one on, each followed by a space. "$" is its end."""
-        stop = index
-        while stop < min(len(self.words), index + _CONTEXT_WORDS) and not self.ends_sentence(stop):
-            stop += 1
-        closing = ["$"] if stop >= len(self.words) or self.ends_sentence(stop) else []
-        return " ".join([*self._spelt_out(index, stop), *closing, ""])
-
-    def _spelt_out(self, first: int, stop: int) -> list[str]:
-        return [_SPELT_OUT.get(word, word) for word in self.words[first:stop]]
 
     def ends_sentence(self, index: int) -> bool:
         word = self.words[index]

@@ -15,13 +15,14 @@ from unprofile.facts.recognisers.entities import find_entities
 from unprofile.facts.recognisers.health import find_health
 from unprofile.facts.recognisers.identity import find_identity
 from unprofile.facts.recognisers.ids import find_ids
-from unprofile.facts.recognisers.jobs import find_jobs
+from unprofile.facts.recognisers.jobs import find_titles
 from unprofile.facts.recognisers.money import find_money
 from unprofile.facts.recognisers.names import find_names
 from unprofile.facts.recognisers.neighbours import find_neighbours
 from unprofile.facts.recognisers.organisations import find_organisations
 from unprofile.facts.recognisers.people import find_people
 from unprofile.facts.recognisers.places import find_places
+from unprofile.facts.recognisers.work import find_work
 from unprofile.facts.terms import TERM, Terms
 from unprofile.options import FACT_KINDS, MODEL_KINDS
 from unprofile.result import Fact
@@ -33,17 +34,8 @@ if TYPE_CHECKING:
 
 # Of two facts that overlap the longer holds, and at equal length the one found first.
 _RECOGNISERS = (
-    *(
-        find_dates,
-        find_money,
-        find_ids,
-        find_ages,
-        find_health,
-        find_people,
-        find_identity,
-        find_jobs,
-    ),
-    *(find_places, find_organisations, find_names),
+    *(find_dates, find_money, find_ids, find_ages, find_health, find_people, find_identity),
+    *(find_titles, find_work, find_places, find_organisations, find_names),
 )
 # These can hold a fact of another kind: "Leeds Infirmary", or an address in a link.
 _CONTAINERS = ("organisation", "url")
@@ -108,12 +100,9 @@ class Finder:
             mentions.add(analysis, [fact for fact in facts if fact.kind == "name"])
         for analysis, facts, mentions in passages:
             if more := list(mentions.find(analysis)):
-                spared: list[Fact | Span] = [
-                    *facts,
-                    *self._terms.find_kept(analysis),
-                    *_addresses(analysis.text),
-                ]
-                facts += _claim(analysis, _marked(bytearray(len(analysis.text)), spared), more)
+                taken = _marked(bytearray(len(analysis.text)), facts)
+                taken = _marked(taken, self._terms.find_kept(analysis) + _addresses(analysis.text))
+                facts += _claim(analysis, taken, more)
                 facts.sort(key=lambda fact: fact.start)
 
     def _choose(self, analysis: Analysis, found: list[Fact], kinds: Collection[str]) -> list[Fact]:

@@ -39,21 +39,26 @@ class Lexicon:
 
     def find(self, analysis: Analysis) -> Iterator[Entry]:
         """The longest phrase at each place, without overlaps."""
-        words, headings, openings = analysis.words, self.headings, self._openings
+        text, headings, openings = analysis.words, self.headings, self._openings
         reached = 0
-        for first in [i for i, word in enumerate(words) if word in headings or word in openings]:
+        for first in [i for i, word in enumerate(text) if word in headings or word in openings]:
             if first < reached:
                 continue
-            phrase, stop, longest = words[first], first + 1, None
+            phrase, stop, longest = text[first], first + 1, None
             while True:
                 if phrase in headings:
                     longest = Entry(first, stop, phrase, headings[phrase])
-                if phrase not in openings or stop == len(words):
+                if phrase not in openings or stop == len(text):
                     break
-                phrase, stop = f"{phrase} {words[stop]}", stop + 1
+                phrase, stop = f"{phrase} {text[stop]}", stop + 1
             if longest:
                 reached = longest.stop
                 yield longest
+
+
+def words(listed: str) -> frozenset[str]:
+    """A short list of words that one rule needs, with spaces between them."""
+    return frozenset(listed.split())
 
 
 def key_of(phrase: str) -> str:
@@ -98,5 +103,5 @@ def is_food(word: str) -> bool:
 
 
 def is_function_word(word: str) -> bool:
-    """Whether it cannot be part of a name or a title: "the", "because", "lol" or a comma."""
+    """Whether it cannot be part of a name or a title: "the", "lol", a comma or the text's end."""
     return not word[:1].isalnum() or word in word_set("everyday", "function", "chat")

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import Lexicon, is_function_word, is_ordinary, word_set
-from unprofile.facts.recognisers.names import TITLES
+from unprofile.facts.recognisers.names import TITLES, names_a_condition
 from unprofile.facts.terms import TERM
 from unprofile.options import MODEL_KINDS
 from unprofile.result import Fact
@@ -50,7 +50,7 @@ class Mentions:
             # "Will you come?" is not about Will.
             if is_function_word(phrase) and (analysis.opens_sentence(first) or typed.islower()):
                 continue
-            if not (source.kind == "name" and _names_a_condition(analysis, stop)):
+            if not (source.kind == "name" and names_a_condition(analysis, stop)):
                 yield analysis.fact(first, stop, source.kind, source.detail)
 
 
@@ -70,7 +70,3 @@ def _repeatable(analysis: Analysis, fact: Fact) -> Iterator[tuple[int, int]]:
                     yield index, index + 1
     elif fact.kind == "job" and fact.detail != "status" and len(words) > 1:
         yield stop - 1, stop
-
-
-def _names_a_condition(analysis: Analysis, stop: int) -> bool:
-    return not {"disease", "syndrome"}.isdisjoint(analysis.words[stop : stop + 2])

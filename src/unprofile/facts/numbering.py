@@ -59,7 +59,7 @@ class Numbering:
         return self._counts[kind]
 
     def _person(self, name: list[str]) -> _Person:
-        """The names "Ann", "Ms Lee" and "Ann Lee" are one person; "Tom Lee" and "Mr Lee" are another."""
+        """One person is "Ann", "Ms Lee" and "Ann Lee"; another is "Tom Lee" and "Mr Lee"."""
         sexes = {_SEXED_TITLES[word] for word in name if word in _SEXED_TITLES}
         words = {word for word in name if len(word) > 1 and word not in (*TITLES, "'s")}
         words = words or {" ".join(name)}

@@ -1,18 +1,18 @@
 """Words that only state a fact, and can go without harm to the rest."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from unprofile.facts.analysis import Analysis
+from unprofile.facts.context import Context
 from unprofile.facts.general.replacement import Mention, Replacement
 from unprofile.facts.lists import is_function_word
 from unprofile.facts.recognisers.names import follows_a_role
 
-_OPENING = re.compile(r"(?:\^ |, and )(?:(?P<am>i am)|(?:speaking )?as) (?:an? )?$")
+_OPENING = "START (?:(?P<am>i am)|(?:speaking )?as)(?: an?)?"
 _SUBJECTS = ("i", "im", "ive", "my", "we", "our")
 # What follows one of these leans on the sentence before.
 _REFERS_BACK = ("it", "that", "this", "so", "which", "but", "too", "also", "and", "not", "no")
-_LEANS_BACK = re.compile(r"\b(?:knows?|knew|it|that|too|also|either|older|younger) ")
+_LEANS_BACK = "knows?|knew|it|that|too|also|either|older|younger"
 
 
 def find_omissions(analysis: Analysis, mentions: Sequence[Mention]) -> Iterator[Replacement]:
@@ -65,7 +65,7 @@ def _bracket(analysis: Analysis, mentions: Sequence[Mention], number: int) -> Re
 def _clause(analysis: Analysis, mentions: Sequence[Mention], number: int) -> Replacement | None:
     """As in "I'm 34 and I work…", "As a woman, I…" and "I'm gay." among other sentences."""
     stop = _run_stop(analysis, mentions, number)
-    opening = _OPENING.fullmatch(analysis.before(mentions[number].first))
+    opening = Context(analysis, mentions[number].first).follows(_OPENING)
     if stop == number or opening is None:
         return None
     first, after = mentions[number].first, mentions[stop - 1].stop
@@ -79,7 +79,7 @@ def _clause(analysis: Analysis, mentions: Sequence[Mention], number: int) -> Rep
         rest += analysis.word(rest) == "and"
         is_safe = analysis.word(rest) in _SUBJECTS and (rest > after or not opening["am"])
         # "I'm gay and my family don't know" says nothing without its start.
-        is_safe = is_safe and not (opening["am"] and _LEANS_BACK.search(analysis.after(rest)))
+        is_safe = is_safe and not (opening["am"] and Context(analysis, rest).has_later(_LEANS_BACK))
     if not is_safe:
         return None
     start, end = analysis.starts[first], analysis.starts[rest]

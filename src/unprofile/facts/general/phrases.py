@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from unprofile.facts.analysis import Analysis
+from unprofile.facts.context import Context, up_to
 from unprofile.facts.general.replacement import Mention, Replacement
 from unprofile.facts.general.wordings import KIN, OWNERS, PLACES, WORDINGS, FactPhrase, Wording
 from unprofile.facts.lists import is_function_word, is_ordinary
@@ -13,12 +14,11 @@ from unprofile.result import Fact
 # Vaguer words would make these false: "the only nurse" is not the only healthcare worker, and who
 # does not live in Leeds may still live in a city.
 _SINGLES_OUT = r"only|sole|first|second|third|last|other|middle|favou?rite|[a-z]{2,}[^r]est|best"
-_NARROWED = re.compile(
-    rf"\b(?:{_SINGLES_OUT}|worst|not|never|no|nor|without|another|every|all|most|few|fewer|more"
-    r"|than|unlike|instead|if|unless|same|stopped|quit|off)"
-    r" (?:(?!(?:,|and|but|so|because|when|since|that) )\S+ ){0,5}$"
+_NARROWS = (
+    f"{_SINGLES_OUT}|worst|not|never|no|nor|without|another|every|all|most|few|fewer|more|than"
+    "|unlike|instead|if|unless|same|stopped|quit|off"
 )
-_SINGLED_OUT = re.compile(rf"\b(?:{_SINGLES_OUT}) (?:\w+ )?$")
+_IN_THE_CLAUSE = r"(?: (?!(?:,|and|but|so|because|when|since|that) )\S+){0,5}"
 _LINKS = (["and"], [","], [",", "and"], ["&"])
 _MAX_LISTED = 6
 # Two relatives under one word are mistaken for each other when they are this close.
@@ -40,14 +40,15 @@ class Phrasing:
         return self._list(number) or self._phrase(number) or self._without_modifier(number)
 
     def _is_narrowed(self, mention: Mention) -> bool:
-        before = self._analysis.before(mention.first)
-        before = re.sub(r"\b(?:last|first) (?:year|week|month|night|time) ", "", before)
+        context = Context(self._analysis, mention.first)
+        if self._analysis.is_in_hashtag(mention.first):
+            return True
         # "My wife" is one person whatever is said of her.
-        is_definite = mention.fact.kind == "family" and not set(before.split()[-3:]).isdisjoint(
-            OWNERS
+        if mention.fact.kind == "family" and context.follows(f"(?:{'|'.join(OWNERS)}){up_to(2)}"):
+            return bool(context.follows(f"(?:{_SINGLES_OUT}){up_to(1)}"))
+        return bool(
+            context.follows(f"(?:{_NARROWS})(?! (?:year|week|month|night) ){_IN_THE_CLAUSE}")
         )
-        is_narrowed = (_SINGLED_OUT if is_definite else _NARROWED).search(before)
-        return bool(is_narrowed) or self._analysis.is_in_hashtag(mention.first)
 
     def _between(self, number: int) -> list[str] | None:
         """The few words up to the next mention."""
@@ -86,7 +87,7 @@ class Phrasing:
             self._between(head) in (["of"], ["to"])
             and self._mentions[head + 1].fact.detail == "count"
         ):
-            last += is_function_word(self._analysis.word(self._mentions[head + 1].stop) or ".")
+            last += is_function_word(self._analysis.word(self._mentions[head + 1].stop))
         replacement = self._worded(number, head, last)
         if replacement is None and head > number:
             start = self._mentions[number].fact.start
@@ -100,9 +101,7 @@ class Phrasing:
         analysis, mention = self._analysis, self._mentions[head]
         first, stop = self._mentions[number].first, self._mentions[last].stop
         rule = WORDINGS.get(mention.fact.kind)
-        wording = rule and rule(
-            FactPhrase(analysis, mention.fact, first, stop, is_list, head > number)
-        )
+        wording = rule and rule(FactPhrase(analysis, first, stop, mention.fact, is_list))
         wording = wording and self._told_apart(mention, wording)
         if not wording:
             return None

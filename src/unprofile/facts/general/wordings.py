@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unprofile.facts.analysis import Analysis
+from unprofile.facts.context import Context, up_to
 from unprofile.facts.lists import is_function_word
 from unprofile.facts.recognisers.ages import DECADES, years_in
 from unprofile.result import Fact
@@ -35,38 +36,29 @@ PLACES = {
     "country in South America": "country in the Americas",
     "country in Oceania": "country in Oceania",
 }
-_NEW_CLAUSE = r"\$|(?:, )?(?:so|but|because|(?:and|,) (?:i|my|we|it|he|she)) "
+_NEW_CLAUSE = "END|(?:, )?(?:so|but|because|(?:and|,) (?:i|my|we|it|he|she))"
 
 
-class FactPhrase(NamedTuple):
-    """A fact with the modifiers that go along with it: the words `first:stop`."""
+class FactPhrase(Context):
+    """A fact, with the modifiers that go along with it."""
 
-    analysis: Analysis
-    fact: Fact
-    first: int
-    stop: int
-    #: It stands for several facts of one kind, as "anxiety and IBS" does.
-    is_list: bool = False
-    #: Other facts were left out before it, as "34-year-old" before "man".
-    is_described: bool = False
+    def __init__(
+        self, analysis: Analysis, first: int, stop: int, fact: Fact, is_list: bool
+    ) -> None:
+        super().__init__(analysis, first, stop)
+        self.head = fact
+        #: It stands for several facts of one kind, as "anxiety and IBS" does.
+        self.is_list = is_list
 
-    @property
-    def before(self) -> str:
-        return self.analysis.before(self.first)
-
-    @property
-    def after(self) -> str:
-        return self.analysis.after(self.stop)
-
-    def previous(self, distance: int = 1) -> str:
+    def word_before(self, distance: int) -> str:
         return self.analysis.word(self.first - distance)
 
     @property
     def is_whole(self) -> bool:
         """Whether no noun follows, as one does in "Leeds fan" or "cancer ward"."""
-        word = self.analysis.word(self.stop)
-        is_time = word in ("last", "next", "right", "nights", "days", "full", "part")
-        return word != "'s" and (is_function_word(word or ".") or is_time or word.endswith("ing"))
+        if self.precedes(r"last|next|right|nights|days|full|part|\w+ing"):
+            return True
+        return self.next != "'s" and is_function_word(self.next)
 
 
 class Wording(NamedTuple):
@@ -77,99 +69,100 @@ class Wording(NamedTuple):
 
 
 def _instead_of_i_am(phrase: FactPhrase, words_between: int, predicate: str) -> Wording:
-    size = words_between + (1 if phrase.previous(words_between + 1) == "im" else 2)
+    size = words_between + (1 if phrase.word_before(words_between + 1) == "im" else 2)
     return Wording(f"{phrase.analysis.typed(phrase.first - size)[0]} {predicate}", size)
 
 
 def _job(phrase: FactPhrase) -> Wording | None:
-    field, title = phrase.fact.detail, phrase.fact.text.lower()
-    if not phrase.is_whole or phrase.after.startswith("by trade"):
+    field, title = phrase.head.detail, phrase.head.text.lower()
+    if not phrase.is_whole or phrase.precedes("by trade"):
         return None
     if field == "teaching" and title.split()[0] == "teach":
         return Wording("work in education")
     if field not in _WORKERS or re.search("student|trainee|apprentice", title):
         return None
-    if re.search(r"\bwork(?:s|ed|ing)? as an? $", phrase.before):
+    if phrase.follows(r"work(?:s|ed|ing)? as an?"):
         return Wording(f"in {field}", before=2)
-    if re.search(r"\bi am an? $", phrase.before):
-        if re.match(rf"(?:in|at|for|near|now|too) |{_NEW_CLAUSE}", phrase.after):
-            if not re.match(r"for (?:\d|\w+ years)", phrase.after):
+    if phrase.follows(r"i am an?"):
+        if phrase.precedes(f"in|at|for|near|now|too|{_NEW_CLAUSE}"):
+            if not phrase.precedes(r"for (?:\d+|\w+ years)"):
                 return _instead_of_i_am(phrase, 1, f"work in {field}")
     # "The nurse here" is not the one healthcare worker here, and a job has no "of" as a title has.
-    if phrase.previous() in (*OWNERS, "the") or re.match(r"of \D", phrase.after):
+    if phrase.previous in (*OWNERS, "the") or phrase.precedes(r"of [a-z]+"):
         return None
     return None if _WORKERS[field] == title else Wording(_WORKERS[field])
 
 
 def _family(phrase: FactPhrase) -> Wording | None:
-    word, vague, previous = phrase.fact.text.lower(), KIN.get(phrase.fact.detail), phrase.previous()
+    word, vague, previous = phrase.head.text.lower(), KIN.get(phrase.head.detail), phrase.previous
     if word in ("married", "engaged"):
-        is_said = re.search(r"\b(?:am|is|are) $", phrase.before)
-        is_whole = re.match(r"[$,]|(?:and|with) ", phrase.after)
+        is_said = phrase.follows(r"(?:am|is|are)")
+        is_whole = phrase.precedes(r"END|,|and|with")
         return Wording("in a relationship") if is_said and is_whole else None
-    if vague is None or word in ("eldest", "oldest", "youngest") or phrase.after[:6] == "in law":
+    if vague is None or word in ("eldest", "oldest", "youngest") or phrase.precedes("in law"):
         return None
     if phrase.is_list:
         is_plural = vague in ("child", "parent", "sibling", "relative") and previous in OWNERS
         return Wording("children" if vague == "child" else f"{vague}s") if is_plural else None
     if word == "ex":
         return Wording("former partner") if previous in OWNERS else None
-    if re.search(r"(?:\b(?:my|our|his|her|their)|'s) (?:(?!and )\w+ ){0,3}$", phrase.before):
+    if phrase.follows(f"(?:{'|'.join(OWNERS)}){up_to(3, 'and')}"):
         return Wording(vague)
     if previous in ("the", "me") and vague in ("partner", "parent"):
         return Wording(f"my {vague}", before=1)
-    if is_function_word(previous or ".") and previous not in ("a", "an", "the", "no"):
+    if is_function_word(previous) and previous not in ("a", "an", "the", "no"):
         if vague in ("partner", "parent", "sibling", "relative", "child"):
-            is_anothers = re.search(r"\b(?:his|her|their|as|of) (?:\w+ and )?$", phrase.before)
+            is_anothers = phrase.follows(r"(?:his|her|their|as|of)(?: \w+ and)?")
             return None if is_anothers else Wording(f"my {vague}")
     # "Two sons and a daughter" are not "two children and a child".
-    is_part = re.match(r"(?:,|and) (?:an?|\d|one|two|three) ", phrase.after) or re.search(
-        r"(?:son|daughter|boy|girl|brother|sister)s? (?:,|and) \w+ $", phrase.before
+    is_part = phrase.precedes(r"(?:,|and) (?:an?|\d+|one|two|three)") or phrase.follows(
+        r"(?:son|daughter|boy|girl|brother|sister)s? (?:,|and) \w+"
     )
     return None if is_part else Wording(vague)
 
 
 def _gender(phrase: FactPhrase) -> Wording | None:
-    detail = phrase.fact.detail
-    if not phrase.is_whole or phrase.previous() == "the":
+    detail = phrase.head.detail
+    if not phrase.is_whole or phrase.previous == "the":
         return None
     if detail in ("parent", "partner", "sibling", "relative"):
         return Wording(detail)
-    is_said = phrase.is_described and re.search(r"\bi am an? $", phrase.before)
+    is_described = phrase.analysis.starts[phrase.first] < phrase.head.start
+    is_said = is_described and phrase.follows(r"i am an?")
     return Wording("person") if is_said and detail in ("gendered", "sex") else None
 
 
 def _age(phrase: FactPhrase) -> Wording | None:
-    years = years_in(phrase.fact.text)
-    if phrase.fact.detail != "years" or years is None or not phrase.is_whole:
+    years = years_in(phrase.head.text)
+    if phrase.head.detail != "years" or not phrase.is_whole:
         return None
     # A birthday is meant, or one age is set against another.
-    if re.match(r"(?:next|in (?:a|\d|two|three)|on|this|tomorrow|soon|today|too) ", phrase.after):
+    if phrase.precedes(r"(?:next|in (?:a|\d+|two|three)|on|this|tomorrow|soon|today|too)"):
         return None
     stage = "a child" if years < 13 else "a teenager" if years < 20 else "an adult"
-    if re.search(r"\bi (?:am|was) $", phrase.before):
+    if phrase.follows(r"i (?:am|was)"):
         return Wording(f"in my {DECADES[years // 10 * 10]}" if 20 <= years < 100 else stage)
-    if re.search(r"(?:\b(?:is|was)|'s) $", phrase.before):
+    if phrase.follows("is|was|'s"):
         return Wording("young" if years < 13 else stage)
     return None
 
 
 def _health(phrase: FactPhrase) -> Wording | None:
-    detail = phrase.fact.detail
+    detail = phrase.head.detail
     if detail == "adjective":
-        is_said = re.search(r"\bi am $", phrase.before) and re.match(_NEW_CLAUSE, phrase.after)
+        is_said = phrase.follows(r"i am") and phrase.precedes(_NEW_CLAUSE)
         # "I'm depressed" may be a mood.
-        if is_said and phrase.fact.text.lower() not in ("depressed", "blind", "suicidal"):
+        if is_said and phrase.head.text.lower() not in ("depressed", "blind", "suicidal"):
             return _instead_of_i_am(phrase, 0, "have a health condition")
         return None
-    degree = int(phrase.previous() in ("severe", "mild", "bad", "terrible", "crippling"))
-    previous = phrase.previous(1 + degree)
+    degree = int(phrase.previous in ("severe", "mild", "bad", "terrible", "crippling"))
+    previous = phrase.word_before(1 + degree)
     is_owned = previous in ("my", "his", "her", "their")
     if not phrase.is_whole:
         return None
     if detail == "medicine":
         is_taken = re.fullmatch(r"on|takes?|taking|took|prescribed|started", previous)
-        is_plural = re.match(r"(?:are|were|have) ", phrase.after)
+        is_plural = phrase.precedes(r"(?:are|were|have)")
         return Wording("medication") if (is_owned or is_taken) and not is_plural else None
     if detail == "treatment":
         is_undergone = re.fullmatch(r"on|having|had|through|start(?:s|ed)?|after", previous)
@@ -177,7 +170,7 @@ def _health(phrase: FactPhrase) -> Wording | None:
     if detail != "condition":
         return None
     if is_owned or (previous in ("a", "an") and not phrase.is_list):
-        is_plural = re.search(r"(?i:attack|migraine|seizure|allergie|stone)s$", phrase.fact.text)
+        is_plural = re.search(r"(?i:attack|migraine|seizure|allergie|stone)s$", phrase.head.text)
         return Wording(
             "health problems" if is_plural or phrase.is_list else "health problem", degree
         )
@@ -187,10 +180,10 @@ def _health(phrase: FactPhrase) -> Wording | None:
 
 
 def _place(phrase: FactPhrase) -> Wording | None:
-    noun, article = PLACES.get(phrase.fact.detail), int(phrase.previous() == "the")
-    link = phrase.previous(1 + article)
+    noun, article = PLACES.get(phrase.head.detail), int(phrase.previous == "the")
+    link = phrase.word_before(1 + article)
     is_located = link in ("in", "near", "from", "to", "outside", "around", "visited", "visiting")
-    is_listed = phrase.after.startswith(", ") and phrase.analysis.is_capitalised(phrase.stop + 1)
+    is_listed = phrase.next == "," and phrase.analysis.is_capitalised(phrase.stop + 1)
     if noun is None or not is_located or not phrase.is_whole:
         return None
     if is_listed and phrase.analysis.word(phrase.stop + 1) != "i":
@@ -199,23 +192,23 @@ def _place(phrase: FactPhrase) -> Wording | None:
 
 
 def _organisation(phrase: FactPhrase) -> Wording | None:
-    article = int(phrase.previous() == "the")
-    is_object = phrase.previous(1 + article) in ("at", "for", "from", "to", "by", "with")
-    is_known = phrase.fact.detail.startswith(("a ", "an "))
+    article = int(phrase.previous == "the")
+    is_object = phrase.word_before(1 + article) in ("at", "for", "from", "to", "by", "with")
+    is_known = phrase.head.detail.startswith(("a ", "an "))
     return (
-        Wording(phrase.fact.detail, article) if is_known and is_object and phrase.is_whole else None
+        Wording(phrase.head.detail, article) if is_known and is_object and phrase.is_whole else None
     )
 
 
 def _date(phrase: FactPhrase) -> Wording | None:
-    years, previous = re.findall(r"\b(?:19|20)\d\d\b", phrase.fact.text), phrase.previous()
+    years, previous = re.findall(r"\b(?:19|20)\d\d\b", phrase.head.text), phrase.previous
     if len(years) != 1 or previous not in ("in", "on", "since") or not phrase.is_whole:
         return None
-    if re.match(r"(?:,|and|to|until|-) \d|at \d", phrase.after):
+    if phrase.precedes(r"(?:,|and|to|until|-|at) \d+"):
         return None
-    if phrase.fact.detail != "year":
+    if phrase.head.detail != "year":
         return Wording(f"in {years[0]}", before=1) if previous == "on" else Wording(years[0])
-    is_plain_year = previous != "on" and phrase.fact.text == years[0]
+    is_plain_year = previous != "on" and phrase.head.text == years[0]
     return Wording(f"the {years[0][:3]}0s") if is_plain_year else None
 
 

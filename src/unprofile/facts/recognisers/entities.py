@@ -11,7 +11,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.lists import is_food, is_function_word, is_ordinary, lexicon
+from unprofile.facts.context import Context
+from unprofile.facts.lists import is_food, is_function_word, is_ordinary, lexicon, words
 from unprofile.facts.recognisers.names import (
     is_another_kind_of_word,
     is_known_proper_noun,
@@ -26,38 +27,9 @@ if TYPE_CHECKING:
 
 _WORDS_BEFORE, _WORDS_AFTER = 4, 3
 # A thing follows these, seldom a person.
-_BEFORE_A_THING = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "some",
-        "any",
-        "my",
-        "your",
-        "our",
-        "his",
-        "her",
-        "their",
-        "this",
-        "that",
-        "of",
-        "so",
-        "very",
-        "too",
-        "more",
-        "eat",
-        "ate",
-        "eating",
-        "made",
-        "make",
-        "making",
-        "cook",
-        "cooked",
-        "play",
-        "played",
-        "playing",
-    ]
+_BEFORE_A_THING = words(
+    "a an the some any my your our his her their this that of so very too more "
+    "eat ate eating made make making cook cooked play played playing"
 )
 _NOISE = re.compile(r"(.)\1\1|(..)\2\2|^[^aeiouy]+$")
 
@@ -197,18 +169,19 @@ def _entity(analysis: Analysis, first: int, stop: int, kind: str) -> Iterator[Fa
         first += 1
     while first < stop and is_function_word(analysis.words[stop - 1]):
         stop -= 1
-    words, indices = analysis.words[first:stop], range(first, stop)
+    name, indices = analysis.words[first:stop], range(first, stop)
+    context = Context(analysis, first, stop)
     if all(len(analysis.words[i]) == 1 or is_another_kind_of_word(analysis, i) for i in indices):
         return
-    if all(map(is_food, words)) or (kind == "place" and names_a_dish(analysis, first, stop)):
+    if all(map(is_food, name)) or (kind == "place" and names_a_dish(context)):
         return
     is_lower_case = all(analysis.typed(index).islower() for index in indices)
-    if is_lower_case and (kind == "organisation" or all(map(is_ordinary, words))):
+    if is_lower_case and (kind == "organisation" or all(map(is_ordinary, name))):
         return
-    detail = kind_of_organisation(words) if kind == "organisation" else ""
+    detail = kind_of_organisation(name) if kind == "organisation" else ""
     # "The Court" and "the Turkish Government" are no one's in particular.
-    own_words = [word for word in words if word not in lexicon("identity")]
-    if all(map(is_ordinary, own_words)) and "the" in analysis.before(first).split()[-2:]:
+    own_words = [word for word in name if word not in lexicon("identity")]
+    if all(map(is_ordinary, own_words)) and context.follows(r"the(?: \w+)?"):
         if len(own_words) == 1 or (kind == "organisation" and not detail):
             return
     yield analysis.fact(first, stop, kind, detail)

@@ -4,29 +4,31 @@ import re
 from collections.abc import Iterator
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.lists import Entry, Lexicon, is_function_word, is_ordinary, lexicon
+from unprofile.facts.context import Context
+from unprofile.facts.lists import Lexicon, is_function_word, is_ordinary, lexicon, words
 from unprofile.facts.ownership import Owner, is_personal, owner_of_description
 from unprofile.result import Fact
 
-_AS_A_TOPIC_BEFORE = re.compile(
-    r"\b(?:(?:book|article|film|documentary|paper|read|reading|study|essay|talk|podcast) (?:about|on)"
-    r"|against|research|studying|people with|patients with|children with|kids with|causes?"
-    r"|prevents?|cures?|great|during|before|pre|post) $"
+_BEFORE_A_TOPIC = (
+    "(?:book|article|film|documentary|paper|read|reading|study|essay|talk|podcast) (?:about|on)"
+    "|(?:people|patients|children|kids) with|against|research|studying|causes?|prevents?|cures?"
+    "|great|during|before|pre|post"
 )
-_AS_A_TOPIC_AFTER = re.compile(
-    r"(?:research|charity|charities|awareness|ward|unit|nurse|patients|society|uk|era|lockdown"
-    r"|pandemic|restrictions|rules|times|hit|vaccines?) "
+_AFTER_A_TOPIC = (
+    "research|charity|charities|awareness|ward|unit|nurse|patients|society|uk|era|lockdown|pandemic"
+    "|restrictions|rules|times|hit|vaccines?|season"
 )
-_NO_SUBJECT = re.compile(
-    r"\^ (?:\w+ly |just |also |still )?(?:(?:have|had|got|been|on|taking|take|diagnosed|living"
-    r"|struggling|suffering|suffer|started|having|off|recovering|dealing) |$)|(?:\d|here) (?:,|with) "
+_LEAVES_OUT_I = (
+    r"START(?: \w+ly| just| also| still)? (?:have|had|got|been|on|taking|take|diagnosed|living"
+    r"|struggling|suffering|suffer|started|having|off|recovering|dealing)|(?:\d+|here) (?:,|with)"
 )
-_HAS = re.compile(r"\b(?:have|has|had|got|my|with|from) (?:an? )?$")
-_NAMES_A_CONDITION = re.compile(r"\b(?:diagnosed with|diagnosis of|allergic to) (?:an? )?$")
-_TAIL = frozenset(["disease", "syndrome", "disorder"])
-_HEAD = re.compile(r"breast|lung|skin|bowel|prostate|ovarian|cervical|brain|chronic|rheumatoid")
-_MEDICAL_ENDING = re.compile(r"[a-z]{3,}(?:itis|osis|[ae]mia|algia|opathy|ectomy|plasty)")
-_FIGURES_OF_SPEECH = re.compile(r"(?:to|as a|about|that|by|at) ")
+_TAILS = words("disease syndrome disorder")
+_SITES = words("breast lung skin bowel prostate ovarian cervical brain chronic rheumatoid")
+# These are health words only in capitals, or as a diagnosis.
+_EVERYDAY_WORDS = words("me add pots")
+_MEDICAL_ENDING = re.compile("[a-z]{3,}(?:itis|osis|[ae]mia|algia|opathy|ectomy|plasty)")
+_NO_CONDITIONS = words("imposter impostor stockholm last aged back early two three years boredom")
+_CUES = _TAILS | words("diagnosed diagnosis allergic suffer suffers")
 
 
 def health_words() -> Lexicon:
@@ -34,77 +36,72 @@ def health_words() -> Lexicon:
 
 
 def find_health(analysis: Analysis) -> Iterator[Fact]:
-    for entry in health_words().find(analysis):
-        if entry.heading != "no condition" and _is_own(analysis, entry):
-            first = entry.first - bool(_HEAD.fullmatch(analysis.word(entry.first - 1)))
-            stop = entry.stop + (analysis.word(entry.stop) in _TAIL)
-            detail = "condition" if entry.heading == "ambiguous" else entry.heading
-            yield analysis.fact(first, stop, "health", detail)
-    for index in analysis.places_of(frozenset(["diagnosed", "diagnosis", "allergic", *_TAIL])):
+    for first, stop, phrase, heading in health_words().find(analysis):
+        whole = Context(analysis, first, stop + (analysis.word(stop) in _TAILS))
+        if heading != "no condition" and _is_own(whole, phrase, heading):
+            detail = "condition" if heading == "ambiguous" else heading
+            yield analysis.fact(first - (whole.previous in _SITES), whole.stop, "health", detail)
+    for index in analysis.places_of(_CUES):
         yield from _unlisted(analysis, index)
     for index, word in enumerate(analysis.words):
-        if len(word) > 8 and _MEDICAL_ENDING.fullmatch(word) and not is_ordinary(word):
-            if is_personal(analysis, index):
-                yield analysis.fact(index, index + 1, "health", "unlisted")
+        if len(word) > 8 and not is_ordinary(word) and _MEDICAL_ENDING.fullmatch(word):
+            if is_personal(context := Context(analysis, index)):
+                yield context.fact("health", "unlisted")
 
 
-def _is_own(analysis: Analysis, entry: Entry) -> bool:
-    first, stop, phrase, heading = entry
-    is_diagnosis = analysis.word(first - 2) == "diagnosed"
-    if phrase in ("me", "add", "pots") and not (analysis.typed(first).isupper() or is_diagnosis):
-        return False
-    before, after = analysis.before(first), analysis.after(stop + (analysis.word(stop) in _TAIL))
-    if heading == "adjective":
-        owner = owner_of_description(analysis, first, stop)
-        if phrase in ("blind", "deaf", "depressed") and _FIGURES_OF_SPEECH.match(after):
+def _is_own(context: Context, phrase: str, heading: str) -> bool:
+    analysis = context.analysis
+    if phrase in _EVERYDAY_WORDS and not analysis.typed(context.first).isupper():
+        if analysis.word(context.first - 2) != "diagnosed":
             return False
-        is_relative = re.search(r"\b(?:my|our) $", before) and analysis.word(stop) in lexicon(
-            "people"
-        )
-        is_plain_word = phrase in ("blind", "alcoholic", "disabled", "depressed")
-        return bool(is_relative) or (
-            owner is not None and not (owner is Owner.UNSTATED and is_plain_word)
-        )
+    if heading == "adjective":
+        return _describes_someone(context, phrase)
+    is_own = is_personal(context) or context.has_earlier(_LEAVES_OUT_I)
     if heading == "ambiguous":
-        is_last = is_function_word(analysis.word(stop) or ".") or re.match(
-            r"last |\w+ (?:years|months) ", after
-        )
-        is_had = _HAS.search(before) and (
-            is_personal(analysis, first) or _NO_SUBJECT.search(before)
-        )
-        return bool(is_last and is_had) and not after.startswith("of ")
-    if _AS_A_TOPIC_BEFORE.search(before) or _AS_A_TOPIC_AFTER.match(after):
+        is_last = is_function_word(context.next) or context.precedes(r"last|\w+ (?:years|months)")
+        is_had = context.follows("(?:have|has|had|got|my|with|from)(?: an?)?")
+        is_a_type = phrase.startswith("type") and context.follows("am|is|'s")
+        return bool(is_own and is_last and (is_had or is_a_type)) and context.next != "of"
+    if context.follows(_BEFORE_A_TOPIC) or context.precedes(_AFTER_A_TOPIC):
         return False
     if phrase == "covid":
-        return bool(re.search(r"\b(?:had|have|has|got|caught) $", before))
-    if before == "^ " and re.match(r"(?:is|are|was|can|affects|causes) ", after):
-        return bool(re.search(r"\b(?:me|my) ", after))
-    is_about_author = re.search(r"\b(?:i|me|my) |^here ", after)
-    return is_personal(analysis, first) or bool(_NO_SUBJECT.search(before) or is_about_author)
+        return bool(context.follows("had|have|has|got|caught"))
+    if context.follows("START"):
+        return not context.precedes("is|are|was|can|affects|causes") or context.has_later("me|my")
+    return is_own or context.has_later("i|me|my") or context.next == "here"
 
 
-def _unlisted(analysis: Analysis, index: int) -> Iterator[Fact]:
+def _describes_someone(context: Context, adjective: str) -> bool:
+    # "Blind to it" and "deaf as a post" are figures of speech.
+    if adjective in ("blind", "deaf", "depressed") and context.precedes("to|as a|about|that|by|at"):
+        return False
+    if context.follows("my|our") and context.next in lexicon("people"):
+        return True
+    owner = owner_of_description(context)
+    if owner is Owner.UNSTATED:
+        return adjective not in ("blind", "alcoholic", "disabled", "depressed")
+    return owner is not None
+
+
+def _unlisted(analysis: Analysis, cue: int) -> Iterator[Fact]:
     """Conditions known by the words around them: "diagnosed with X", "X syndrome"."""
-    if analysis.words[index] in _TAIL:
-        first = index - 1 - (analysis.word(index - 1) == "'s")
-        if not is_function_word(analysis.word(first) or ".") and is_personal(analysis, first):
-            if analysis.word(first) not in ("imposter", "impostor", "stockholm"):
-                yield analysis.fact(first, index + 1, "health", "condition")
+    if analysis.words[cue] in _TAILS:
+        named = Context(analysis, cue - 1 - (analysis.word(cue - 1) == "'s"), cue + 1)
+        if _may_name_a_condition(analysis.word(named.first)) and is_personal(named):
+            yield named.fact("health", "condition")
         return
-    first = index + 2 + (analysis.word(index + 2) in ("a", "an"))
-    if not analysis.word(first) or not _NAMES_A_CONDITION.search(before := analysis.before(first)):
-        return
-    stop = first
-    while stop - first < 3 and not is_function_word(analysis.word(stop) or "."):
-        if analysis.words[stop] in ("last", "aged", "back", "early", "two", "three", "years"):
-            break
+    first = stop = cue + 2 + (analysis.word(cue + 2) in ("a", "an"))
+    while stop - first < 3 and _may_name_a_condition(analysis.word(stop)):
         stop += 1
-    is_listed = any(word in health_words() for word in analysis.words[first:stop])
-    if (
-        stop > first
-        and not is_listed
-        and (is_personal(analysis, first) or _NO_SUBJECT.search(before))
-    ):
-        yield analysis.fact(
-            first, stop, "health", "allergen" if "allergic" in before else "condition"
-        )
+    if first == stop or any(word in health_words() for word in analysis.words[first:stop]):
+        return
+    named = Context(analysis, first, stop)
+    if named.follows("(?:diagnosed with|diagnosis of|allergic to|suffers? (?:from|with))(?: an?)?"):
+        if is_personal(named) or named.has_earlier(_LEAVES_OUT_I):
+            yield named.fact(
+                "health", "allergen" if analysis.words[cue] == "allergic" else "condition"
+            )
+
+
+def _may_name_a_condition(word: str) -> bool:
+    return not is_function_word(word) and word not in _NO_CONDITIONS

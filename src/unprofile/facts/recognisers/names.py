@@ -4,60 +4,59 @@ import re
 from collections.abc import Iterator
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.lists import Lexicon, is_food, is_function_word, is_ordinary, lexicon, word_set
+from unprofile.facts.context import Context, up_to
+from unprofile.facts.lists import (
+    Lexicon,
+    is_food,
+    is_function_word,
+    is_ordinary,
+    lexicon,
+    word_set,
+    words,
+)
 from unprofile.facts.ownership import KIN_HEADINGS
 from unprofile.facts.recognisers.health import health_words
 from unprofile.result import Fact
 
-TITLES = frozenset(
-    ["mr", "mrs", "ms", "miss", "mx", "dr", "prof", "professor", "doctor", "sir", "rev"]
+# These are titles only with a capital, and before one.
+_WORDS_OR_TITLES = words("miss doctor professor sir rev ms")
+TITLES = _WORDS_OR_TITLES | words("mr mrs mx dr prof")
+_PARTICLES = words("van von de der den da di del bin al el le")
+_INTRODUCED = (
+    "(?:my|his|her|their) name (?:is|'s)|my names"
+    "|(?:START|[|]|seller|user) (?:name|username|user|seller|author|signed|posted by|reviewer) :"
 )
-_PARTICLES = frozenset(
-    ["van", "von", "de", "der", "den", "da", "di", "del", "bin", "al", "el", "le"]
+_ROLES = re.compile(
+    r"friend|mate|boss|manager|supervisor|colleague|coworker|neighbou?r|roommate|flatmate|\d+yo"
 )
-_INTRODUCED = re.compile(
-    r"(?:\b(?:my|his|her|their) name (?:is|'s)|\bmy names|\^ (?:name|username|user|seller|author"
-    r"|signed|posted by|reviewer) :) $"
+_SPOKEN_TO = (
+    "told|tell|asked|ask|met|texted|emailed|messaged|rang|thanks|thank you|hi|hey|dear|cheers"
+    "|named|(?:spoke|talked|said|married) to|me and"
 )
-_ROLES = r"(?:friend|mate|boss|manager|supervisor|colleague|coworker|neighbou?r|roommate|flatmate)"
-_SPOKEN_TO = re.compile(
-    r"\b(?:told|tell|asked|ask|met|texted|emailed|messaged|rang|thanks|thank you|hi|hey|dear|cheers"
-    r"|named|(?:spoke|talked|said|married) to|me and) $"
-)
-_SPEAKS = re.compile(r"(?:said|says|told|tells|asked|thinks|reckons|and (?:i|me)) ")
-_DETERMINERS = frozenset(["a", "an", "the", "this", "some", "any", "no", "your", "my", "our"])
+_SPEAKS = "said|says|told|tells|asked|thinks|reckons|and (?:i|me)"
+_DETERMINERS = words("a an the this some any no your my our")
 
 
 def _names() -> Lexicon:
     return lexicon("derived/names", "names")
 
 
+def _heading(word: str) -> str | None:
+    """How the lists know it as a person's name. Other proper nouns have none."""
+    heading = _names().headings.get(word)
+    return None if heading == "proper" else heading
+
+
 def is_listed_name(word: str) -> bool:
-    return _names().headings.get(word, "proper") != "proper"
+    return _heading(word) is not None
+
+
+def is_first_name(word: str) -> bool:
+    return _heading(word) == "first"
 
 
 def is_known_proper_noun(word: str) -> bool:
     return word in _names() and not is_ordinary(word)
-
-
-def find_names(analysis: Analysis) -> Iterator[Fact]:
-    headings, reached = _names().headings, 0
-    for index, word in enumerate(analysis.words):
-        if index < reached or not word[0].isalpha():
-            continue
-        if word in TITLES:
-            first = index + 1 + (analysis.word(index + 1) == ".")
-            is_name = _follows_title(analysis, index, first)
-        elif word in headings or not is_ordinary(word):
-            first, is_name = index, _is_name(analysis, index, headings.get(word))
-        else:
-            continue
-        if is_name:
-            reached = _name_stop(analysis, first)
-            # "Mrs" tells gender, and "Dr" a job.
-            yield analysis.fact(
-                _name_start(analysis, index) if first == index else index, reached, "name"
-            )
 
 
 def is_another_kind_of_word(analysis: Analysis, index: int) -> bool:
@@ -68,10 +67,40 @@ def is_another_kind_of_word(analysis: Analysis, index: int) -> bool:
     if word in lexicon("identity") or word.removesuffix("s") in lexicon("identity"):
         return word not in ("christian", "black", "white", "sami")
     is_eponym = analysis.word(index + 1) == "'s" and f"{word} 's" in health_words()
-    is_eponym = is_eponym or not {"disease", "syndrome"}.isdisjoint(
-        analysis.words[index + 1 : index + 3]
-    )
-    return is_eponym or word in health_words() or word in lexicon("people")
+    if is_eponym or names_a_condition(analysis, index + 1):
+        return True
+    return word in health_words() or word in lexicon("people")
+
+
+def names_a_condition(analysis: Analysis, stop: int) -> bool:
+    return not {"disease", "syndrome"}.isdisjoint(analysis.words[stop : stop + 2])
+
+
+def follows_a_role(analysis: Analysis, index: int) -> bool:
+    """As in "my husband Tom" or "our daughter, Mia"."""
+    role = index - 1 - (analysis.word(index - 1) in (",", "(", "called"))
+    word = analysis.word(role)
+    if word not in word_set("people", *KIN_HEADINGS) and not _ROLES.fullmatch(word):
+        return False
+    is_beside = role == index - 1 or analysis.is_capitalised(index)
+    return is_beside and bool(Context(analysis, role).follows(f"(?:my|our|his|her){up_to(3)}"))
+
+
+def find_names(analysis: Analysis) -> Iterator[Fact]:
+    listed, ordinary, reached = _names().headings, word_set("derived/words", "ordinary"), 0
+    for index, word in enumerate(analysis.words):
+        if index < reached:
+            continue
+        if word in TITLES:
+            first = index + 1 + (analysis.word(index + 1) == ".")
+            # The title goes too: "Mrs" tells gender, and "Dr" a job.
+            if _follows_title(analysis, index, first):
+                reached = _name_stop(analysis, first)
+                yield analysis.fact(index, reached, "name")
+        elif (word in listed or word not in ordinary) and word[0].isalpha():
+            if _is_name(Context(analysis, index), word):
+                reached = _name_stop(analysis, index)
+                yield analysis.fact(_name_start(analysis, index), reached, "name")
 
 
 def _follows_title(analysis: Analysis, title: int, first: int) -> bool:
@@ -80,81 +109,51 @@ def _follows_title(analysis: Analysis, title: int, first: int) -> bool:
         return analysis.is_capitalised(title)
     if not word[:1].isalpha() or is_function_word(word) or word in ("pepper", "martens"):
         return False
-    if analysis.words[title] in ("miss", "doctor", "professor", "sir", "rev", "ms"):
-        is_verb = analysis.words[title] == "miss" and analysis.opens_sentence(title)
-        is_titled = analysis.is_capitalised(title) and analysis.is_capitalised(first)
-        return is_titled and not is_verb and (first == title + 1 or analysis.words[title] == "ms")
-    return analysis.is_capitalised(first) or not is_ordinary(word) or word in _names()
+    if analysis.words[title] not in _WORDS_OR_TITLES:
+        return analysis.is_capitalised(first) or not is_ordinary(word) or word in _names()
+    if analysis.words[title] == "miss" and analysis.opens_sentence(title):
+        return False
+    is_beside = first == title + 1 or analysis.words[title] == "ms"
+    return is_beside and analysis.is_capitalised(title) and analysis.is_capitalised(first)
 
 
-def _is_name(analysis: Analysis, index: int, heading: str | None) -> bool:
-    word, previous = analysis.words[index], analysis.word(index - 1)
-    heading = None if heading == "proper" else heading
-    if previous in (":", "is", "'s", "names") and _INTRODUCED.search(analysis.before(index)):
+def _is_name(context: Context, word: str) -> bool:
+    analysis, index, heading = context.analysis, context.first, _heading(word)
+    if context.previous in (":", "is", "'s", "names") and context.follows(_INTRODUCED):
         return not is_function_word(word)
     if len(word) < 2 or not word.replace("'", "").isalpha():
         return False
-    is_capitalised = analysis.is_capitalised(index)
     if heading in ("last", "surname") and is_ordinary(word):
         return False
+    is_capitalised = analysis.is_capitalised(index)
     if is_another_kind_of_word(analysis, index):
-        is_month = word in ("april", "may", "june") and is_capitalised
-        return is_month and follows_a_role(analysis, index)
+        is_month = word in ("april", "may", "june")
+        return is_month and is_capitalised and follows_a_role(analysis, index)
     if heading == "first":
-        is_thing = previous in ("a", "an", "some") or (
-            is_food(analysis.word(index + 1)) and not is_capitalised
-        )
-        return not is_thing and previous not in ("st", "san", "los", "saint")
+        is_a_dish = is_food(context.next) and not is_capitalised
+        return not is_a_dish and context.previous not in words("a an some st san los saint")
     if is_food(word) and not is_capitalised:
         return False
     if follows_a_role(analysis, index):
-        return (
-            is_capitalised
-            or (heading is not None and heading != "word or first")
-            or (heading == "word or first" and _is_subject(analysis, index + 1))
-        )
-    if previous in _DETERMINERS or (heading is None and (is_capitalised or len(word) < 4)):
+        if heading == "word or first" and not is_capitalised:
+            return bool(context.precedes("is|was|has|said|says|and|,|who"))
+        return is_capitalised or heading is not None
+    if context.previous in _DETERMINERS:
         return False
-    if heading == "word or first" or heading is None:
-        following = analysis.word(index + 1)
-        has_surname = (
-            heading
-            and _names().headings.get(following) in ("last", "first")
-            and not is_ordinary(following)
-        )
-        is_spoken_of = _SPEAKS.match(analysis.after(index + 1)) or (
-            heading and _SPOKEN_TO.search(analysis.before(index))
-        )
-        return bool(has_surname or is_spoken_of) and word not in ("man", "guy", "summer", "peace")
-    return bool(
-        _SPOKEN_TO.search(analysis.before(index)) or _SPEAKS.match(analysis.after(index + 1))
-    )
-
-
-def _is_subject(analysis: Analysis, index: int) -> bool:
-    return analysis.word(index) in ("is", "was", "has", "said", "says", "and", ",", "who")
-
-
-def follows_a_role(analysis: Analysis, index: int) -> bool:
-    """As in "my husband Tom" or "our daughter, Mia"."""
-    role = index - 1 - (analysis.word(index - 1) in (",", "(", "called"))
-    word = analysis.word(role)
-    if word not in word_set("people", *KIN_HEADINGS) and not re.fullmatch(rf"{_ROLES}|\d+yo", word):
-        return False
-    is_ours = re.search(r"\b(?:my|our|his|her) (?:\w+ ){0,3}$", analysis.before(role))
-    return is_ours is not None and (role == index - 1 or analysis.is_capitalised(index))
+    if heading is None:
+        return len(word) > 3 and not is_capitalised and bool(context.precedes(_SPEAKS))
+    has_surname = _heading(context.next) in ("last", "first") and not is_ordinary(context.next)
+    is_spoken_of = context.precedes(_SPEAKS) or context.follows(_SPOKEN_TO)
+    return bool(is_spoken_of) or (heading == "word or first" and has_surname)
 
 
 def _name_start(analysis: Analysis, first: int) -> int:
     """Lists and forms put the surname first: "PIKE, JOAN"."""
-    surname = analysis.typed(first - 2)
-    is_inverted = (
-        analysis.word(first - 1) == "," and analysis.typed(first).isupper() and surname.isupper()
-    )
-    if is_inverted and analysis.opens_sentence(first - 2) and not is_function_word(surname.lower()):
-        if not analysis.typed(first + 1).isupper():
-            return first - 2
-    return first
+    surname, given, following = (analysis.typed(first + step) for step in (-2, 0, 1))
+    if analysis.word(first - 1) != "," or not (surname + given).isupper() or following.isupper():
+        return first
+    is_surname = analysis.opens_sentence(first - 2) and not is_function_word(surname.lower())
+    return first - 2 if is_surname else first
 
 
 def _name_stop(analysis: Analysis, first: int) -> int:
@@ -173,19 +172,18 @@ def _name_stop(analysis: Analysis, first: int) -> int:
 
 def _continues_name(analysis: Analysis, first: int, index: int) -> bool:
     word = analysis.word(index)
-    if (
-        not word.replace("'", "").isalpha()
-        or "\t" in analysis.text[analysis.ends[index - 1] : analysis.starts[index]]
-    ):
+    if not word.replace("'", "").isalpha():
+        return False
+    if "\t" in analysis.text[analysis.ends[index - 1] : analysis.starts[index]]:
         return False
     if analysis.is_initial(index) and analysis.word(index + 1) == ".":
         return True
-    if is_function_word(word) or word in word_set("everyday", "calendar", "capitals"):
+    if word in word_set("everyday", "function", "chat", "calendar", "capitals"):
         return False
     if analysis.is_capitalised(index):
         return True
     if analysis.is_capitalised(first):
-        return not is_ordinary(word) and word in _names()
+        return is_known_proper_noun(word)
     if is_ordinary(word):
-        return index == first + 1 and _names().headings.get(word) == "surname"
+        return index == first + 1 and _heading(word) == "surname"
     return len(word) > 2 and not is_another_kind_of_word(analysis, index)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from unprofile.facts.analysis import Analysis
+from unprofile.facts.context import Context
 from unprofile.facts.lists import is_function_word, lexicon
 from unprofile.facts.recognisers.jobs import NOT_TITLES, job_words, with_its_modifiers
 from unprofile.facts.recognisers.places import gazetteer
@@ -69,8 +70,8 @@ def _item(analysis: Analysis, first: int, stop: int, is_a_trait: bool) -> Fact |
     if not any(map(is_function_word, words)):
         for start in range(first, stop):
             heading = job_words().headings.get(" ".join(analysis.words[start:stop]), "field")
-            if heading not in (*NOT_TITLES, "pastime"):
-                return with_its_modifiers(analysis, start, stop, heading)
+            if heading not in (*NOT_TITLES, "pastime", "sometimes"):
+                return with_its_modifiers(Context(analysis, start, stop), heading)
     if not is_a_trait:
         return None
     if phrase in _SEXES:
