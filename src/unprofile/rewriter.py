@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any, overload
 
 from unprofile.errors import InputError, Phrase, Setting
-from unprofile.facts.masking import Masker
 from unprofile.facts.shield import is_intact, uncover
 from unprofile.methods.base import Row
 from unprofile.notices import logger
@@ -39,6 +38,9 @@ class Rewriter:
     """Loads its models once, then rewrites any number of texts. Keywords are those of `Options`."""
 
     def __init__(self, options: Options | None = None, **settings: Any) -> None:
+        # Its patterns take a moment to compile, which `import unprofile` need not wait for.
+        from unprofile.facts.masking import Masker
+
         self.options = replace(options or Options(), **settings)
         self._entries = [find_method(name) for name in self.options.method]
         self._methods = [build_method(name, self.options) for name in self.options.method]

@@ -32,7 +32,7 @@ def command(monkeypatch, capsys, tmp_path):
 def test_a_text_goes_to_standard_output_and_the_count_to_standard_error(command):
     status, out, err = command("rewrite", "-m", "plain", "--text", f"{LOUD}\n\n{LOUD}")
     assert (status, out) == (0, f"{CALM}\n\n{CALM}\n")
-    assert err == "1 row: 1 rewritten, 0 fell back, 0 unchanged, 0 skipped.\n"
+    assert err.startswith("1 row: 1 rewritten, 0 fell back, 0 unchanged, 0 skipped.\n")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,8 @@ def test_every_option_has_a_flag(command, monkeypatch):
     flags = (
         "--method plain,backtranslate --profile p --strength light --seed 3 --mask url "
         "--pivot es,fr --translator t --beam 2 --no-verify --on-failure keep --word-list a=b "
-        "--keep phone --vectors v --synsem-vectors s --threshold 0.5"
+        "--keep phone --vectors v --synsem-vectors s --threshold 0.5 "
+        "--mask-as general --terms t --find-names"
     )
     _, _, err = command("rewrite", "--text", "x", *flags.split())
     names = [field.name for field in dataclasses.fields(Options)]

@@ -41,7 +41,7 @@ def test_every_format_converts_to_every_other(tmp_path, source, target):
 def test_the_summary_and_the_log_account_for_each_row_without_its_text(mixed, tmp_path):
     summary = rewrite_file(mixed, tmp_path / "out.csv", PLAIN, log=tmp_path / "run.log")
     assert (summary.rewritten, summary.fallback, summary.unchanged, summary.skipped) == (2, 0, 1, 2)
-    assert summary.flagged == {"unchanged": 1, "not-english": 1, "identifier": 1}
+    assert summary.flagged == {"unchanged": 1, "not-english": 1, "identifier": 1, "fact": 1}
     assert "'gender'" in summary.warnings[0]
     log = (tmp_path / "run.log").read_text()
     assert [
@@ -51,7 +51,7 @@ def test_the_summary_and_the_log_account_for_each_row_without_its_text(mixed, tm
         (2, 3, "unchanged", "unchanged"),
         (3, 4, "skipped", ""),
         (4, 5, "skipped", "not-english"),
-        (5, 6, "rewritten", "identifier"),
+        (5, 6, "rewritten", "identifier,fact"),
     ]
     assert "soup" not in log and "example" not in log
 

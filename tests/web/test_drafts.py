@@ -50,7 +50,7 @@ def test_the_scan_finds_facts_names_places_and_links(client):
     text = "I am 34 years old. My daughter met Maria Lopez in Leeds, see www.example.com"
     scan = client.post("/editor/scan", json={"text": text, "original": text}).json()
     found = {f["kind"]: text[f["start"] : f["end"]] for f in scan["findings"]}
-    assert set(found) == {"age", "relative", "name", "place", "url"}
+    assert set(found) == {"age", "family", "name", "place", "url"}
     assert (found["name"], found["place"]) == ("Maria Lopez", "Leeds")
     assert scan["signal"] is None
 

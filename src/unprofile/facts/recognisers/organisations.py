@@ -61,6 +61,10 @@ def _is_belonged_to(context: Context, opening: str) -> bool:
         return False
     if context.follows(_BELONGS):
         return True
+    if context.follows(f"i (?:am|was) an?{up_to(3)} (?:at|for)") and opening in lexicon(
+        "organisations"
+    ):
+        return True
     if context.follows("been (?:at|with)"):
         return bool(context.precedes(r"(?:for )?\w+ (?:years?|yrs|months)|since"))
     title = context.follows(r"(\w+) (?:at|for|with|in)(?: the)?")

@@ -36,7 +36,7 @@ def find_work(analysis: Analysis) -> Iterator[Fact]:
     for first, stop, phrase, heading in job_words().find(analysis):
         context = Context(analysis, first, stop)
         if heading == "status":
-            if is_personal(context) or context.follows(f"START{up_to(2)}"):
+            if is_personal(context) or context.follows(f"(?:START|,){up_to(2)}"):
                 yield context.fact("job", heading)
         elif heading in ("field", "workplace") and _is_own_line(context, phrase, heading):
             yield context.fact("job", heading)

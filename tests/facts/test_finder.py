@@ -1,0 +1,104 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unprofile.facts.finder import Finder
+
+# Each fact is written {kind:words}, and nothing else in the text may be found.
+STATED = [
+    "Well, I'm {age:34} and tired.",
+    "i am {age:twenty-two years old}",
+    "Im in my {age:late 20s}",
+    "Me ({age:25}{gender:F}) and a friend",
+    "{age:34 year old} {gender:mum} here",
+    "our {family:4yo} wont sleep",
+    "{job:Nurse}, {age:29}, {place:Bristol}.",
+    "{gender:dad} of {family:two}, {age:41}, {place:derby}",
+    "As a {gender:woman} in {job:tech} I am paid less.",
+    "I am the only {gender:female} {job:engineer} at the {place:Swindon} depot.",
+    "i 'm a {gender:guy} who cooks",
+    "I’m {gender:six months pregnant}.",
+    "MY {family:HUSBAND} {name:TOM} AGREED",
+    "i do part time at {organisation:tesco}",
+    "My {family:sister} is a {job:primary school teacher}.",
+    "I work as a {job:puppeteer}.",
+    "i work in a {job:warehouse} in {place:doncaster}",
+    "She studied at {organisation:Queen Mary University of London}.",
+    "told {name:gareth} and he just shrugged",
+    "Ask {name:Mrs A. Okafor}, or write to {place:12 Oak Street}, {place:SN1 4QT}.",
+    "My {family:son} {name:Will} says he will come, but {name:Will} never does.",
+    "My staff no. is {id:448210} and my card is {id:4111 1111 1111 1111}.",
+    "Pay {id:GB82 WEST 1234 5698 7654 32} from {id:203.0.113.7}.",
+    "Run `ping {id:203.0.113.7}` first.",
+    "Born on {date:3 June 1990}, and hired in {date:2015}.",
+    "My {family:father} has {health:Parkinson's disease}.",
+    "im on {health:sertraline} for my {health:anxiety}",
+    "I'm {identity:gay} and {identity:Muslim}, from {place:Pakistan}.",
+    "I earn {money:£24k} a year.",
+    "Busy week #{family:Married}Life",
+    "my {family:partner} agrees",
+]
+UNSTATED = [
+    "The nurse was kind and the doctor explained everything.",
+    "I love Italian food, especially chicken Kiev and Yorkshire pudding.",
+    "Parkinson's disease is named after a surgeon.",
+    "I'm 20 minutes away, and 99.9% sure.",
+    "I'm a fan of the girl next door.",
+    "She is pregnant, and her husband is 34.",
+    "My motherboard and my song.",
+    "Run `echo my wife` first.",
+    "He acts as a man would, or dressed as a woman.",
+    "im a keen baker but a terrible cook",
+    "i will mark the date and pay the bill",
+    "I plant tomatoes in May, walk 10000 steps and spent £30 on yarn.",
+    "we're skint rn",
+    "I am [age] and my [family 1] is a [job].",
+]
+
+
+def marked(text):
+    parts, position = [], 0
+    for fact in Finder().find([text])[0]:
+        parts += [text[position : fact.start], f"{{{fact.kind}:{fact.text}}}"]
+        position = fact.end
+    return "".join(parts) + text[position:]
+
+
+@pytest.mark.parametrize("expected", STATED)
+def test_stated_facts_are_found_by_rule(expected):
+    assert marked(re.sub(r"\{\w+:|\}", "", expected)) == expected
+
+
+@pytest.mark.parametrize("text", UNSTATED)
+def test_other_peoples_traits_food_and_pastimes_are_no_facts(text):
+    assert marked(text) == text
+
+
+def test_the_model_finds_names_that_no_list_holds_in_any_case():
+    texts = ["We met Zorvath Quillane at noon.", "WE MET ZORVATH QUILLANE.", "I love Biryani."]
+    found = Finder.with_name_model().find(texts)
+    assert [[(fact.kind, fact.text.lower()) for fact in facts] for facts in found] == [
+        [("name", "zorvath quillane")],
+        [("name", "zorvath quillane")],
+        [],
+    ]
+
+
+def test_a_town_inside_an_organisation_is_found_when_only_places_are_wanted():
+    (facts,) = Finder().find(["I work at Leeds General Infirmary."], ["place"])
+    assert [fact.text for fact in facts] == ["Leeds"]
+
+
+PIECES = "I'm a my wife Tom 25 ( f) . 😀 at in Leeds St 's as by trade Ltd #NurseLife ² İ \ud800"
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", "\n", "-"]), max_size=20))
+def test_facts_are_sorted_disjoint_and_true_to_the_text(pieces):
+    for text in ("".join(pieces), " ".join(pieces)):
+        (facts,) = Finder().find([text])
+        ends = [0, *(end for fact in facts for end in (fact.start, fact.end)), len(text)]
+        assert ends == sorted(ends)
+        assert all(fact.text and text[fact.start : fact.end] == fact.text for fact in facts)

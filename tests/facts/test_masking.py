@@ -1,0 +1,172 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from unprofile import InputError, Rewrite, Rewriter, Status, rewrite
+from unprofile.text.edits import apply_edits, diff_edits
+
+DATA = Path(__file__).parents[1] / "data"
+# Every kind that needs no model.
+BY_RULE = "url,id,date,age,gender,family,job,health,identity,money"
+
+
+def cases(name):
+    return [json.loads(line) for line in (DATA / name).read_text("utf-8").splitlines()]
+
+
+def masked(text, **settings):
+    result = rewrite(text, **{"method": "none", "mask": "all", **settings})
+    assert apply_edits(text, result.edits) == result.text
+    return result.text
+
+
+@pytest.mark.parametrize("case", cases("identifiers.jsonl"), ids=lambda case: case["id"])
+def test_identifiers_are_masked_however_they_are_typed(case):
+    text = masked(case["text"], mask=case.get("flags", [])[1:])
+    assert [pattern for pattern in case["keep"] if not re.search(pattern, text)] == []
+    assert [pattern for pattern in case["absent"] if re.search(pattern, text)] == []
+
+
+def test_masking_wins_over_markup():
+    text = "See `pat@example.org`, [me](https://example.org/@kim_w?to=kim%40example.org)."
+    assert masked(text, mask=()) == "See `[email]`, [me](https://example.org/[handle]?to=[email])."
+
+
+@pytest.mark.parametrize("style", ["label", "numbered", "general"])
+@pytest.mark.parametrize("method", ["none", "neutral"])
+def test_no_fact_of_a_whole_post_is_left(method, style):
+    for post in cases("posts.jsonl"):
+        text = masked(post["text"], method=method, mask_as=style)
+        words = [fact["text"] for fact in post["facts"]]
+        assert [word for word in words if re.search(rf"(?i)\b{word}\b", text)] == []
+
+
+def test_the_default_masks_only_addresses_and_lists_the_rest():
+    result = rewrite("I'm a nurse in Leeds, at kim@example.org", method="none")
+    assert result.text == "I'm a nurse in Leeds, at [email]"
+    assert [(f.kind, f.text) for f in result.remains] == [("job", "nurse"), ("place", "Leeds")]
+
+
+def test_a_fact_that_was_made_vaguer_remains():
+    result = rewrite("My husband liked it.", method="plain")
+    (fact,) = result.remains
+    assert (fact.kind, result.text[fact.start : fact.end]) == ("family", "partner")
+
+
+def test_all_leaves_a_kept_kind():
+    assert masked("I'm a nurse in Leeds.", keep="job") == "I'm a nurse in [place]."
+
+
+def test_names_are_looked_for_with_the_model_on_request():
+    text = "Then Zorvath Quillane arrived."
+    assert rewrite(text, method="none").remains == ()
+    (fact,) = rewrite(text, method="none", find_names=True).remains
+    assert fact.text == "Zorvath Quillane"
+
+
+def test_a_change_of_case_and_spacing_is_no_rewrite():
+    result = rewrite("the soup  was good.", method="plain")
+    assert (result.text, result.status) == ("The soup was good.", Status.UNCHANGED)
+
+
+def test_one_person_has_one_number():
+    text = "Tom Baker met Ann Baker in Leeds. Tom left Leeds for York, said Mrs Baker to [name 1]."
+    assert masked(text, mask_as="numbered") == (
+        "[name 2] met [name 3] in [place 1]. [name 2] left [place 1] for [place 2], "
+        "said [name 3] to [name 1]."
+    )
+
+
+def test_passages_of_a_document_share_numbers_and_names():
+    texts = ["Sarah met my friend Rose.", "Rose agreed.", "Gareth did not."]
+    rewriter = Rewriter(method="none", mask="name", mask_as="numbered")
+    assert [result.text for result in rewriter.rewrite(texts, documents=[1, 1, 2])] == [
+        "[name 1] met my friend [name 2].",
+        "[name 2] agreed.",
+        "[name 1] did not.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "vaguer"),
+    [
+        ("I'm a 34-year-old nurse in Leeds.", "I work in healthcare in a city."),
+        ("She told my husband Tom.", "She told my partner."),
+        ("My wife is an engineer.", "My partner is a technical worker."),
+        ("I'm 34 and I like it here.", "I'm in my thirties and I like it here."),
+        ("I'm 34 and I rent a flat.", "I rent a flat."),
+        ("As a woman, I walk home early.", "I walk home early."),
+        ("My wife (34F) is away.", "My partner is away."),
+        ("I'm a single mum of three.", "I'm a parent."),
+        ("my mum and dad came", "my parents came"),
+        ("i have anxiety and ibs", "i have health conditions"),
+        ("We moved from Leeds to Bristol.", "We moved from a city to another city."),
+        ("I left on 3 June 2023.", "I left in 2023."),
+        # Vaguer words would be false in these.
+        ("I am the only female engineer here.", "I am the only [gender] [job] here."),
+        ("I don't live in Leeds.", "I don't live in [place]."),
+        ("My eldest daughter is away.", "My eldest [family] is away."),
+        ("I have two sons and a daughter.", "I have two [family] and a [family]."),
+        ("I'm a retired teacher.", "I'm a [age] education worker."),
+    ],
+)
+def test_general_words_are_true_or_give_way_to_a_label(text, vaguer):
+    assert masked(text, mask_as="general") == vaguer
+
+
+@pytest.fixture
+def terms(tmp_path):
+    def write(content):
+        (tmp_path / "terms.txt").write_bytes(content.encode())
+        return tmp_path / "terms.txt"
+
+    return write
+
+
+def test_terms_are_masked_in_any_case_and_under_their_kind(terms):
+    path = terms("\ufeff# Ours\r\nProject Blue-Jay\r\n\r\nplace: the Annexe\r\n")
+    text = masked("PROJECT BLUE JAY moved to the annexe, blue jay too.", mask=(), terms=path)
+    assert text == "[term] moved to [place], blue jay too."
+
+
+def test_a_kept_term_is_touched_by_no_mask_and_no_method(terms):
+    path = terms("keep: my wife\nkeep: SOOO GOOD\nkeep: help@example.org\nkeep: kim\n")
+    text = "my wife found it SOOO GOOD!!! Mail help@example.org or kim@example.org."
+    assert masked(text, method="plain", mask=BY_RULE, terms=path) == (
+        "my wife found it SOOO GOOD. Mail help@example.org or [email]."
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("", "lists no terms"), ("a\nkeep: A", "Line 2 .* both"), ("name: !", "holds no word")],
+)
+def test_a_faulty_file_of_terms_is_refused(terms, content, cause):
+    with pytest.raises(InputError, match=cause):
+        Rewriter(method="none", terms=terms(content))
+
+
+class Replacing:
+    """A method that does harm."""
+
+    def __init__(self, old, new):
+        self.old, self.new = old, new
+
+    def rewrite(self, rows):
+        changed = [(row.text, row.text.replace(self.old, self.new)) for row in rows]
+        return [Rewrite.from_edits(old, diff_edits(old, new, "harm")) for old, new in changed]
+
+
+@pytest.mark.parametrize(
+    ("harm", "text", "status"),
+    [
+        (("[job]", "job"), "I am a [job] and we like it.", Status.FALLBACK),
+        (("we like", "my wife likes"), "I am a [job] and my [family] likes it.", Status.REWRITTEN),
+    ],
+)
+def test_no_method_can_damage_a_mask_or_bring_in_a_fact(monkeypatch, harm, text, status):
+    monkeypatch.setattr("unprofile.rewriter.build_method", lambda *_: Replacing(*harm))
+    result = rewrite("I am a nurse and we like it.", method="none", mask=BY_RULE)
+    assert (result.text, result.status, result.remains) == (text, status, ())

@@ -1,0 +1,72 @@
+"""Facts in a run over a file: flags, counts, the review sheet and a document's numbers."""
+
+import json
+
+import pytest
+
+from unprofile import Options
+from unprofile.run import Cancelled, rewrite_file
+from unprofile.tables import read_table
+
+ANSWERS = "id,text\n1,Everything is fine.\n2,im a nurse in leeds\n3,my staff no. is 448210\n"
+
+
+@pytest.fixture
+def answers(tmp_path):
+    (tmp_path / "in.csv").write_text(ANSWERS)
+    return tmp_path / "in.csv"
+
+
+def test_rows_with_facts_are_flagged_counted_and_withheld(command, answers, tmp_path):
+    flags = ["--flag", "fact", "--flagged", "blank", "--log", "log.jsonl", "--review", "sheet.csv"]
+    status, _, messages = command("rewrite", answers, "-m", "plain", "-o", "out.csv", *flags)
+    assert status == 0
+    assert read_table(tmp_path / "out.csv").column("text") == ["Everything is fine.", None, None]
+    log = (tmp_path / "log.jsonl").read_text().splitlines()
+    assert [json.loads(line)["flags"] for line in log] == ["", "fact", "fact"]
+    assert read_table(tmp_path / "sheet.csv").column("why") == ["fact (job, place)", "fact (id)"]
+    assert "id 1, job 1, place 1" in messages and "Names were not looked for" in messages
+
+
+def test_a_run_that_only_masks_does_not_flag_a_row_for_being_unchanged(answers, tmp_path):
+    summary = rewrite_file(answers, tmp_path / "out.csv", Options(method="none", mask="id"))
+    assert (summary.flagged, summary.facts) == ({"fact": 1}, {"job": 1, "place": 1})
+
+
+def test_the_sheet_can_take_every_row_during_or_after_the_run(command, answers, tmp_path):
+    command("rewrite", answers, "-m", "none", "-o", "out.csv", "--review", "a.csv", "--review-all")
+    command("review", "export", answers, "out.csv", "-o", "b.csv", "--flag", "fact", "--review-all")
+    for sheet in ("a.csv", "b.csv"):
+        reasons = read_table(tmp_path / sheet).column("why")
+        assert reasons == [None, "fact (job, place)", "fact (id)"]
+
+
+def test_for_one_text_each_fact_is_named_with_the_option_that_hides_it(command):
+    flags = ["-m", "none", "--mask", "family", "--mask-as", "general"]
+    _, output, messages = command("rewrite", "--text", "My wife and I live in Leeds.", *flags)
+    assert output == "My partner and I live in Leeds.\n"
+    assert 'family: "partner" (--mask-as label)' in messages
+    assert 'place: "Leeds" (--mask place)' in messages
+
+
+def test_a_document_keeps_its_numbers_across_chunks_and_an_interruption(tmp_path):
+    story, output = tmp_path / "story.md", tmp_path / "out.md"
+    story.write_text("Ask @ann.\n\nAsk @bob.\n\nAsk @cat or @bob.\n\nAsk @ann again.\n")
+    options, done = Options(method="none", mask_as="numbered"), []
+    hooks = {"progress": lambda rows, _: done.append(rows), "cancel": lambda: done[-1] >= 2}
+    with pytest.raises(Cancelled):
+        rewrite_file(story, output, options, chunk_size=1, **hooks)
+    assert rewrite_file(story, output, options, chunk_size=1, resume=True).resumed == 2
+    assert output.read_text().split("\n\n") == [
+        "Ask [handle 1].",
+        "Ask [handle 2].",
+        "Ask [handle 3] or [handle 2].",
+        "Ask [handle 1] again.\n",
+    ]
+
+
+def test_the_rows_of_a_table_are_numbered_apart(tmp_path):
+    (tmp_path / "in.csv").write_text("text\nAsk @ann now.\nAsk @bob now.\n")
+    options = Options(method="none", mask_as="numbered")
+    rewrite_file(tmp_path / "in.csv", tmp_path / "out.csv", options)
+    assert read_table(tmp_path / "out.csv").column("text") == ["Ask [handle 1] now."] * 2
