@@ -5,7 +5,7 @@ import json
 import pytest
 
 from unprofile import Options
-from unprofile.run import Cancelled, rewrite_file
+from unprofile.run import rewrite_file
 from unprofile.tables import read_table
 
 ANSWERS = "id,text\n1,Everything is fine.\n2,im a nurse in leeds\n3,my staff no. is 448210\n"
@@ -52,10 +52,14 @@ def test_for_one_text_each_fact_is_named_with_the_option_that_hides_it(command):
 def test_a_document_keeps_its_numbers_across_chunks_and_an_interruption(tmp_path):
     story, output = tmp_path / "story.md", tmp_path / "out.md"
     story.write_text("Ask @ann.\n\nAsk @bob.\n\nAsk @cat or @bob.\n\nAsk @ann again.\n")
-    options, done = Options(method="none", mask_as="numbered"), []
-    hooks = {"progress": lambda rows, _: done.append(rows), "cancel": lambda: done[-1] >= 2}
-    with pytest.raises(Cancelled):
-        rewrite_file(story, output, options, chunk_size=1, **hooks)
+    options = Options(method="none", mask_as="numbered")
+
+    def interrupt(done, _):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        rewrite_file(story, output, options, chunk_size=1, progress=interrupt)
     assert rewrite_file(story, output, options, chunk_size=1, resume=True).resumed == 2
     assert output.read_text().split("\n\n") == [
         "Ask [handle 1].",

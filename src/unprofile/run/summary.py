@@ -22,16 +22,16 @@ class Summary:
     #: Rows by the reason that they need a look, and how many rows have any.
     flagged: dict[str, int] = field(default_factory=dict)
     flagged_rows: int = 0
-    #: Rows by each kind of fact that their rewrite still states.
-    facts: dict[str, int] = field(default_factory=dict)
-    #: Without the name model, only the names that lists and patterns show are among the facts.
-    used_name_model: bool = False
     #: Rows taken from the checkpoint of an interrupted run.
     resumed: int = 0
     malformed: int = 0
     #: The methods' own facts, such as the translator used.
     details: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    #: Rows by each kind of fact that their rewrite still states.
+    facts: dict[str, int] = field(default_factory=dict)
+    #: Without the name model, only the names that lists and patterns show are among the facts.
+    used_name_model: bool = False
 
     @property
     def rows(self) -> int:

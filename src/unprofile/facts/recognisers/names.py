@@ -127,8 +127,8 @@ def _is_name(context: Context, word: str) -> bool:
         return False
     is_capitalised = analysis.is_capitalised(index)
     if is_another_kind_of_word(analysis, index):
-        is_month = word in ("april", "may", "june")
-        return is_month and is_capitalised and follows_a_role(analysis, index)
+        is_also_a_name = word in ("april", "may", "june", "will")
+        return is_also_a_name and is_capitalised and follows_a_role(analysis, index)
     if heading == "first":
         is_a_dish = is_food(context.next) and not is_capitalised
         return not is_a_dish and context.previous not in words("a an some st san los saint")
