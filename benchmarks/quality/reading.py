@@ -1,7 +1,8 @@
 """Draw changed sentences from whole posts for someone to read, and score their labels.
 
 The first run writes a sheet for each corpus. Fill in `label` with ok, awkward or bad (ungrammatical
-or changed in meaning), and run it again with the same seed.
+or changed in meaning), and run it again with the same seed. Another seed draws from posts that no
+earlier sheet has used.
 """
 
 import argparse
@@ -38,6 +39,11 @@ def changed_sentences(text: str, result: Rewrite) -> Iterator[tuple[str, str]]:
             yield before, after
 
 
+def read_sheet(sheet: Path) -> list[dict[str, str]]:
+    with sheet.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
 def draw(rewriter: Rewriter, texts: list[str], seed: int) -> list[tuple[str, str]]:
     rng, pairs = random.Random(seed), []
     for text in rng.sample(texts, len(texts)):
@@ -49,8 +55,7 @@ def draw(rewriter: Rewriter, texts: list[str], seed: int) -> list[tuple[str, str
 
 
 def score(corpus: str, sheet: Path) -> None:
-    with sheet.open(encoding="utf-8", newline="") as lines:
-        labels = Counter(row["label"].strip().lower() for row in csv.DictReader(lines))
+    labels = Counter(row["label"].strip().lower() for row in read_sheet(sheet))
     if labels.keys() - {"ok", "awkward", "bad"}:
         print(f"Label every row of {sheet} as ok, awkward or bad.")
         return
@@ -69,6 +74,9 @@ def main(arguments: argparse.Namespace) -> None:
         if not sheet.exists():
             # Rules are tuned on the even rows.
             texts = column(read_rows(arguments.data / f"{corpus}.jsonl"))[1::2]
+            seen = {row["before"] for old in sheet.parent.glob("*.csv") for row in read_sheet(old)}
+            long_seen = [sentence for sentence in seen if len(sentence) > 20]
+            texts = [text for text in texts if not any(old in text for old in long_seen)]
             pairs = draw(rewriter, texts, arguments.seed)
             sheet.parent.mkdir(parents=True, exist_ok=True)
             with sheet.open("w", encoding="utf-8", newline="") as lines:

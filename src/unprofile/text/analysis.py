@@ -39,6 +39,8 @@ def _why_word_stays(token: Token) -> str:
     text = token.text
     if token.low in _UNITS and token.prev.kind is Kind.NUMBER:
         return CODE
+    if token.prev.text == token.next.text == "|" or _is_user_name(token):
+        return CODE
     if text.islower():
         return ""
     if not text.isalpha() and any(map(str.isdigit, text)):
@@ -58,6 +60,11 @@ def _why_word_stays(token: Token) -> str:
         return "" if token.prev.kind is Kind.EMOJI and is_common_word(token.low) else NAME
     opens_name = _is_capitalised(token.next) and token.next.low not in _KIN
     return NAME if opens_name and usual_class(token.low) in ("NOUN", "ADJ", "NAME") else ""
+
+
+def _is_user_name(token: Token) -> bool:
+    """As in "skater83: hello"."""
+    return token.text[-1].isdigit() and token.next.text == ":"
 
 
 def _is_capitalised(token: Token) -> bool:

@@ -115,3 +115,29 @@ def test_a_deletion_that_would_make_an_order_is_refused(neutral):
     assert neutral.rewrite(["Anyway, I left. Oh, notice the cold more now."])[0].text == (
         "I left. Oh, notice the cold more now."
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("He ignores your plans or your past, and he lies.", None),
+        ("The speaker was prone to um and er.", None),
+        ("They logged the IP addresses.", None),
+        ("Typically speaking, it rains.", None),
+        ("The soup was fairly tasty.", None),
+        ("Villages that ain't big still have a pub.", None),
+        ("What I mean is that...", None),
+        ("Yahoo! Mail is down.", None),
+        ("skater83: not today.", None),
+        ("We played a while... listened to music too.", None),
+        ("Name | pics | 4.", None),
+        ("He is a man whos mother cooks.", None),
+        ("Amazing how fast it goes.", None),
+        ("Well that is you're choice.", "you're choice."),
+        ("It is bad... very bad.", "very bad."),
+        ("The printer goes brrrrr.", "goes brr."),
+        ("Thats gotta hurt.", "That has to hurt."),
+    ],
+)
+def test_a_word_with_another_reading_keeps_it(neutral, text, expected):
+    assert neutral.rewrite([text])[0].text.endswith(expected or text)

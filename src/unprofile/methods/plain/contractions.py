@@ -7,6 +7,7 @@ from unprofile.methods.editing.proposal import Proposal, propose
 from unprofile.text.clauses import is_boundary, skip_adverbs
 from unprofile.text.english import (
     CONJUNCTIONS,
+    COPULAS,
     DETERMINERS,
     FUNCTION_WORDS,
     NUMBER_WORDS,
@@ -32,7 +33,7 @@ _S_IS_A_VERB = words("he she it that there here everything nothing what who wher
 _SINGULAR = words("he she it that this nobody nothing everybody everyone someone something")
 _ASIDES = words("not pretty much kind sort of long since yet both all")
 _REPORTS = words("think thought know guess hope say says said believe mean means feel realize")
-_ONLY_PERFECT = words("been got gotten had")
+_ONLY_PERFECT = words("been got gotta gotten had")
 _ONE_VERB = Form(lead=2.5, floor=-4)
 # "I'd cut it" is as good with "had" as with "would", unless the rest of the sentence says.
 _HAD_OR_WOULD = Form(lead=4, floor=-3)
@@ -139,6 +140,7 @@ def _may_be_owned(token: Token) -> bool:
     ):
         return True
     is_object = usual_class(token.prev.low) == "VERB" and token.prev.low not in _REPORTS
+    is_object |= token.prev.low in COPULAS or token.prev.low.endswith("'s")
     if not is_object and (is_boundary(after.next) or after.next.low in ("of", "to")):
         return False
     if usual_class(after.low) == "ADJ":
@@ -171,8 +173,10 @@ def _is_inverted(token: Token) -> bool:
 
 
 def _aint(token: Token) -> Proposal | None:
-    person = skip_adverbs(token.prev, backwards=True).low
-    if person not in SUBJECTS | _SINGULAR:
+    subject = skip_adverbs(token.prev, backwards=True)
+    person = subject.low
+    # In "towns that ain't big" the number is the noun's.
+    if person not in SUBJECTS | _SINGULAR or (person == "that" and is_plural(subject.prev.low)):
         return None
     is_one = person in _SINGULAR
     be, have = "am" if person == "i" else "is" if is_one else "are", "has" if is_one else "have"

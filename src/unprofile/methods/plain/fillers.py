@@ -104,7 +104,9 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
     """Nothing, or a full stop where the filler parted two sentences; None if it must stay."""
     before, after = first.prev, last.next
     if all(phrase in _HESITATIONS for phrase in phrases):
-        return None if before.low in _MENTIONS - {"like", "just"} and after.text != "," else ""
+        is_listed = before.low in PREPOSITIONS and after.low in ("and", "or")
+        is_quoted = before.low in _MENTIONS - {"like", "just"} and after.text != ","
+        return None if is_listed or is_quoted else ""
     is_glued = before.kind is Kind.MARK and not first.space and before.text not in OPENERS
     if is_glued or after.text in ("?", ":", '"', "/") or (after.text in DASHES and not after.space):
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from unprofile.methods.editing.doubts import neighbours
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.text.clauses import (
     closes_sentence,
@@ -177,7 +178,8 @@ def _closing_mark(token: Token) -> str:
 
 def _is_compared(first: Token, adjective: Token) -> bool:
     """Whether the degree sets it apart from a neighbour: "good, even very good"."""
-    same = [token for token in sentence_around(adjective) if token.low == adjective.low]
+    around = (*neighbours(first, backwards=True), *sentence_around(adjective))
+    same = [token for token in around if token.low == adjective.low]
     return any(not _is_degree(token.prev) for token in same) or first.prev.low in (
         "or",
         "to",

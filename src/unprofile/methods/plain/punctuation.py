@@ -11,12 +11,20 @@ from unprofile.text.clauses import (
     opens_statement,
     rest_of_sentence,
 )
-from unprofile.text.english import DETERMINERS, NUMBER_WORDS, QUESTION_WORDS, words
+from unprofile.text.english import (
+    ARTICLES,
+    COPULAS,
+    DETERMINERS,
+    NUMBER_WORDS,
+    QUESTION_WORDS,
+    words,
+)
 from unprofile.text.tokens import Kind, Token
 
 REASON = "punctuation"
 _ELLIPSIS = "..."
 _STOP_OR_COMMA = Form(lead=0.3, floor=-1.6, otherwise=(_ELLIPSIS,))
+_NAMES_WITH_A_MARK = words("Yahoo Jeopardy Wham Joomla E")
 _JOINS = words("and but or so because which")
 
 
@@ -56,6 +64,8 @@ def _exclamation(mark: Token) -> str | None:
     is_prefix = mark.space and not after.space and after.kind in (Kind.WORD, Kind.NUMBER)
     if after.text in ("=", "[") or is_prefix or before.text in ("(", "<") or not before.text:
         return None
+    if mark.text == "!" and before.text in _NAMES_WITH_A_MARK and after.kind is Kind.WORD:
+        return None
     if "?" in mark.text or mark.text == "⁉":
         return "?"
     if after.text in (")", ",") and before.kind is Kind.WORD:
@@ -77,8 +87,11 @@ def _ellipsis(mark: Token) -> Proposal | None:
         return propose(mark, "", REASON)
     if closes_sentence(before):
         return propose(mark, "" if before.kind is Kind.MARK else _ELLIPSIS, REASON)
-    hangs = needs_more(before) or before.low in QUESTION_WORDS
-    if hangs and after.kind is Kind.WORD and (after.text.islower() or after.low == "i"):
+    opens_clause = before.low == "that" and before.prev.low in COPULAS
+    hangs = needs_more(before) or before.low in QUESTION_WORDS or opens_clause
+    # "Who knows what..." and "for a while..." may be whole as they stand.
+    goes_on = needs_more(before) and before.prev.low not in ARTICLES
+    if goes_on and after.kind is Kind.WORD and (after.text.islower() or after.low == "i"):
         return propose(mark, "", REASON)
     if hangs or before.text == "," or after.kind in (Kind.VERBATIM, Kind.NUMBER):
         return propose(mark, _ELLIPSIS, REASON)

@@ -88,6 +88,8 @@ def _alone(token: Token) -> Proposal | None:
         return None
     if low in _ALSO_WORDS:
         return propose(token, low, REASON, _FITS_WELL)
+    if len(low) == 2 and low not in FUNCTION_WORDS | {"go"}:
+        return None
     is_stress = low in FUNCTION_WORDS | MID_ADVERBS | NUMBER_WORDS or "'" in low
     is_stress |= low in _STRESSED or (len(low) > 4 and usual_class(low) in ("ADJ", "ADV", "VERB"))
     return propose(token, low, REASON) if is_stress else propose(token, low, REASON, _FITS)

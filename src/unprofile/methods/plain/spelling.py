@@ -13,7 +13,7 @@ from unprofile.text.tokens import Kind, Token
 REASON = "spelling"
 _RUN = re.compile(r"([a-z])\1+")
 _TRIPLE = re.compile(r"([a-z])\1\1")
-_ROMAN = re.compile(r"[ivxlc]+|w+|(.)\1\1")
+_ROMAN = re.compile(r"[ivxlc]+|w+|(.)\1{2,}")
 LAUGHTER = re.compile(
     r"(?:[abm]|mu|bw)?[ha]*haha[ha]*|ha+h+|he+h+[he]*|l+o+l+[olz]*|lmf?b?a?o+|ro+t?fl\w{0,4}"
 )
@@ -64,6 +64,7 @@ def respell(tokens: list[Token]) -> Iterator[Proposal]:
             continue
         if (standard := _standard_form(token.low)) and not (text.isupper() and len(text) > 1):
             is_glued = not token.space and token.prev.text in ("/", ".", "-", "_", "=")
+            is_glued |= token.next.text == "/" and not token.next.space and "'" in standard
             # "A alot" has its first word already.
             standard = standard.removeprefix(f"{token.prev.low} ")
             if not is_glued and not _may_be_a_name(token):
@@ -117,8 +118,12 @@ def _unstretch(word: str) -> str:
     ]
     forms = [template.format(*choice) for choice in product(*choices)]
     best = max(forms, key=_plausibility)
-    # A doubled last letter is often a name's, so only a very common word is believed under it.
-    return best if _plausibility(best) > (0 if is_stretched(word) else 5e-5) else word
+    if not is_stretched(word):
+        # A doubled last letter is often a name's, so only a very common word is believed under it.
+        return best if _plausibility(best) > 5e-5 else word
+    # A noise such as "brrrr" has no word under it, and keeps two of each letter.
+    is_word = is_common_word(best) or _is_listed(best) or _restore_g(best)
+    return best if is_word or frequencies().get(best, 0) > 1.5e-5 else _RUN.sub(r"\1\1", word)
 
 
 def _plausibility(word: str) -> float:
