@@ -19,6 +19,7 @@ _FLAGS = {
     "columns": "--column",
     "labels": "--label-column",
     "output": "-o",
+    "speakers": "--speaker",
     "word_lists": "--word-list",
 }
 _SHORT_FLAGS = {"method": ["-m"]}

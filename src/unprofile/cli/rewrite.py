@@ -33,7 +33,8 @@ SHEET_FLAGS = {
     "header_row": flag(int, "N", "The header's line; 0 if there is no header."),
 }
 _INPUT_HELP = (
-    "A CSV, TSV, JSON, JSONL, Parquet, xlsx, text or Markdown file, or a folder of them. "
+    "A table (CSV, JSON, Parquet, xlsx), a document (docx, txt, md), captions (vtt, srt), "
+    "a chat, or a folder of them. "
     "Default: standard input."
 )
 
@@ -42,6 +43,7 @@ _INPUT_HELP = (
     **TEXT_FLAGS,
     drop=flag(list[str], "NAME", "Leave out a column. Repeatable."),
     author=flag(str, "NAME", "The authors' column: one random draw an author, not a row."),
+    speakers=flag(list[str], "NAME", "Reword only this speaker's turns. Repeatable.", "--speaker"),
     **option_flags(),
     label_column=flag(str, "NAME", "Word-level methods: each row's true class. Raises the leak."),
     task_column=flag(str, "NAME", "Word-level methods: each row's task label."),
@@ -57,6 +59,7 @@ _INPUT_HELP = (
     scheduler=flag(str, "ADDRESS", "Use this Dask cluster, which will see the text."),
     chunk_size=flag(int, "N", "Texts a chunk. Default: by method."),
     resume=switch("--resume", "Go on with an interrupted run."),
+    allow_originals=switch("--allow-originals", "Only warn if the output still holds an original."),
     force=FORCE,
 )
 def rewrite_command(

@@ -2,14 +2,18 @@
 
 import logging
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.facts.numbering import numbered_masks
 from unprofile.notices import logger
 from unprofile.options import Options
+from unprofile.result import Rewrite
 from unprofile.rewriter import Rewriter
 from unprofile.run.flags import flags_of
+from unprofile.run.passages import Setup, rewrite_passages
 
 #: How often a wait for a worker looks whether the run was cancelled.
 POLL_SECONDS = 0.25
@@ -26,6 +30,9 @@ class Batch:
     last_row: int
     #: For each passage of a document, which one it is from. A table's rows are from none.
     documents: list[str | None] = field(default_factory=list)
+    setups: list[Setup] = field(default_factory=list)
+    #: The masked speakers of each document, whose names are looked for in its passages.
+    speakers: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(repr=False)
@@ -53,13 +60,11 @@ class Outcomes:
 
 def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
     try:
-        results = rewriter.rewrite(
-            batch.texts,
-            authors=batch.authors,
-            labels=batch.labels,
-            task_labels=batch.task_labels,
-            documents=batch.documents or None,
-        )
+        rewrite = partial(_rewrite_some, rewriter, batch)
+        if any(batch.documents):
+            results = rewrite_passages(batch.texts, batch.setups, rewrite)
+        else:
+            results = rewrite(range(len(batch.texts)), batch.texts)
     except UnprofileError as error:
         if batch.first_row == 1:
             raise
@@ -77,6 +82,30 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
         remains=[[(f.start, f.end, f.kind) for f in result.remains] for result in results],
         numbered=[numbered_masks(result.masking) for result in results],
     )
+
+
+def _rewrite_some(
+    rewriter: Rewriter, batch: Batch, places: Sequence[int], texts: list[str]
+) -> list[Rewrite]:
+    # The finder looks in a document for every name that one of its passages states.
+    stated = [
+        (f"My name is {name}.", document)
+        for document, names in batch.speakers.items()
+        for name in names
+    ]
+
+    def some(values: list[str | None] | None) -> list[str | None] | None:
+        return [values[place] for place in places] + [None] * len(stated) if values else None
+
+    documents = [batch.documents[place] for place in places] if batch.documents else []
+    results = rewriter.rewrite(
+        texts + [text for text, _ in stated],
+        authors=some(batch.authors),
+        labels=some(batch.labels),
+        task_labels=some(batch.task_labels),
+        documents=documents + [document for _, document in stated] or None,
+    )
+    return results[: len(texts)]
 
 
 class Worker(logging.Handler):

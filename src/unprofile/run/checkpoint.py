@@ -178,12 +178,17 @@ def _settings_of(plan: Plan) -> dict[str, Any]:
     stated = asdict(order.options) | asdict(order.reading or Reading())
     resources = resource_files(order.options).items()
     return {
-        **{name: value for name, value in stated.items() if name not in ("seed", "expected")},
+        **{
+            name: value
+            for name, value in stated.items()
+            if name not in ("seed", "expected", "dropped")
+        },
         "the profile or word lists": _digest((n, InputFile(n, p)) for n, p in resources).hex(),
         "columns": [[p.columns, p.drop, p.author, p.label, p.task] for p in plan.parts],
         "flagged": [order.flagged, [flag for flag in order.flag if flag != "fact"]],
         # Kept apart, so that a journal from before this flag goes on if it withholds nothing.
         **({"the flag fact": True} if "fact" in order.flag and order.flagged != "keep" else {}),
+        **({"speakers": list(order.speakers)} if order.speakers else {}),
         "malformed": order.malformed,
         "chunk size": plan.chunk_size,
         "the version of unprofile": __version__,

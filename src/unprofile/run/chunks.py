@@ -7,8 +7,10 @@ from typing import NamedTuple
 from unprofile.options import Options
 from unprofile.registry import Entry, find_method, is_slow
 from unprofile.run.batch import Batch
+from unprofile.run.passages import Memory, Setup
 from unprofile.run.plan import Part, oversize_error
 from unprofile.tables import limits
+from unprofile.tables.documents import DocumentSource, Role
 from unprofile.tables.source import Address, Record
 from unprofile.text.folding import fold_label
 
@@ -17,6 +19,8 @@ _CHARACTERS_A_TEXT = 200
 _MAX_RAW_CHARACTERS = 8_000_000
 _MAX_RECORDS = 20_000
 _UNCHECKED_TEXTS = 640
+_MAX_SOUGHT_SPEAKERS = 100
+_AS_A_ROW = Setup()
 
 
 class Cell(NamedTuple):
@@ -71,11 +75,13 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
     chunk, characters, raw_characters = new_chunk(1), 0, 0
     for part in parts:
         chunk.entries.append((part, None, []))
+        memory = Memory()
         for record in part.source.scan():
             cells = []
             if record.row is not None:
                 cells = cells_of(part, record)
                 characters += _add_row(chunk.batch, part, record, cells)
+                _add_setups(chunk.batch, part, record, cells, memory)
             chunk.entries.append((part, record, cells))
             raw_characters += len(record.raw)
             if (
@@ -105,3 +111,20 @@ def _add_row(batch: Batch, part: Part, record: Record, cells: list[Cell]) -> int
         if labels is not None:
             labels += [fold_label(column and part.source.cell(record, column))] * len(cells)
     return characters
+
+
+def _add_setups(
+    batch: Batch, part: Part, record: Record, cells: list[Cell], memory: Memory
+) -> None:
+    source, role = part.source, Role.PROSE
+    if not source.refers_back or not cells:
+        batch.setups += [_AS_A_ROW] * len(cells)
+        return
+    if isinstance(source, DocumentSource):
+        speakers = record.origin.speakers
+        role = Role.SPARED if speakers and part.spared.issuperset(speakers) else record.origin.role
+        if source.file.name not in batch.speakers:
+            names = [name for name, mask in source.masks.items() if mask.startswith("[name")]
+            batch.speakers[source.file.name] = names[:_MAX_SOUGHT_SPEAKERS]
+    lead_in = memory.lead_in(cells[0].text)
+    batch.setups.append(Setup(role, "" if role is Role.SPARED else lead_in))

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.publish import is_device, open_output
 from unprofile.run.plan import Part
 from unprofile.tables import limits
-from unprofile.tables.convert import output_format, writing_new
+from unprofile.tables.convert import output_format, require_writable, writing_new
+from unprofile.tables.files import InputFile
 from unprofile.tables.formats import FORMATS, format_of, is_gzip_name, suffix_of
 from unprofile.tables.source import Changes, NewTable, Record, Values, writing
 from unprofile.text.folding import fold
+
+_PLAIN_TEXT = {"txt", "md", "transcript", "whatsapp"}
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,22 @@ class Target:
     mirrors: Path | None = None
 
 
+class Output(NamedTuple):
+    """A file that was written, and the first part in it."""
+
+    part: Part
+    file: InputFile
+    format: str
+
+
 def choose_target(parts: Sequence[Part], input: Path | None, output: Path | None) -> Target:
     source = parts[0].source
     is_folder = input is not None and input.is_dir()
     if output is None or is_device(output):
         if len(parts) > 1 or source.format == "parquet":
             return Target("jsonl")
-        return Target("csv" if FORMATS[source.format].magic else None)
+        entry = FORMATS[source.format]
+        return Target(None if not entry.magic else "md" if entry.is_prose else "csv")
     if input is not None and is_folder and (output.is_dir() or format_of(output) is None):
         _require_replaceable(parts, input, output)
         return Target(None, input)
@@ -39,10 +51,13 @@ def choose_target(parts: Sequence[Part], input: Path | None, output: Path | None
         raise InputError(f"{output} is a folder.", f"Name a file, such as {output / 'new.csv'}.")
     is_alike = not is_folder and suffix_of(output) in ("", suffix_of(Path(source.file.name)))
     format = output_format(output, source.format if is_alike else None)
-    keeps = is_alike or format == source.format or {format, source.format} <= {"txt", "md"}
+    keeps = is_alike or format == source.format or {format, source.format} <= _PLAIN_TEXT
     if format == "xlsx":
         _require_room_in_a_sheet(parts)
-    return Target(None if keeps and len(parts) == 1 else format)
+    if keeps and len(parts) == 1:
+        return Target(None)
+    require_writable(format)
+    return Target(format)
 
 
 def _require_room_in_a_sheet(parts: Sequence[Part]) -> None:
@@ -75,6 +90,7 @@ class Destination(ExitStack):
         super().__init__()
         self._parts, self._target, self._place = parts, target, place
         self._write: Callable[[Any], None]
+        self.outputs: list[Output] = []
         self._spellings: dict[str, str] = {}
         #: Whether the caller must keep new texts from reading as formulas.
         self.converts_to_csv = target.format in ("csv", "tsv")
@@ -98,10 +114,15 @@ class Destination(ExitStack):
     def _stream(self, part: Part) -> IO[bytes]:
         if not isinstance(self._place, Path):
             return self._place
-        path = self._place
+        path, name = self._place, "The output"
         if self._target.mirrors is not None:
-            path /= Path(part.source.file.name).relative_to(self._target.mirrors)
+            within = Path(part.source.file.name).relative_to(self._target.mirrors)
+            path, name = path / within, f"The output's {within}"
             path.parent.mkdir(parents=True, exist_ok=True)
+        file = InputFile(name, path)
+        if self._target.format is None:
+            file = replace(part.source.file, name=name, path=path, content=b"")
+        self.outputs.append(Output(part, file, self._target.format or part.source.format))
         return self.enter_context(open_output(path, is_gzip_name(path)))
 
     def _new_table(self, format: str) -> NewTable:

@@ -11,7 +11,9 @@ from unprofile.registry import find_method
 from unprofile.run.chunks import default_chunk_size
 from unprofile.run.destination import Target, choose_target
 from unprofile.run.flags import chosen_flags
-from unprofile.run.plan import Part, leak_warnings, plan_parts
+from unprofile.run.leaks import leak_warnings
+from unprofile.run.plan import Part, plan_parts
+from unprofile.run.speakers import mask_speakers
 from unprofile.tables.files import InputFile
 from unprofile.tables.opening import open_source, open_sources
 from unprofile.tables.source import Reading, Source
@@ -32,6 +34,8 @@ class Order:
     flagged: str = "keep"
     flag: Names = ()
     chunk_size: int | None = None
+    speakers: Sequence[str] = ()
+    allow_originals: bool = False
 
     def __post_init__(self) -> None:
         for name in self.options.method:
@@ -68,13 +72,16 @@ def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> 
     """`output` only decides the format. Warnings are logged at once, before the long work."""
     roles = order.author, order.label_column, order.task_column
     named = tuple(filter(None, (*order.columns, *roles)))
-    reading = replace(order.reading or Reading(), expected=named)
+    drop = [order.drop] if isinstance(order.drop, str) else order.drop
+    reading = replace(order.reading or Reading(), expected=named, dropped=tuple(drop))
     if isinstance(input, InputFile):
         path, stamps, sources = None, [], [open_source(input, reading)]
     else:
         path, stamps, sources = Path(input), _stamps(Path(input)), open_sources(input, reading)
     problems = _admit(sources, order.malformed)
-    parts = plan_parts(sources, order.columns, order.drop, *roles)
+    parts = plan_parts(sources, order.columns, order.drop, *roles, order.speakers)
+    for source in sources:
+        mask_speakers(source, order.options)
     target = choose_target(parts, path, output)
     if problems and order.malformed == "keep" and target.format:
         fix = Phrase("Use {}.", Setting("malformed", "skip"))

@@ -16,6 +16,7 @@ from unprofile.run.checkpoint import Checkpoint
 from unprofile.run.chunks import Chunk, cut_chunks
 from unprofile.run.destination import Destination
 from unprofile.run.executors import Executor
+from unprofile.run.last_check import Originals, check_outputs
 from unprofile.run.order import Plan
 from unprofile.run.outputs import open_log, table_format
 from unprofile.run.recorder import ChangeHook, FactHook, Recorder
@@ -58,7 +59,9 @@ def run_plan(
 
     with ExitStack() as stack:
         destination = stack.enter_context(Destination(plan.parts, plan.target, place))
-        recorder = Recorder(destination, summary, plan.order, review_all=review_all)
+        recorder = Recorder(
+            destination, summary, plan.order, Originals(plan.rows), review_all=review_all
+        )
         recorder.on_change, recorder.on_fact = hooks.on_change, hooks.on_fact
         recorder.log = stack.enter_context(open_log(log)) if log else None
         recorder.review_rows = [] if review else None
@@ -77,6 +80,10 @@ def run_plan(
             recorder.record(chunk, outcomes)
             report()
     plan.require_unchanged_input()
+    if warning := check_outputs(
+        recorder.originals, destination.outputs, plan.order.allow_originals
+    ):
+        summary.warnings.append(warning)
     if review:
         write_rows(review, table_format(review), review_sheet.COLUMNS, recorder.review_rows or [])
     return summary

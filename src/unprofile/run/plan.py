@@ -5,17 +5,16 @@ from dataclasses import dataclass
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
+from unprofile.tables.documents import DocumentSource
 from unprofile.tables.formats import FORMATS
-from unprofile.tables.header import reads_like_data
+from unprofile.tables.header import is_made_of_names, reads_like_data
 from unprofile.tables.names import (
     choose_text_column,
-    has_letter,
-    is_free_text,
-    is_personal_name,
     is_text_name,
     listing,
 )
 from unprofile.tables.source import Source
+from unprofile.text.folding import fold
 
 _COLUMN, _DROP, _NO_HEADER = Setting("columns"), Setting("drop"), Setting("header_row", 0)
 
@@ -30,6 +29,11 @@ class Part:
     author: str | None = None
     label: str | None = None
     task: str | None = None
+    #: The speakers whose turns are masked but not reworded.
+    spared: frozenset[str] = frozenset()
+
+    def covers(self, column: str, chosen: Sequence[str]) -> bool:
+        return _is_within(column, chosen, self.source)
 
 
 def plan_parts(
@@ -39,79 +43,65 @@ def plan_parts(
     author: str | None = None,
     label: str | None = None,
     task: str | None = None,
+    speakers: Sequence[str] = (),
 ) -> list[Part]:
     first = sources[0]
     if len(sources) == 1 and not first.columns and not first.file.head(64).strip(b" \t\r\n"):
-        raise InputError(f"{first.file.name} is empty. Export it again.")
+        raise InputError(f"{first.file.name} is empty.", "Export it again.")
+    if doubts := [source.doubt for source in sources if source.doubt]:
+        raise doubts[0]
     columns, drop = _split_lists(columns, sources), _split_lists(drop, sources)
     for name in (*columns, *drop, author, label, task):
         if name is not None and not any(source.match(name) for source in sources):
             first.find(name)
 
+    spared = _spared_speakers(sources, [speakers] if isinstance(speakers, str) else speakers)
     parts = []
     for source in sources:
         dropped = _matches(source, drop)
         chosen = _text_columns(source, columns, dropped)
         for column in chosen:
             if source.rows and _is_within(column, dropped, source):
-                raise InputError(f"{column!r} is both rewritten and dropped. Choose one.")
+                raise InputError(f"{column!r} is both rewritten and dropped.", "Choose one.")
             length, line = source.longest.get(column, (0, 0))
             if length > limits.MAX_CELL_CHARACTERS:
                 raise oversize_error(source, column, line)
         author_of, label_of, task_of = (n and source.match(n) for n in (author, label, task))
-        parts.append(Part(source, chosen, dropped, author_of, label_of, task_of))
+        if isinstance(source, DocumentSource) and source.speakers:
+            author_of = author_of or "speaker"
+        parts.append(Part(source, chosen, dropped, author_of, label_of, task_of, spared))
     return parts
 
 
 def oversize_error(source: Source, column: str, line: int) -> InputError:
     return InputError(
         f"The {column!r} cell at {source.unit} {line:,} of {source.file.name} has over "
-        f"{limits.MAX_CELL_CHARACTERS:,} characters, which is the limit. Split it into rows."
+        f"{limits.MAX_CELL_CHARACTERS:,} characters, which is the limit.",
+        "Split it into rows.",
     )
 
 
-def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str | Phrase]:
-    """What the output will still hold that could undo the rewriting."""
-    personal: dict[str, None] = {}
-    free: dict[str, None] = {}
-    warnings: list[str | Phrase] = []
-    is_one_table = len(parts) == 1 and len(parts[0].source.columns) > 1 and parts[0].source.rows
-    for part in parts:
-        for column, samples in part.source.samples.items():
-            if _is_within(column, [*part.columns, *part.drop], part.source):
-                continue
-            if is_personal_name(column) or column in (part.author, part.label):
-                personal[column] = None
-            elif is_free_text(samples):
-                free[column] = None
-        for column in part.columns:
-            cells = part.source.samples.get(column)
-            if is_one_table and cells is not None and not any(map(has_letter, cells)):
-                template = "The first rows have no words under {}. Check {}."
-                warnings.append(Phrase(template, repr(column), _COLUMN))
-        if keeps_format and (leftovers := part.source.leftovers()):
-            warnings.append(
-                f"The output still holds these parts of {part.source.file.name}, as they were: "
-                f"{'; '.join(leftovers)}. Check them, or write a .csv file, which has none."
-            )
-    if free:
-        template = (
-            "{} also holds text, which is not rewritten. Add it with {}, or remove it with {}."
-        )
-        warnings.insert(0, Phrase(template, listing(list(free)), _COLUMN, _DROP))
-    if personal:
-        template = "The output still holds {}, which may tell who wrote a row. Remove it with {}."
-        warnings.insert(0, Phrase(template, listing(list(personal)), _DROP))
-    return warnings
+def _spared_speakers(sources: Sequence[Source], chosen: Sequence[str]) -> frozenset[str]:
+    known = [name for s in sources if isinstance(s, DocumentSource) for name in s.speakers]
+    for name in chosen:
+        if fold(name) not in map(fold, known):
+            fix = f"The speakers are: {listing(list(dict.fromkeys(known)))}."
+            lacking = Phrase("The input names no speakers. Leave out {}.", Setting("speakers"))
+            raise InputError(f"Nobody called {name!r} speaks.", fix if known else lacking)
+    return frozenset(name for name in known if chosen and fold(name) not in map(fold, chosen))
 
 
 def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) -> list[str]:
     if FORMATS[source.format].is_prose:
-        return source.columns
+        return ["text"]
     if not source.rows:
         return _matches(source, names) if source.columns else []
     if names:
-        return _matches(source, names) or [source.find(names[0])]
+        chosen = _matches(source, names) or [source.find(names[0])]
+        is_plain = is_made_of_names(source.columns) and not any(" " in c for c in chosen)
+        if not is_plain and not all(map(is_text_name, chosen)):
+            _note_first_row(source)
+        return chosen
     samples = {
         c: texts for c, texts in source.samples.items() if not _is_within(c, dropped, source)
     }
@@ -121,14 +111,19 @@ def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) 
             f"{name} has no column left to rewrite.", Phrase("Check it and {}.", _DROP)
         )
     column = choose_text_column(samples, name)
-    if source.header_is_guess and reads_like_data(source.samples, column):
+    if source.header_is_guess and not source.questions and reads_like_data(source.samples, column):
         fix = "Use {} if there is no header, or else name the text's column with {}."
         cause = f"The first row of {name} reads like data, not like column names."
         raise InputError(cause, Phrase(fix, _NO_HEADER, _COLUMN))
-    if source.header_is_guess and " " in column and not is_text_name(column):
-        fact = f"The first row of {name} is taken for its header and not rewritten."
-        source.note(fact, "If it is data, use {}.", _NO_HEADER)
+    if (" " in column or not is_made_of_names(source.columns)) and not is_text_name(column):
+        _note_first_row(source)
     return _matches(source, [column])
+
+
+def _note_first_row(source: Source) -> None:
+    if source.header_is_guess and not source.questions:
+        fact = f"The first row of {source.file.name} is taken for its header and not rewritten."
+        source.note(fact, "If it is data, use {}.", _NO_HEADER)
 
 
 def _split_lists(names: Sequence[str], sources: Sequence[Source]) -> list[str]:
@@ -139,8 +134,12 @@ def _split_lists(names: Sequence[str], sources: Sequence[Source]) -> list[str]:
 
 
 def _matches(source: Source, names: Sequence[str]) -> list[str]:
-    named = filter(None, map(source.match, names))
-    found = list(dict.fromkeys(twin for c in named for twin in (c, *source.twins(c))))
+    found: list[str] = []
+    for name in names:
+        if (column := source.match(name)) is not None:
+            is_placed = not source.is_nested and fold(name) != fold(column)
+            found += [column] if is_placed else [column, *source.twins(column)]
+    found = list(dict.fromkeys(found))
     return [c for c in found if not source.is_nested or not _is_below(c, found)]
 
 

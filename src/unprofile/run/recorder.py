@@ -8,9 +8,11 @@ from unprofile.facts.numbering import Numbering
 from unprofile.run.batch import Outcomes
 from unprofile.run.chunks import Cell, Chunk
 from unprofile.run.destination import Destination
+from unprofile.run.last_check import Originals
 from unprofile.run.order import Order
 from unprofile.run.plan import Part
 from unprofile.run.review_sheet import sheet_row, why_of
+from unprofile.run.speakers import mask_speakers
 from unprofile.run.summary import Summary
 from unprofile.tables.formulas import defuse
 from unprofile.tables.source import Record
@@ -42,6 +44,7 @@ class Recorder:
     destination: Destination
     summary: Summary
     order: Order
+    originals: Originals
     log: Callable[[dict[str, Any]], None] | None = None
     review_rows: list[dict[str, Any]] | None = None
     #: The sheet takes every text, flagged or not.
@@ -74,7 +77,7 @@ class Recorder:
         for part, record, cells in chunk.entries:
             if record is None:
                 self.destination.start(part)
-                self._numbering = Numbering()
+                self._numbering = mask_speakers(part.source, self.order.options)
             elif record.row is not None:
                 self._row(part, record, cells, outcomes, start)
                 start += len(cells)
@@ -98,6 +101,7 @@ class Recorder:
         is_dropped = bool(flags) and self.order.flagged == "drop"
         if not is_dropped:
             self.destination.write(record, changes)
+        self.originals.add_row(self._rows, part, record, cells, None if is_dropped else changes)
         statuses = outcomes.statuses[start : start + len(cells)]
         self._count(min(statuses, key=_PRECEDENCE.index, default="skipped"), flags)
         self._count_facts(cells, outcomes, start)

@@ -15,6 +15,7 @@ from unprofile.rewriter import NOT_ENGLISH
 from unprofile.run.chunks import Cell, cells_of
 from unprofile.run.destination import Destination, choose_target
 from unprofile.run.flags import chosen_flags, flags_of
+from unprofile.run.last_check import Originals, check_outputs
 from unprofile.run.outputs import table_format
 from unprofile.run.plan import Part, plan_parts
 from unprofile.run.recorder import LOG_VERSION
@@ -112,7 +113,7 @@ def merge_review(
         columns = list(dict.fromkeys(column for _, column, _ in verdicts))
         sources = _sources(rewritten, columns, reading)
         parts = plan_parts(sources, columns) if columns else [Part(s, [], []) for s in sources]
-        number = 0
+        number, originals = 0, Originals(sum(source.rows for source in sources))
         target = choose_target(parts, rewritten, output)
         if target.format and (damaged := [source for source in sources if source.problem_count]):
             raise InputError(damaged[0].describe_problems(), "Keep its format, or fix it.")
@@ -123,10 +124,14 @@ def merge_review(
                     number += record.row is not None
                     cells = [] if record.row is None else cells_of(part, record)
                     changes = _settle(number, cells, verdicts, summary, rewritten)
+                    if record.row is not None:
+                        originals.add_row(number, part, record, cells, changes)
                     if changes is not None:
                         destination.write(record, changes)
         if verdicts:
             raise _mismatch(min(verdicts)[0], rewritten)
+        # What is found here was in the rewritten file already, so it is told and not refused.
+        check_outputs(originals, destination.outputs, allowed=True)
     return summary
 
 

@@ -33,6 +33,7 @@ def rewrite_file(
     columns: Sequence[str] = (),
     drop: Sequence[str] = (),
     author: str | None = None,
+    speakers: Sequence[str] = (),
     label_column: str | None = None,
     task_column: str | None = None,
     reading: Reading | None = None,
@@ -45,6 +46,7 @@ def rewrite_file(
     workers: int = 1,
     scheduler: str | None = None,
     chunk_size: int | None = None,
+    allow_originals: bool = False,
     resume: bool = False,
     force: bool = False,
     rewriter: Rewriter | None = None,
@@ -63,6 +65,7 @@ def rewrite_file(
     options = rewriter.options if rewriter else options or Options()
     roles = author, label_column, task_column
     order = Order(options, columns, drop, *roles, reading, malformed, flagged, flag, chunk_size)
+    order = replace(order, speakers=speakers, allow_originals=allow_originals)
     placement = Placement(workers, scheduler, rewriter)
     path = Path(output) if isinstance(output, str | os.PathLike) else None
     paths = [path, *(None if name is None else Path(name) for name in (log, review))]

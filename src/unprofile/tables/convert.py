@@ -15,7 +15,14 @@ from unprofile.tables.source import NewTable, Values, writing
 def writing_new(
     stream: IO[bytes], table: NewTable
 ) -> AbstractContextManager[Callable[[Values], None]]:
+    require_writable(table.format)
     return writing(FORMATS[table.format].module.write(stream, table))
+
+
+def require_writable(format: str) -> None:
+    if FORMATS[format].is_copy_only:
+        cause = f"A {format} file is written only as a copy of one {format} input."
+        raise InputError(cause, "Write a .csv, .jsonl or .txt file instead.")
 
 
 def output_format(path: Path, default: str | None = None) -> str:

@@ -1,7 +1,7 @@
 """Find the header among a sheet's first rows, below any titles and export details."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 from statistics import median_high
 
@@ -11,6 +11,7 @@ from unprofile.text.folding import fold
 Cells = Sequence[str]
 
 _SEARCHED_ROWS = 30
+_QUALTRICS_FIELDS = ("startdate", "enddate", "responseid", "recordeddate", "ipaddress")
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 
 
@@ -19,6 +20,11 @@ def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> int | None:
     used = [index for index, row in enumerate(rows) if _filled(row)]
     if not used:
         return None
+    # A title may stand above a survey's header, and has fewer cells.
+    for index in used[:3]:
+        below = rows[index + 1 : index + 3]
+        if _filled(rows[index]) > 1 and count_subheaders(rows[index], below):
+            return index
     remarks = list(takewhile(lambda index: _is_remark(rows[index], expected), used))
     if len(remarks) < len(used) and _is_terse(rows[used[len(remarks)]]):
         used = used[len(remarks) :]
@@ -45,6 +51,22 @@ def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> int | None:
     return wide[0]
 
 
+def count_subheaders(header: Cells, body: Sequence[Cells]) -> int:
+    """How many rows below the header belong to it, as survey tools write them."""
+    for count, row in enumerate(body[:2], 1):
+        if _is_import_row(row):
+            return count
+    if not body or not header:
+        return 0
+    # Qualtrics spells out its own fields in the second row: StartDate, then "Start Date".
+    for name, label in zip(map(_letters, header), map(_letters, body[0]), strict=False):
+        if label in _QUALTRICS_FIELDS and name in (label, "v"):
+            return int(list(header) != list(body[0]))
+    # SurveyMonkey has the kind of answer, or a grid's item, under each question.
+    is_survey = _letters(header[0]) == "respondentid" or "Open-Ended Response" in body[0]
+    return int(is_survey and not "".join(body[0][:1]).strip())
+
+
 def names_text(row: Cells, expected: Sequence[str]) -> bool:
     return _names_expected(row, expected) or any(map(is_text_name, row))
 
@@ -66,6 +88,14 @@ def reads_like_data(samples: Mapping[str, Sequence[str]], text_column: str) -> b
     return sentence or recurs or (words >= 2 and not is_made_of_names(list(samples)))
 
 
+def _is_import_row(row: Cells) -> bool:
+    return any(cell.startswith('{"ImportId"') for cell in row)
+
+
+def _letters(cell: str) -> str:
+    return re.sub(r"[^a-z]", "", cell[:40].lower())
+
+
 def _is_remark(row: Cells, expected: Sequence[str]) -> bool:
     """Such as "# exported today", or "Date:" and a value."""
     if row[0].startswith("#"):
@@ -85,3 +115,12 @@ def _filled(row: Cells) -> int:
     count = sum(1 for cell in row if cell.strip())
     # Pandas leaves its index column unnamed.
     return len(row) if count and count == len(row) - 1 and not row[0].strip() else count
+
+
+def sparing_title(cells: Cells, dropped: Collection[int]) -> set[int]:
+    """The cells that a title row loses. One that holds words stays, and the next blank one goes."""
+    lost = {index for index in dropped if index >= len(cells) or not cells[index].strip()}
+    for index in sorted(set(dropped) - lost):
+        blanks = (i for i in range(index, len(cells)) if not cells[i].strip() and i not in lost)
+        lost.add(next(blanks, index))
+    return lost

@@ -12,6 +12,9 @@ MAX_IN_MEMORY_BYTES = 512 * 2**20
 FREE_UNPACKED_BYTES = 512 * 2**20
 MAX_PACKING_RATIO = 200
 MAX_WORKBOOK_BYTES = 2 * 2**30
+#: A transcript, or a Word document when unpacked. These are read whole.
+MAX_TRANSCRIPT_BYTES = 100 * 2**20
+MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_SHEET_CELLS = 50_000_000
 MAX_ROW_GROUP_BYTES = 8 * 2**30
 
@@ -26,6 +29,11 @@ def unpacked_limit(packed_bytes: int) -> int:
 
 def in_megabytes(size: int) -> str:
     return f"{size / 2**20:,.0f} MB"
+
+
+def sheet_length(text: str) -> int:
+    """As Excel counts: in units of UTF-16, of which an emoji takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def require_sheet_rows(count: int) -> None:

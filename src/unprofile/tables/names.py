@@ -14,10 +14,15 @@ _PERSONAL_WORD = re.compile(
     "gender|sex|age|birth(?:day|date|year)?|dob|born|race|ethnic(?:ity)?|dialect|nationality"
     "|religion|pronouns|(?:fe)?male|authors?|user(?:id)?"
     "|(?:user|first|last|sur|full|nick|screen)?name"
-    "|handle|speaker|writer|reviewer|commenter|poster|e?mail|phone"
+    "|handle|speaker|writer|reviewer|commenter|poster|sender|participants?|e?mail|phone"
+    "|ip|ipaddress|lat|latitude|lon|lng|longitude|postcode|zipcode"
 )
 # "Product name" names no person.
 _THING = re.compile("product|file|item|business|company|place|hotel|app|sheet|category")
+_PERSONAL_QUESTION = re.compile(
+    r"(?i)\bhow old are you|\byour (?:\w+ )?(?:gender|sex|age|name|e-?mail|phone|address|ethnicity"
+    r"|race|religion|date of birth)\b"
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MOST_LISTED = 30
 
@@ -54,6 +59,8 @@ def is_text_name(name: str) -> bool:
 
 def is_personal_name(name: str) -> bool:
     """Whether a column so named may hold an author's attribute or identity."""
+    if _PERSONAL_QUESTION.search(name):
+        return True
     words = {word.lower() for word in _WORD.findall(name)}
     if len(words) > 6 or any(map(_THING.fullmatch, words)):
         return False

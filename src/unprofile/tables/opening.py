@@ -7,19 +7,15 @@ from pathlib import Path
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.tables.files import InputFile
-from unprofile.tables.formats import FORMATS, SUFFIXES, format_of
+from unprofile.tables.formats import FORMATS, SUFFIXES, ZIP, format_of
 from unprofile.tables.names import listing
+from unprofile.tables.refusals import (
+    refuse_binary,
+    refuse_structured,
+    unknown_zip_error,
+    zip_members,
+)
 from unprofile.tables.source import Reading, Source
-
-_UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": ("an old or locked Office file", "Save it as unprotected xlsx."),
-    b"%PDF-": ("a PDF file", "Save its text as txt."),
-    b"BZh91AY": ("packed with bzip2", "Unpack it first."),
-    b"\xfd7zXZ": ("packed with xz", "Unpack it first."),
-    b"\x28\xb5\x2f\xfd": ("packed with zstd", "Unpack it first."),
-    b"SQLite format": ("a database", "Export a table as CSV."),
-    b"{\\rtf": ("an RTF file", "Save it as txt."),
-}
 
 
 def open_sources(path: str | os.PathLike[str], reading: Reading) -> list[Source]:
@@ -55,6 +51,7 @@ def open_source(file: InputFile, reading: Reading) -> Source:
     if not file.codec.startswith("utf") and not reading.encoding:
         fact = f"{file.name} is not UTF-8 and is read as {file.codec}."
         source.note(fact, "If that is wrong, name its encoding with {}.", Setting("encoding"))
+    source.reading = reading
     source.survey()
     return source
 
@@ -62,6 +59,7 @@ def open_source(file: InputFile, reading: Reading) -> Source:
 def _declared_format(file: InputFile, reading: Reading) -> str | None:
     """By the file's first bytes, the caller's word or the extension, in that order."""
     format = format_of(Path(f"x.{reading.format.lstrip('.')}" if reading.format else file.name))
+    format = reading.format if reading.format in FORMATS else format
     if reading.format and format is None:
         raise InputError(
             f"Unknown format {reading.format!r}.", f"Choose from: {', '.join(FORMATS)}."
@@ -69,9 +67,16 @@ def _declared_format(file: InputFile, reading: Reading) -> str | None:
     head = file.head(16)
     if not head and format and FORMATS[format].magic:
         raise InputError(f"{file.name} is empty.", "Export it again.")
-    for magic, (kind, fix) in _UNREADABLE.items():
-        if head.startswith(magic):
-            raise InputError(f"{file.name} is {kind}.", fix)
+    refuse_binary(file, head)
+    if head.startswith(ZIP):
+        if (members := zip_members(file)) is None:
+            if format and FORMATS[format].magic == ZIP:
+                return format
+            raise InputError(f"{file.name} is a damaged zip file.", "Export it again.")
+        for name, entry in FORMATS.items():
+            if entry.member and any(member.startswith(entry.member) for member in members):
+                return name
+        raise unknown_zip_error(file, members)
     for name, entry in FORMATS.items():
         if entry.magic and head.startswith(entry.magic):
             return name
@@ -84,4 +89,7 @@ def _recognised_format(file: InputFile, reading: Reading) -> str:
         head = stream.read(2**16)
     modules = dict.fromkeys(entry.module for entry in FORMATS.values() if not entry.magic)
     found = (m.recognise(head, reading) for m in modules if hasattr(m, "recognise"))
-    return next(filter(None, found), "txt")
+    format = next(filter(None, found), "txt")
+    if format in ("txt", "transcript"):
+        refuse_structured(file, head)
+    return format

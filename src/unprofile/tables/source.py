@@ -1,6 +1,8 @@
 """What a format provides: a `Source` that reads a file, and writers."""
 
+import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -8,12 +10,15 @@ from typing import IO, Any, TypeAlias, TypeVar
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
+from unprofile.tables.contents import Contents
 from unprofile.tables.files import InputFile
 from unprofile.tables.names import listing, match_column
 from unprofile.tables.paths import Paths, as_text, edited
+from unprofile.text.folding import fold
 
 SAMPLED_ROWS = 200
 _PROBLEMS_KEPT = 10
+_PLACED_NAME = re.compile(r"(.*) \((\d{1,6})\)|column (\d{1,6})")
 
 #: Where a text lies in its record: a column's position, or a path of keys and positions.
 Address = Any
@@ -34,6 +39,8 @@ class Reading:
     header_row: int | None = None
     #: Column names that the caller will ask for. They help to find the header and the sheet.
     expected: tuple[str, ...] = ()
+    #: Column names that the caller will drop. Then a cell must not stand in the wrong column.
+    dropped: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -47,6 +54,8 @@ class Record:
     problem: str = ""
     #: Where the row starts in `raw`, if more than the row is spelt there.
     start: int = 0
+    #: What else the format needs to write the record back.
+    origin: Any = None
 
 
 @dataclass(frozen=True)
@@ -87,13 +96,22 @@ class Source(ABC):
     is_nested = False
     #: Whether its rows are passages of one text, so that a name means one person throughout.
     is_document = False
+    #: Whether a row's "he" or "she" may stand for someone in an earlier row.
+    refers_back = False
 
     def __init__(self, file: InputFile, format: str) -> None:
         self.file, self.format = file, format
+        self.reading = Reading()
         #: Nested fields appear by their paths.
         self.columns: list[str] = []
         #: Each column's index in a record's row, where rows are flat.
         self.positions: dict[str, int] = {}
+        #: What a survey's second header row says of each column.
+        self.questions: dict[str, str] = {}
+        #: A workbook's sheets, of which one is read.
+        self.sheets: list[str] = []
+        #: A guess at what to read that is too uncertain to rewrite on.
+        self.doubt: InputError | None = None
         #: The header was guessed, so it could be a row of data.
         self.header_is_guess = False
         #: How the file was understood, where that is not obvious.
@@ -101,6 +119,7 @@ class Source(ABC):
         # Filled by `survey`.
         self.rows = 0
         self.samples: dict[str, list[str]] = {}
+        self.contents: dict[str, Contents] = defaultdict(Contents)
         self.problems: list[Record] = []
         self.problem_count = 0
         #: For columns with very long cells, the longest one's length and line.
@@ -150,11 +169,27 @@ class Source(ABC):
         return []
 
     def match(self, name: str) -> str | None:
-        return match_column(name, self.columns)
+        """By its name or its question, or by its place: "column 2", or "Other (2)" for a twin."""
+        if (column := match_column(name, self.columns)) is not None:
+            return column
+        if (question := match_column(name, list(self.questions.values()))) is not None:
+            asked = [column for column, each in self.questions.items() if each == question]
+            if len(asked) > 1:
+                raise InputError(f"{name!r} could mean {listing(asked)}.", "Name one of those.")
+            return asked[0]
+        if placed := _PLACED_NAME.fullmatch(fold(name)):
+            for column, index in self.positions.items():
+                if index + 1 == int(placed[2] or placed[3]) and placed[1] in (None, fold(column)):
+                    return column
+        return None
 
     def twins(self, column: str) -> list[str]:
-        """Other columns that go by the same name, and so share this one's fate."""
-        return [other for n, other in enumerate(self.columns, 1) if other == f"{column} ({n})"]
+        """Other columns that go by the same name, which stands for them all."""
+        return [other for other, i in self.positions.items() if other == f"{column} ({i + 1})"]
+
+    def set_questions(self, subheader: Sequence[str]) -> None:
+        labels = {c: subheader[i].strip() for c, i in self.positions.items() if i < len(subheader)}
+        self.questions = {column: label for column, label in labels.items() if label}
 
     def find(self, name: str) -> str:
         if (column := self.match(name)) is None:
@@ -181,18 +216,23 @@ class Source(ABC):
             elif record.row is not None:
                 self.rows += 1
                 self._observe(record)
-                if len(record.raw) > limits.MAX_SHEET_CELL_CHARACTERS:
+                if len(record.raw) > limits.MAX_SHEET_CELL_CHARACTERS // 2:
                     self._measure(record)
         self.samples = {column: self.samples.get(column, []) for column in self.columns}
 
-    def describe_problems(self) -> str:
+    def describe_problems(self) -> Phrase:
         count = self.problem_count
         places = [f"{self.unit} {record.line:,}: {record.problem}" for record in self.problems]
         more = f"; and {count - len(places):,} more" if count > len(places) else ""
         what = "a malformed record" if count == 1 else f"{count:,} malformed records"
-        return f"{self.file.name} has {what} ({'; '.join(places)}{more})."
+        is_undecoded = any("bytes that are not" in place for place in places)
+        hint = Phrase("; see {}", Setting("encoding")) if is_undecoded else ""
+        return Phrase("{} has {} ({}{}).", self.file.name, what, "; ".join(places) + more, hint)
 
     def _observe(self, record: Record) -> None:
+        for column, index in self.positions.items():
+            if index < len(record.row) and record.row[index]:
+                self.contents[column].see(as_text(self.value(record, index)))
         # Later rows are sampled too, since a column may be empty at the top.
         if self.rows <= SAMPLED_ROWS or self.rows % 997 == 0:
             for column in self.columns:
@@ -207,9 +247,9 @@ class Source(ABC):
     def _measure(self, record: Record) -> None:
         for column in self.columns:
             for _, text in self.texts(record, column):
-                self.longest[column] = max(
-                    self.longest.get(column, (0, 0)), (len(text), record.line)
-                )
+                # Only Excel's limit is counted in UTF-16, and it is far below our own.
+                length = max(len(text), min(limits.sheet_length(text), limits.MAX_CELL_CHARACTERS))
+                self.longest[column] = max(self.longest.get(column, (0, 0)), (length, record.line))
 
 
 class NestedSource(Source):

@@ -1,13 +1,18 @@
 """The registry of formats. A format is one module here and one entry in `FORMATS`.
 
-The module has `read(file, reading) -> Source` and `write(stream, table) -> Writer[Values]`. If a
-file of the format may come without its extension, it has `recognise(head, reading) -> name | None`.
+The module has `read(file, reading) -> Source`, and what it needs of:
+
+- `write(stream, table) -> Writer[Values]`, if a table can be converted to the format;
+- `recognise(head, reading) -> name | None`, if its text may come without a telling extension;
+- `unpack(path) -> (place, text)...`, if it is binary, for the search of a finished output.
 """
 
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+
+ZIP = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
@@ -17,8 +22,12 @@ class Format:
     suffixes: tuple[str, ...]
     #: How every file of a binary format starts.
     magic: bytes = b""
-    #: It holds running text, and so one column.
+    #: What a zip file of this format has among its members.
+    member: str = ""
+    #: It holds running text, in a column called `text`.
     is_prose: bool = False
+    #: It is written only as a copy of an input in the same format.
+    is_copy_only: bool = False
 
     @property
     def module(self) -> ModuleType:
@@ -29,14 +38,20 @@ class Format:
 FORMATS = {
     "json": Format("json", (".json",)),
     "jsonl": Format("json", (".jsonl", ".ndjson")),
+    "js": Format("json", (".js",), is_copy_only=True),
+    "vtt": Format("captions", (".vtt",), is_prose=True, is_copy_only=True),
+    "srt": Format("captions", (".srt",), is_prose=True, is_copy_only=True),
+    "whatsapp": Format("whatsapp", (), is_prose=True, is_copy_only=True),
     "csv": Format("delimited", (".csv",)),
     "tsv": Format("delimited", (".tsv", ".tab")),
     "parquet": Format("parquet", (".parquet", ".pq"), magic=b"PAR1\x15"),
-    "xlsx": Format("xlsx", (".xlsx",), magic=b"PK\x03\x04"),
+    "xlsx": Format("xlsx", (".xlsx",), magic=ZIP, member="xl/workbook.xml"),
+    "docx": Format("word", (".docx",), ZIP, "word/document", is_prose=True, is_copy_only=True),
+    "transcript": Format("transcript", (), is_prose=True, is_copy_only=True),
     "txt": Format("prose", (".txt", ".text"), is_prose=True),
     "md": Format("prose", (".md", ".markdown"), is_prose=True),
 }
-#: Every extension that is read and written. Those of text formats may be followed by `.gz`.
+#: Every extension that is read. Those of text formats may be followed by `.gz`.
 SUFFIXES = tuple(suffix for format in FORMATS.values() for suffix in format.suffixes)
 
 

@@ -1,62 +1,38 @@
 """CSV and TSV files."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
-from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.tables.files import InputFile, utf8
+from unprofile.tables.formats.csv_layout import FENCE, find_layout
 from unprofile.tables.formats.csv_syntax import line_end, spell, split_lines, split_records, unquote
 from unprofile.tables.formulas import defuse, looks_like_formula
-from unprofile.tables.header import find_header, is_made_of_names, names_text
-from unprofile.tables.names import unique_names
+from unprofile.tables.header import names_text, sparing_title
+from unprofile.tables.names import has_letter, unique_names
 from unprofile.tables.paths import as_text
 from unprofile.tables.source import NewTable, Reading, Record, Revision, Source, Values, Writer
-from unprofile.text.folding import fold
 
 _SNIFFED_LINES = 300
-_TOKEN = re.compile(r"\s*(?:[\w.+:/-]*\w)?\s*")
 _USUAL = {"csv": ",", "tsv": "\t"}
-_SEPARATORS = ",;\t|"
-_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
-_DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_FENCE = re.compile(r"\s*```\w*\s*")
-
-
-@dataclass(frozen=True)
-class Layout:
-    #: None where each line is one cell.
-    separator: str | None
-    #: The line on which the header starts; 0 without one.
-    header_line: int
-    header: list[str]
-    #: The first rows of data, and how many lines of title stand above the header.
-    body: list[list[str]]
-    titles: int
-
-    @property
-    def agreement(self) -> float:
-        """The share of rows as wide as the header."""
-        widths = [len(row) == len(self.header) for row in self.body]
-        return sum(widths) / len(widths) if widths else 1.0
 
 
 class DelimitedSource(Source):
     def __init__(self, file: InputFile, reading: Reading) -> None:
         super().__init__(file, reading.format or "csv")
         head = list(islice(file.lines(), _SNIFFED_LINES + (reading.header_row or 0)))
-        self.layout = layout = _find_layout(head, reading, _USUAL[self.format])
+        self.layout = layout = find_layout(head, reading, _USUAL[self.format])
         #: Every separator is followed by a space, which is no part of the cell.
         self.padded = len(layout.header) > 1 and all(n[:1] == " " for n in layout.header[1:])
         names = unique_names(name.strip() for name in layout.header)
         self.set_columns({name: index for index, name in enumerate(names)})
+        self.set_questions(layout.subheader)
         self.header_is_guess = reading.header_row is None
         regular = [row for row in layout.body if len(row) == len(self.columns)]
-        self._wordy = {i for row in regular for i, cell in enumerate(row) if len(cell.split()) > 1}
-        self._has_regular_rows = bool(regular)
+        #: The most words that each column has in those rows.
+        self._words = [max(len(c.split()) for c in cells) for cells in zip(*regular, strict=True)]
+        self._drops = bool(reading.dropped)
         self._surplus_lines: list[int] = []
         self.note_titles(layout.titles)
 
@@ -67,12 +43,14 @@ class DelimitedSource(Source):
         for record in split_records(self.file.lines(), self.layout.separator):
             if record.line <= header_line:
                 header, record.row, record.problem = record.row, None, ""
+            elif record.line <= self.layout.last_header_line:
+                record.row = None
             elif record.row is None:
                 in_broken_text = True
             elif record.row == header and width > 1:
                 # Files joined end to end repeat their header.
                 record.row = None
-            elif not record.raw.strip(blank) or _FENCE.fullmatch(record.raw):
+            elif not record.raw.strip(blank) or FENCE.fullmatch(record.raw):
                 record.row = None
             else:
                 record.problem = self.file.fault(record.raw)
@@ -87,17 +65,24 @@ class DelimitedSource(Source):
             yield record
 
     def _misfit(self, fields: list[str]) -> str:
-        """A ragged row is harmless unless words have slid into a column that holds none."""
+        """A ragged row is harmless only if no cell can have slid into another column."""
         cells, width = list(map(unquote, fields)), len(self.columns)
-        strays = [cell for index, cell in enumerate(cells) if index not in self._wordy]
-        if "".join(cells[width:]).strip():
-            if not self._has_regular_rows:
-                strays = cells[width:]
-            if not all(map(_TOKEN.fullmatch, strays)):
+        if surplus := "".join(cells[width:]).strip():
+            is_split_text = not self.padded and any(cell.startswith(" ") for cell in cells[1:])
+            if self._drops or is_split_text or has_letter(surplus) or self._has_stray(cells):
                 return f"it has {len(cells)} cells for {width} columns; a text may lack its quotes"
-        elif self._has_regular_rows and any(len(cell.split()) > 2 for cell in strays):
-            return f"it has {len(cells)} of {width} cells, with words in a column that has none"
+        elif len(cells) < width and self._has_stray(cells):
+            return f"it has {len(cells)} of {width} cells, with words in a column that has fewer"
         return ""
+
+    def _has_stray(self, cells: list[str]) -> bool:
+        """Whether a cell is too wordy for its column, and would fit one that the row lacks."""
+        missing = max(self._words[len(cells) :], default=0)
+        for cell, most in zip(cells, self._words, strict=False):
+            words = len(cell.split())
+            if words > most and (words > 2 if most <= 1 else most <= 4 and missing > most):
+                return True
+        return False
 
     def _observe(self, record: Record) -> None:
         super()._observe(record)
@@ -122,9 +107,9 @@ class DelimitedSource(Source):
         dropped = {self.positions[column] for column in drop}
         separator = self.layout.separator or _USUAL[self.format]
 
-        def join(fields: list[str]) -> str:
+        def join(fields: list[str], lost: set[int] = dropped) -> str:
             if dropped:
-                fields = [field for index, field in enumerate(fields) if index not in dropped]
+                fields = [field for index, field in enumerate(fields) if index not in lost]
                 if fields and self.padded:
                     fields[0] = fields[0].removeprefix(" ")
             return separator.join(fields)
@@ -146,8 +131,13 @@ class DelimitedSource(Source):
             elif dropped and not record.problem:
                 # The header, and titles and blank rows that are as wide, lose their cells too.
                 fields = next(split_records(split_lines(raw), self.layout.separator)).row
-                if fields is not None and len(fields) == len(self.columns):
-                    raw = join(fields) + line_end(raw)
+                is_header = self.layout.header_line <= record.line <= self.layout.last_header_line
+                if fields is not None and (is_header or len(fields) == len(self.columns)):
+                    is_title = record.line < self.layout.header_line
+                    lost = (
+                        sparing_title(list(map(unquote, fields)), dropped) if is_title else dropped
+                    )
+                    raw = join(fields, lost) + line_end(raw)
             stream.write(self.file.encode(raw))
 
 
@@ -179,7 +169,7 @@ def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
 
 
 def recognise(head: str, reading: Reading) -> str | None:
-    layout = _find_layout(split_lines(head)[:_SNIFFED_LINES], reading, "\t")
+    layout = find_layout(split_lines(head)[:_SNIFFED_LINES], reading, "\t")
     # Prose has commas too, but spaces with them.
     is_bare = not layout.titles and not any(name.startswith(" ") for name in layout.header)
     asked_for = reading.separator is not None or reading.header_row is not None
@@ -187,76 +177,8 @@ def recognise(head: str, reading: Reading) -> str | None:
         layout.separator
         and layout.body
         and layout.agreement >= 0.8
-        and names_text(layout.header, reading.expected)
+        and (layout.subheader or names_text(layout.header, reading.expected))
         and (layout.separator == "\t" or reading.expected or is_bare)
     ):
         return "tsv" if layout.separator == "\t" else "csv"
     return None
-
-
-def _find_layout(lines: Sequence[str], reading: Reading, usual: str) -> Layout:
-    if reading.separator is not None:
-        return _layout(lines, _named_separator(reading.separator), reading)
-    if lines and (declared := _DECLARED.fullmatch(lines[0])):
-        return _layout(lines, declared[1], reading)
-    present = [mark for mark in _SEPARATORS if any(mark in line for line in lines[:50])]
-    layouts = [_layout(lines, separator, reading) for separator in present]
-    layouts = [layout for layout in layouts if len(layout.header) > 1]
-    single = _layout(lines, None, reading)
-
-    def is_named(layout: Layout) -> bool:
-        return names_text(layout.header, reading.expected) and is_made_of_names(layout.header)
-
-    def merit(layout: Layout) -> tuple[bool, bool, int, float, bool]:
-        agreement = layout.agreement
-        usual_one = layout.separator == usual
-        return is_named(layout), agreement >= 0.5, -layout.titles, round(agreement, 1), usual_one
-
-    if not layouts:
-        return single
-    best = max(layouts, key=merit)
-    if [fold(name) for name in single.header] == [fold(name) for name in reading.expected]:
-        return best if best.titles and is_named(best) else single
-    if is_named(best) and (best.agreement >= 0.5 or not best.titles):
-        return best
-    # Commas in the rows of a one-column file belong to the text.
-    if best.titles and (is_named(single) or best.agreement < 0.8 or _is_prose(best.header)):
-        return single
-    return best
-
-
-def _is_prose(header: Sequence[str]) -> bool:
-    return all(name.startswith(" ") for name in header[1:]) and any(
-        len(name.split()) > 1 or name.endswith((".", "!")) for name in header
-    )
-
-
-def _named_separator(name: str) -> str:
-    separator = _SEPARATOR_NAMES.get(name.lower(), name)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise InputError(f"{name!r} can't be a separator.", "Give one character, or 'tab'.")
-    return separator
-
-
-def _layout(lines: Sequence[str], separator: str | None, reading: Reading) -> Layout:
-    records = [
-        record
-        for record in split_records(lines, separator)
-        if not _FENCE.fullmatch(record.raw) and (record.line > 1 or not _DECLARED.match(record.raw))
-    ]
-    # A line with an unclosed quote stays in sight, or it could pass for blank.
-    rows = [list(map(unquote, record.row or [record.raw.strip()])) for record in records]
-    if reading.header_row is None:
-        index = find_header(rows, reading.expected)
-    else:
-        starts = [record.line for record in records]
-        if reading.header_row and reading.header_row not in starts:
-            fix = Phrase("Check {}.", Setting("header_row"))
-            raise InputError(f"No row starts on line {reading.header_row}.", fix)
-        index = starts.index(reading.header_row) if reading.header_row else None
-    if index is None:
-        body = [row for row in rows if "".join(row).strip()]
-        return Layout(separator, 0, [""] * max(map(len, body), default=0), body, 0)
-    body = [row for row in rows[index + 1 :] if "".join(row).strip()]
-    titles = sum(1 for row in rows[:index] if "".join(row).strip())
-    return Layout(separator, records[index].line, rows[index], body, titles)

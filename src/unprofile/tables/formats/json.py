@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Any
 
-from unprofile.errors import InputError
+from unprofile.errors import InputError, Setting
 from unprofile.tables import limits
+from unprofile.tables.contents import as_sentence
 from unprofile.tables.files import InputFile, utf8
 from unprofile.tables.formats import json_syntax as syntax
-from unprofile.tables.names import is_text_name, listing
-from unprofile.tables.paths import Keys, Paths, as_json
+from unprofile.tables.names import is_text_name, listing, match_column, unique_names
+from unprofile.tables.paths import Keys, Paths, as_json, as_text
 from unprofile.tables.source import (
     SAMPLED_ROWS,
+    Changes,
     NestedSource,
     NewTable,
     Reading,
@@ -24,6 +26,9 @@ from unprofile.tables.source import (
 from unprofile.text.folding import fold
 
 _KINDS: dict[Any, str] = {dict: "an object", str: "a string", list: "a list"}
+_SCRIPT = re.compile(r"\s*(?:(?:var|let|const) )?[\w.$]{1,200} *=\s*\[\s*[{\]]")
+# Meta's exports spell each byte of a UTF-8 character as an escape of its own.
+_SPELT_BYTES = re.compile(r"\\\\|(?:\\u00[89a-fA-F][0-9a-fA-F]){2,}")
 _START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*[,\]]')
 
 
@@ -69,6 +74,10 @@ class JsonSource(NestedSource):
                 raw = raw.replace(",", "", 1) if raw[: record.start].lstrip()[:1] == "," else raw
             stream.write(self.file.encode(raw))
 
+    def _write_whole(self, stream: IO[bytes], text: str, new: Changes, dropped: set[Keys]) -> None:
+        text = syntax.splice(text, syntax.skip_space(text, 0), new, dropped, self._spell)
+        stream.write(self.file.mark + self.file.encode(text))
+
     def _spell(self, text: str, old: str) -> str:
         fits = text.encode(self.file.codec, "ignore").decode(self.file.codec) == text
         return json.dumps(text, ensure_ascii=(old.isascii() and "\\u" in old) or not fits)
@@ -80,6 +89,9 @@ class JsonSource(NestedSource):
             is_flat = {dict, list}.isdisjoint(map(type, row.values()))
             if is_flat and shape in self._flat_shapes:
                 if self.rows > SAMPLED_ROWS and self.rows % 97:
+                    for key, value in row.items():
+                        if type(value) is str and key in self.samples:
+                            self.contents[key].see(value)
                     return
             elif is_flat and len(self._flat_shapes) < 1000:
                 self._flat_shapes.add(shape)
@@ -93,6 +105,8 @@ class JsonSource(NestedSource):
         elif type(value) is list and value:
             for item in value:
                 self._discover(item, keys)
+            if keys in self._names and len(value) > 3 and type(value[0]) is str:
+                self.contents[self._names[keys]].see(as_sentence(value))
         else:
             # Objects keyed by id would add columns without end; their parents stay addressable.
             if keys not in self._names and len(self._names) < limits.MAX_COLUMNS:
@@ -100,8 +114,10 @@ class JsonSource(NestedSource):
                 if name not in self.samples:
                     self.samples[name] = []
                     self.columns.append(name)
-            if type(value) is str and keys in self._names:
-                self._sample(self._names[keys], value)
+            if isinstance(value, str) and keys in self._names:
+                self.contents[self._names[keys]].see(value)
+                if type(value) is str:
+                    self._sample(self._names[keys], value)
 
 
 class ColumnarSource(JsonSource):
@@ -129,9 +145,39 @@ class ColumnarSource(JsonSource):
             new |= {(place[0], key, *place[1:]): text for place, text in changes.items()}
             dropped |= {(p[0], key, *p[1:]) for p in self.paths.places(record.row, drop)}
         dropped |= {(column, key) for column in self._document for key in unwritten}
-        start = syntax.skip_space(self._text, 0)
-        text = syntax.splice(self._text, start, new, dropped, self._spell)
-        stream.write(self.file.mark + self.file.encode(text))
+        self._write_whole(stream, self._text, new, dropped)
+
+
+class SplitSource(JsonSource):
+    """pandas' `orient="split"`: the names in `columns`, and rows without names in `data`."""
+
+    unit = "row"
+
+    def __init__(self, file: InputFile, format: str, text: str, document: dict[str, Any]) -> None:
+        super().__init__(file, format, self._rows)
+        self._text, self._document = text, document
+        self._header = unique_names(map(as_text, document["columns"]))
+        self._count = len(document["data"])
+        if any(type(label) is str for label in document.get("index", ())):
+            self.note(f"The index of {file.name} holds strings, which are not rewritten.")
+
+    def _rows(self) -> Iterator[Record]:
+        for number, cells in enumerate(self._document["data"], 1):
+            yield Record(number, row=dict(zip(self._header, cells, strict=True)))
+
+    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
+        places = {name: index for index, name in enumerate(self._header)}
+        new: dict[Keys, str] = {}
+        dropped: set[Keys] = {("columns", places[name]) for name in drop if name in places}
+        unwritten = set(range(self._count))
+        while revision := (yield):
+            record, changes = revision
+            unwritten.remove(row := record.line - 1)
+            new |= {("data", row, places[p[0]], *p[1:]): text for p, text in changes.items()}
+            for name, *within in self.paths.places(record.row, drop):
+                dropped.add(("data", row, places[str(name)], *within))
+        dropped |= {(field, row) for field in ("data", "index") for row in unwritten}
+        self._write_whole(stream, self._text, new, dropped)
 
 
 def read(file: InputFile, reading: Reading) -> JsonSource:
@@ -143,6 +189,11 @@ def read(file: InputFile, reading: Reading) -> JsonSource:
 
     with file.open_text() as text:
         head = text.read(2**18).lstrip()
+    if _SCRIPT.match(head):
+        return JsonSource(file, "js", lambda: stream(in_array=True))
+    if format == "js":
+        cause = f"{file.name} is a script, and not a list of records such as Twitter's tweets.js."
+        raise InputError(cause, "Save the records as JSON.")
     first_line, _, rest = head.replace("\r", "\n").partition("\n")
     is_by_line = _is_json(first_line.rstrip(" ,")) and rest.strip()
     if head.startswith("[") and not is_by_line:
@@ -151,6 +202,8 @@ def read(file: InputFile, reading: Reading) -> JsonSource:
         return JsonSource(file, format, lambda: syntax.line_records(file))
 
     document = _read_whole(file)
+    if '"sender_name"' in document and '"participants"' in document:
+        document = _SPELT_BYTES.sub(_respelt, document)
     start = syntax.skip_space(document, 0)
     syntax.require_shallow(document, 1, file.name)
     try:
@@ -158,15 +211,12 @@ def read(file: InputFile, reading: Reading) -> JsonSource:
     except json.JSONDecodeError as error:
         raise syntax.invalid(error, error.lineno, file.name) from None
     if not document[end:].strip():
+        if _is_split(value):
+            return SplitSource(file, format, document, value)
         if _holds_columns(value):
             return ColumnarSource(file, format, document, value)
-        if (found := _rows_within(document, start, value, reading)) is not None:
-            opening, others = found
-            source = JsonSource(file, format, lambda: syntax.member_records(document, opening))
-            if others:
-                fact = f"{file.name} has fields beside its rows, which are not rewritten"
-                source.note(f"{fact}: {listing(others)}.")
-            return source
+        if (found := _rows_within(value, reading)) is not None:
+            return _wrapped(file, format, document, *found, reading)
     return JsonSource(file, format, lambda: stream(in_array=False))
 
 
@@ -181,6 +231,8 @@ def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
 
 
 def recognise(head: str, reading: Reading) -> str | None:
+    if _SCRIPT.match(head):
+        return "js"
     if not _START.match(head):
         return None
     return "json" if head.lstrip().startswith("[") else "jsonl"
@@ -204,6 +256,21 @@ def _read_whole(file: InputFile) -> str:
     return text
 
 
+def _respelt(escapes: re.Match[str]) -> str:
+    try:
+        return json.dumps(json.loads(f'"{escapes[0]}"').encode("latin-1").decode())[1:-1]
+    except UnicodeDecodeError:
+        return escapes[0]
+
+
+def _is_split(document: dict[str, Any]) -> bool:
+    columns, rows = document.get("columns"), document.get("data")
+    if type(columns) is not list or type(rows) is not list:
+        return False
+    is_even = all(type(row) is list and len(row) == len(columns) for row in rows)
+    return is_even and document.keys() <= {"columns", "index", "data"}
+
+
 def _holds_columns(document: dict[str, Any]) -> bool:
     columns = list(document.values())
     if not columns or any(type(column) is not type(columns[0]) for column in columns):
@@ -217,22 +284,42 @@ def _holds_columns(document: dict[str, Any]) -> bool:
     )
 
 
-def _rows_within(
-    document: str, start: int, value: dict[str, Any], reading: Reading
-) -> tuple[int, list[str]] | None:
-    """Where the rows open in `{"data": [...]}` or `{"id1": {...}, ...}`, and the other keys."""
+def _rows_within(value: dict[str, Any], reading: Reading) -> tuple[str | None, list[str]] | None:
+    """The key of the rows in `{"data": [...]}` or `{"id1": {...}, ...}`, and the other keys."""
     tops = Paths()
     for key in value:
         tops.add((key,))
-    if any(tops.match(name.replace("[", ".").split(".")[0]) for name in reading.expected):
+    paths = [*reading.expected, *(name for name in reading.dropped if re.search(r"[.\[]", name))]
+    if any(tops.match(name.replace("[", ".").split(".")[0]) for name in paths):
         return None
     if any(is_text_name(key) and type(item) is str for key, item in value.items()):
         return None
     items = list(value.values())
     if len(items) > 1 and all(type(item) is dict and item.keys() & items[0] for item in items):
-        return start, []
+        return None, []
     lists = [k for k, item in value.items() if type(item) is list and dict in map(type, item[:1])]
+    if "participants" in lists and "messages" in lists:
+        lists = ["messages"]
     if len(lists) != 1:
         return None
-    opening = next(m for m in syntax.members(document, start) if m.key == lists[0])
-    return opening.value_start, [key for key in value if key != lists[0]]
+    return lists[0], [key for key in value if key != lists[0]]
+
+
+def _wrapped(
+    file: InputFile, format: str, text: str, key: str | None, others: list[str], reading: Reading
+) -> JsonSource:
+    """The rows under `key`, or else the document's members. Fields beside them can be dropped."""
+    opening = syntax.skip_space(text, 0)
+    names = [part for name in reading.dropped for part in (name, *name.split(","))]
+    gone = [found for name in names if (found := match_column(name, others))]
+    if gone:
+        text = syntax.splice(text, opening, {}, {(name,) for name in gone}, lambda new, old: new)
+    if key is not None:
+        opening = next(m for m in syntax.members(text, opening) if m.key == key).value_start
+    source = JsonSource(file, format, lambda: syntax.member_records(text, opening))
+    for name in gone:
+        source.paths.add((name,))
+    if kept := [name for name in others if name not in gone]:
+        fact = f"{file.name} has fields beside its rows, which are not rewritten: {listing(kept)}."
+        source.note(fact, "Remove them with {}.", Setting("drop"))
+    return source

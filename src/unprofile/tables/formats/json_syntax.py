@@ -147,7 +147,7 @@ def stream_records(stream: TextIO, name: str, in_array: bool) -> Iterator[Record
             require_shallow(raw, first_line, name)
             yield _record(first_line, raw, value, start - position)
             line, position = line + raw.count("\n"), end
-        elif buffer[start:].strip() == ("]" if in_array else ""):
+        elif buffer[start:].strip() in (("]", "];") if in_array else ("",)):
             yield Record(line, buffer[position:])
             return
         else:

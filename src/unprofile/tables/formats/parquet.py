@@ -1,18 +1,31 @@
 """Parquet files. Columns that aren't rewritten never leave Arrow, so their types are exact."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from decimal import Decimal
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from unprofile.errors import InputError
 from unprofile.tables import limits
+from unprofile.tables.contents import as_sentence
 from unprofile.tables.files import InputFile
-from unprofile.tables.paths import Keys, Number, as_text, edited
+from unprofile.tables.formats.arrow_types import (
+    array_of,
+    exact_cells,
+    find_types,
+    leaves,
+    may_be_text,
+    to_python,
+    valid,
+    without,
+)
+from unprofile.tables.names import is_text_name
+from unprofile.tables.paths import as_text, edited
 from unprofile.tables.source import (
     SAMPLED_ROWS,
     Changes,
@@ -28,19 +41,21 @@ from unprofile.tables.source import (
 
 _BATCH_ROWS = 2048
 _GROUP_ROWS, _GROUP_BYTES = 32_768, 64 * 2**20
+# Arrow reads three variants of LZ4, under several names, and writes one.
+_CODECS = {"UNCOMPRESSED": "NONE"} | {name: name for name in ("SNAPPY", "GZIP", "BROTLI", "ZSTD")}
+_SCALE_LEVELS = 32
 # These describe columns. Any other metadata is free text that the user should know of.
 _SCHEMA_METADATA = (b"pandas", b"huggingface", b"ARROW:", b"org.apache.spark", b"parquet.avro")
-_UNFIT = (pa.ArrowException, OverflowError, UnicodeEncodeError, ValueError, TypeError)
 
 
 class _Batch(dict[str, list[Any]]):
     """An Arrow batch whose columns become Python lists only when asked for."""
 
-    def __init__(self, arrow: pa.RecordBatch) -> None:
-        self.arrow = arrow
+    def __init__(self, arrow: pa.RecordBatch, undeclared: Collection[str]) -> None:
+        self.arrow, self._undeclared = arrow, undeclared
 
     def __missing__(self, name: str) -> list[Any]:
-        return self.setdefault(name, _to_python(self.arrow.column(name)))
+        return self.setdefault(name, to_python(self.arrow.column(name), name in self._undeclared))
 
 
 class ParquetSource(NestedSource):
@@ -58,10 +73,27 @@ class ParquetSource(NestedSource):
                 size = limits.in_megabytes(limits.MAX_ROW_GROUP_BYTES)
                 cause = f"A row group of {file.name} unpacks to over {size}, which is the limit."
                 raise InputError(cause, "Write it with smaller row groups.")
-        leaves = [leaf for field in self.schema for leaf in _leaves(field.type, (field.name,))]
-        self.set_columns({self.paths.add(keys): n for n, (keys, _) in enumerate(leaves)})
-        self._textual = [self.paths.add(keys) for keys, type in leaves if _may_be_text(type)]
+        found = [leaf for field in self.schema for leaf in leaves(field.type, (field.name,))]
+        self.set_columns({self.paths.add(keys): n for n, (keys, _) in enumerate(found)})
+        self._textual = [self.paths.add(keys) for keys, type in found if may_be_text(type)]
         self._branches: dict[str | None, Iterable[str]] = {None: self.top}
+        binary = {self.paths.add(k): str(k[0]) for k, type in found if "binary" in str(type)}
+        #: The columns that store text as bytes, with their top-level fields.
+        self._undeclared = {c: top for c, top in binary.items() if self._is_text(c, top, reading)}
+        dropped = set(map(self.match, reading.dropped))
+        self._checked = [c for c, top in self._undeclared.items() if not {c, top} & dropped]
+
+    def _is_text(self, column: str, top: str, reading: Reading) -> bool:
+        if is_text_name(column) or {column, top} & set(map(self.match, reading.expected)):
+            return True
+        with self._open() as parquet:
+            for arrow in islice(parquet.iter_batches(SAMPLED_ROWS, columns=[top]), 1):
+                rows = [{top: cell} for cell in to_python(arrow.column(0), True)]
+                cells = [cell for row in rows for _, cell in self.paths.walk(row, column) if cell]
+                return (
+                    2 * sum(type(cell) is str and " " in cell for cell in cells) >= len(cells) > 0
+                )
+        return False
 
     @contextmanager
     def _open(self) -> Iterator[pq.ParquetFile]:
@@ -78,12 +110,27 @@ class ParquetSource(NestedSource):
             # Group by group: over a whole file, Arrow's reader holds on to what it has read.
             for group in range(parquet.num_row_groups):
                 for arrow in parquet.iter_batches(_BATCH_ROWS, [group], use_threads=False):
-                    batch = _Batch(arrow)
+                    batch = _Batch(arrow, set(self._undeclared.values()))
                     for index in range(arrow.num_rows):
                         line += 1
-                        yield Record(line, row=(batch, index))
+                        yield self._record(line, (batch, index))
+
+    def _record(self, line: int, place: tuple[_Batch, int]) -> Record:
+        record = Record(line, row=place, origin=place)
+        for column in self._checked:
+            if any(type(v) is bytes for _, v in self.paths.walk(self.tree(record, column), column)):
+                return Record(line, problem=f"its {column!r} is not UTF-8", origin=place)
+        return record
 
     def _observe(self, record: Record) -> None:
+        batch, index = record.row
+        for column in self.columns if self.rows <= SAMPLED_ROWS else self._textual:
+            if column in self.top and type(text := batch[column][index]) is str:
+                self.contents[column].see(text)
+                continue
+            cells = [cell for _, cell in self.paths.walk(self.tree(record, column), column)]
+            for cell in [*cells, as_sentence(cells)] if len(cells) > 3 else cells:
+                self.contents[column].see("" if type(cell) is bytes else as_text(cell))
         if self.rows <= SAMPLED_ROWS or self.rows % 9973 == 0:
             for column in self._textual:
                 for _, text in self.texts(record, column):
@@ -101,20 +148,21 @@ class ParquetSource(NestedSource):
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         dropped = {keys for column in drop for keys in self.paths[column]}
-        schema = pa.schema(_without(self.schema, dropped, ()), self.schema.metadata)
+        schema = pa.schema(without(self.schema, dropped, ()), self.schema.metadata)
         metadata = self.metadata
         codec = metadata.row_group(0).column(0).compression if metadata.num_row_groups else "SNAPPY"
         stored = [metadata.schema.column(i).physical_type for i in range(metadata.num_columns)]
         settings = {
-            "compression": {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}.get(codec, codec),
+            "compression": _CODECS.get(codec, "LZ4"),
             "use_deprecated_int96_timestamps": "INT96" in stored,
         }
-        with writing(_row_groups(stream, schema, **settings)) as add:
+        keeps_scales = self.rows > _GROUP_ROWS
+        with writing(_row_groups(stream, schema, keeps_scales, **settings)) as add:
             revision = yield
             while revision:
-                batch, kept = revision[0].row[0], {}
-                while revision and revision[0].row[0] is batch:
-                    kept[revision[0].row[1]] = revision[1]
+                batch, kept = revision[0].origin[0], {}
+                while revision and revision[0].origin[0] is batch:
+                    kept[revision[0].origin[1]] = revision[1]
                     revision = yield
                 add([_revised(batch, field, kept) for field in schema])
 
@@ -124,8 +172,8 @@ read = ParquetSource
 
 def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
     """Each column gets the narrowest type that loses nothing."""
-    types = _find_types(table.columns, table.examples)
-    schema = pa.schema([(_valid(name), type) for name, type in types.items()])
+    types = find_types(table.columns, table.examples)
+    schema = pa.schema([(valid(name), type) for name, type in types.items()])
     with writing(_row_groups(stream, schema)) as add:
         row = yield
         while row is not None:
@@ -133,10 +181,12 @@ def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
             while row is not None and len(rows) < _BATCH_ROWS:
                 rows.append(row)
                 row = yield
-            add([_array([row.get(name) for row in rows], type) for name, type in types.items()])
+            add([array_of([row.get(name) for row in rows], type) for name, type in types.items()])
 
 
-def _row_groups(stream: IO[bytes], schema: pa.Schema, **settings: Any) -> Writer[list[pa.Array]]:
+def _row_groups(
+    stream: IO[bytes], schema: pa.Schema, keeps_scales: bool = False, **settings: Any
+) -> Writer[list[pa.Array]]:
     """Gathers small batches, each a list of columns, into row groups of a useful size."""
     writer, batches = pq.ParquetWriter(stream, schema, **settings), []
     try:
@@ -144,10 +194,10 @@ def _row_groups(stream: IO[bytes], schema: pa.Schema, **settings: Any) -> Writer
             batches.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
             group = pa.Table.from_batches(batches)
             if group.num_rows >= _GROUP_ROWS or group.nbytes >= _GROUP_BYTES:
-                writer.write_table(group)
+                writer.write_table(_without_unused_categories(group, keeps_scales))
                 batches = []
         if batches:
-            writer.write_table(group)
+            writer.write_table(_without_unused_categories(group, keeps_scales))
         writer.close()
     finally:
         # After a failure, an open writer would try the stream again when it is collected.
@@ -159,117 +209,49 @@ def _row_groups(stream: IO[bytes], schema: pa.Schema, **settings: Any) -> Writer
 def _revised(batch: _Batch, field: pa.Field, kept: dict[int, Changes]) -> pa.Array:
     """One column of the kept rows of a batch, with their changes."""
     array, name = batch.arrow.column(field.name), field.name
-    if array.type != field.type or any(p[0] == name for changes in kept.values() for p in changes):
-        cells = [edited(batch[name][i], changes, set(), (name,)) for i, changes in kept.items()]
-        return pa.array(cells, field.type)
+    is_changed = any(place[0] == name for changes in kept.values() for place in changes)
+    # Categories inside a list or a struct are gathered afresh from the cells that stay.
+    if is_changed or array.type != field.type or str(field.type).find("dictionary<") > 0:
+        cells = exact_cells(array)
+        return pa.array(
+            [edited(cells[i], new, set(), (name,)) for i, new in kept.items()], field.type
+        )
     return array if len(kept) == len(array) else pa.concat_arrays([array.slice(i, 1) for i in kept])
 
 
-def _array(cells: list[Any], type: pa.DataType) -> pa.Array:
-    if type == pa.string():
-        cells = [None if cell is None else _valid(as_text(cell)) for cell in cells]
-    return pa.array(_native(cells), type)
-
-
-def _is_list(type: pa.DataType) -> bool:
-    return str(type).startswith(("list<", "large_list<", "fixed_size_list<"))
-
-
-def _may_be_text(type: pa.DataType) -> bool:
-    name = str(type)
-    return "string" in name or name in ("binary", "large_binary")
-
-
-def _leaves(type: pa.DataType, keys: Keys) -> Iterator[tuple[Keys, pa.DataType]]:
-    if pa.types.is_struct(type):
-        for field in type:
-            yield from _leaves(field.type, (*keys, field.name))
-    elif _is_list(type):
-        yield from _leaves(type.value_type, keys)
-    else:
-        yield keys, type
-
-
-def _without(fields: Any, dropped: set[Keys], keys: Keys) -> list[pa.Field]:
-    kept = []
-    for field in fields:
-        place = (*keys, field.name)
-        if place not in dropped and (type := _pruned(field.type, dropped, place)) is not None:
-            kept.append(field.with_type(type))
-    return kept
-
-
-def _pruned(type: pa.DataType, dropped: set[Keys], keys: Keys) -> pa.DataType | None:
-    """None if nothing is left: Parquet can't store a struct without fields."""
-    if not any(place[: len(keys)] == keys for place in dropped):
-        return type
-    if pa.types.is_struct(type):
-        return pa.struct(fields) if (fields := _without(type, dropped, keys)) else None
-    if not _is_list(type):
-        return type
-    inner = _pruned(type.value_type, dropped, keys)
-    return None if inner is None else pa.list_(type.value_field.with_type(inner))
-
-
-def _to_python(array: pa.Array) -> list[Any]:
-    if pa.types.is_binary(array.type) or pa.types.is_large_binary(array.type):
-        # Older writers store text without saying that it is.
-        with suppress(pa.ArrowInvalid):
-            array = array.cast(pa.large_string())
-    if "map<" in str(array.type):
-        return array.to_pylist(maps_as_pydicts="lossy")
-    try:
-        return array.to_pylist()
-    except (ValueError, OverflowError):
-        # Nanoseconds, and years past 9999, don't fit Python's datetime.
-        return array.cast(pa.string()).to_pylist()
-
-
-def _find_types(columns: Sequence[str], rows: Iterable[Values]) -> dict[str, pa.DataType]:
-    """A column that no one type holds exactly is written as text."""
-    types: dict[str, pa.DataType | None] = dict.fromkeys(columns, pa.null())
-    has_long_integers = set()
-    rows = iter(rows)
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        for column, known in types.items():
-            if known is None:
+def _without_unused_categories(group: pa.Table, keeps_scales: bool) -> pa.Table:
+    """A category that no row has may be an original text, or the value of a dropped row."""
+    for number, field in enumerate(group.schema):
+        if pa.types.is_dictionary(field.type):
+            array = group.column(number).combine_chunks()
+            # Across row groups, an ordered scale keeps its order only if each has all its levels.
+            if keeps_scales and field.type.ordered and len(array.dictionary) <= _SCALE_LEVELS:
                 continue
-            try:
-                cells = _native([row.get(column) for row in batch])
-                types[column] = _widened(known, cells)
-            except _UNFIT:
-                types[column] = None
-                continue
-            if any(type(cell) is int and abs(cell) > 2**53 for cell in cells):
-                has_long_integers.add(column)
-            if column in has_long_integers and types[column] == pa.float64():
-                types[column] = None
-    return {name: pa.string() if t in (None, pa.null()) else t for name, t in types.items()}
+            used = pc.unique(array.indices).drop_null().sort()
+            indices = pc.index_in(array.indices, used).cast(field.type.index_type)
+            levels, ordered = array.dictionary.take(used), field.type.ordered
+            array = pa.DictionaryArray.from_arrays(indices, levels, ordered=ordered)
+            group = group.set_column(number, field, array)
+    return group
 
 
-def _widened(known: pa.DataType, cells: list[Any]) -> pa.DataType | None:
-    kinds = {type(cell) for cell in cells if cell is not None}
-    # Arrow would take True for 1.0, and a time of day for its date.
-    if len(kinds) > 1 and kinds != {int, float}:
-        return None
-    schemas = [pa.schema([("cell", type)]) for type in (known, pa.array(cells).type)]
-    unified = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
-    return None if "struct<>" in str(unified) else unified
+def unpack(path: Path) -> Iterator[tuple[str, str]]:
+    with pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as parquet:
+        for value in (parquet.schema_arrow.metadata or {}).values():
+            yield "its metadata", value.decode(errors="replace")
+        for group in range(parquet.num_row_groups):
+            for batch in parquet.iter_batches(_BATCH_ROWS // 4, [group], use_threads=False):
+                for field, array in zip(batch.schema, batch.columns, strict=True):
+                    if may_be_text(field.type):
+                        yield f"the column {field.name!r}", ";\n".join(_strings(array))
 
 
-def _native(value: Any) -> Any:
-    if isinstance(value, Number):
-        if value.lstrip("-").isdecimal():
-            return int(value)
-        number = float(value)
-        if number == number and Decimal(repr(number)) != Decimal(value):
-            raise ValueError("a float would lose digits")
-        return number
-    if isinstance(value, dict):
-        return {key: _native(item) for key, item in value.items()}
-    return [_native(item) for item in value] if isinstance(value, list) else value
-
-
-def _valid(text: str) -> str:
-    """Parquet is strictly UTF-8, and JSON may hold half of a surrogate pair."""
-    return text.encode(errors="replace").decode()
+def _strings(array: pa.Array) -> Iterator[str]:
+    """Every string stored in the array, at any depth, used by a row or not."""
+    if pa.types.is_struct(array.type):
+        yield from (text for child in array.flatten() for text in _strings(child))
+    elif inner := getattr(array, "dictionary", getattr(array, "values", None)):
+        yield from _strings(inner)
+    elif may_be_text(array.type):
+        for cell in array.drop_null().to_pylist():
+            yield cell.decode(errors="replace") if type(cell) is bytes else str(cell)

@@ -32,6 +32,7 @@ class ProseSource(Source):
         self.by_line = not (
             format == "md" or has_fence or file.is_one_text or gaps > len(head) // 20
         )
+        self.refers_back = not self.by_line
         self._front_matter = 0
         if format == "md" and len(head) > 2 and head[0] in ("---", "+++") and _FIELD.match(head[1]):
             self._front_matter = head.index(head[0], 1) + 1 if head[0] in head[1:] else 0

@@ -1,8 +1,6 @@
 """The XML of a sheet's cells."""
 
 import re
-import zipfile
-from typing import IO, Any
 from xml.sax.saxutils import escape
 
 from unprofile.tables import limits
@@ -15,23 +13,29 @@ _CODE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 def decode_text(text: str) -> str:
-    return _CODE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
+    if "_x" not in text:
+        return text
+    # An emoji may be stored as the two halves of its UTF-16 form.
+    units = _CODE.sub(lambda match: chr(int(match[1], 16)), text).encode("utf-16", "surrogatepass")
+    return units.decode("utf-16", "surrogatepass")
 
 
 def encode_text(text: str, reference: str) -> str:
-    if len(text) > limits.MAX_SHEET_CELL_CHARACTERS:
-        raise limits.sheet_cell_error(f"Cell {reference}", len(text))
+    if (length := limits.sheet_length(text)) > limits.MAX_SHEET_CELL_CHARACTERS:
+        raise limits.sheet_cell_error(f"Cell {reference}", length)
     return _NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def text_cell(reference: str, text: str, style: str | None, prefix: str) -> str:
     """A cell typed as text, which no first character can make a formula."""
-    body = escape(encode_text(text, reference), {"\r": "&#13;"})
     styled = f' s="{style}"' if style else ""
-    return (
-        f'<{prefix}c r="{reference}"{styled} t="inlineStr"><{prefix}is>'
-        f'<{prefix}t xml:space="preserve">{body}</{prefix}t></{prefix}is></{prefix}c>'
-    )
+    body = inline_text(text, reference, prefix)
+    return f'<{prefix}c r="{reference}"{styled} t="inlineStr">{body}</{prefix}c>'
+
+
+def inline_text(text: str, reference: str, prefix: str) -> str:
+    body = escape(encode_text(text, reference), {"\r": "&#13;"})
+    return f'<{prefix}is><{prefix}t xml:space="preserve">{body}</{prefix}t></{prefix}is>'
 
 
 def attribute(tag: str, name: str) -> str | None:
@@ -46,12 +50,3 @@ def element(names: str) -> re.Pattern[str]:
         r"(?:/>|>(?P<body>.*?)</(?P=prefix)(?P=tag)\s*>)",
         re.DOTALL,
     )
-
-
-class Archive(zipfile.ZipFile):
-    """A new zip file whose members are all dated 1980, so that equal runs give equal bytes."""
-
-    def open(self, name: Any, mode: Any = "r", *args: Any, **settings: Any) -> IO[bytes]:
-        info = zipfile.ZipInfo(getattr(name, "filename", name))
-        info.compress_type, info.file_size = zipfile.ZIP_DEFLATED, getattr(name, "file_size", 0)
-        return super().open(info, mode, *args, **settings)

@@ -14,7 +14,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
 from unprofile.tables import limits
-from unprofile.tables.formats.xlsx.cells import Archive, encode_text
+from unprofile.tables.archives import Archive
+from unprofile.tables.formats.xlsx.cells import encode_text
 from unprofile.tables.paths import Number, as_text
 from unprofile.tables.source import NewTable, Values, Writer
 
@@ -40,7 +41,7 @@ def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
         if isinstance(value, int | float | Number | Decimal) and _fits_a_double(value):
             made._value = str(value)
         else:
-            text = encode_text(as_text(value), reference).replace("\r", "_x000D_")
+            text = encode_text(as_text(value), reference)
             made._value, made.data_type = text or CellRichText(""), "s"
             made._style = wrapped._style
         return made

@@ -9,8 +9,9 @@ from itertools import count
 from typing import IO
 
 from unprofile.errors import InputError
+from unprofile.tables.archives import Archive
 from unprofile.tables.files import InputFile
-from unprofile.tables.formats.xlsx.cells import Archive, attribute, element
+from unprofile.tables.formats.xlsx.cells import attribute, element
 from unprofile.tables.formats.xlsx.sheet import SheetPatch
 
 _RELATIONSHIP = element("Relationship")
@@ -38,6 +39,7 @@ def _copy(source: zipfile.ZipFile, target: Archive, sheet_part: str, patch: Shee
         for override in _OVERRIDE.finditer(source.read("[Content_Types].xml").decode())
     }
     relations, removed = _relations(source, sheet_part, patch.moves_cells)
+    tables = _tables_of(source, sheet_part)
     names = [name for name in source.namelist() if name not in removed]
     # The shared strings come last, when it is known which of them any sheet still uses.
     for name in sorted(names, key=lambda name: "sharedStrings" in types.get(name, "") + name):
@@ -51,6 +53,8 @@ def _copy(source: zipfile.ZipFile, target: Archive, sheet_part: str, patch: Shee
             xml = patch.data_sheet(source.read(name).decode())
         elif "sheet+xml" in kind or re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
             xml = patch.other_sheet(source.read(name).decode())
+        elif name in tables:
+            xml = patch.without_stale_filters(source.read(name).decode())
         elif "sharedStrings" in kind + name and name.endswith(".xml"):
             xml = _only_used(source.read(name).decode(), patch.used_strings)
         elif patch.moves_cells and name.endswith("/workbook.xml"):
@@ -60,6 +64,23 @@ def _copy(source: zipfile.ZipFile, target: Archive, sheet_part: str, patch: Shee
                 shutil.copyfileobj(old, new)
             continue
         target.writestr(name, xml)
+
+
+def _tables_of(source: zipfile.ZipFile, sheet_part: str) -> set[str]:
+    folder, sheet = posixpath.split(sheet_part)
+    name = f"{folder}/_rels/{sheet}.rels"
+    xml = source.read(name).decode() if name in source.namelist() else ""
+    tables = [r[0] for r in _RELATIONSHIP.finditer(xml) if _kind(r[0]) == "table"]
+    return {_target(name, relation) for relation in tables}
+
+
+def _kind(relation: str) -> str:
+    return posixpath.basename(attribute(relation, "Type") or "")
+
+
+def _target(name: str, relation: str) -> str:
+    path = posixpath.join(name, "../..", attribute(relation, "Target") or "")
+    return posixpath.normpath(path).lstrip("/")
 
 
 def _relations(
@@ -75,10 +96,9 @@ def _relations(
             unwanted = _PLACED_PARTS
         xml, gone = source.read(name).decode(), set()
         for relation in (match[0] for match in _RELATIONSHIP.finditer(xml)):
-            if posixpath.basename(attribute(relation, "Type") or "") in unwanted:
+            if _kind(relation) in unwanted:
                 gone.add(relation)
-                path = posixpath.join(name, "../..", attribute(relation, "Target") or "")
-                removed.add(posixpath.normpath(path).lstrip("/"))
+                removed.add(_target(name, relation))
         if gone:
             changed[name] = _without(_RELATIONSHIP, xml, gone)
     return changed, removed

@@ -16,6 +16,11 @@ _REFERENCE = re.compile(
     r"(?![\w(!])"
 )
 _PARTS = re.compile(r"(\$?)([A-Z]*)(\$?)(\d*)")
+#: These count rows or columns, so they find another cell once some are taken out.
+_BY_POSITION = re.compile(r"\b(?:[VH]LOOKUP|INDEX|OFFSET|INDIRECT|CHOOSE(?:COLS|ROWS))\(")
+_LOOKUP_TAIL = re.compile(
+    r"(?P<area>[A-Z$\d]+:[A-Z$\d]+)(?P<comma>\s*,\s*)(?P<number>\d+)(?=\s*[,)])"
+)
 
 
 class Removal:
@@ -64,6 +69,29 @@ def shifted(formula: str, sheet: str, is_on_sheet: bool, rows: Removal, columns:
         return (match["sheet"] or "") + ":".join(map("".join, corners))
 
     return _REFERENCE.sub(shift, formula)
+
+
+def counts_places(formula: str) -> bool:
+    return _BY_POSITION.search(formula) is not None
+
+
+def recounted(formula: str, sheet: str, is_on_sheet: bool, columns: Removal) -> str | None:
+    """A formula's one plain VLOOKUP, asking for the same column as before. None if it can't."""
+    tails = list(_LOOKUP_TAIL.finditer(formula))
+    if _BY_POSITION.findall(formula) != ["VLOOKUP("] or len(tails) != 1:
+        return None
+    tail = tails[0]
+    table = next((m for m in _REFERENCE.finditer(formula) if m.end() == tail.end("area")), None)
+    if table is None or not (letters := re.search("[A-Z]+", tail["area"])):
+        return None
+    if not _points_at(table, sheet, is_on_sheet):
+        return formula
+    key = column_number(letters[0])
+    wanted = key + int(tail["number"]) - 1
+    if columns.numbers & {key, wanted}:
+        return None
+    number = columns.first(wanted) - columns.first(key) + 1
+    return f"{formula[: tail.start('number')]}{number}{formula[tail.end() :]}"
 
 
 def _points_at(match: re.Match[str], sheet: str, is_on_sheet: bool) -> bool:

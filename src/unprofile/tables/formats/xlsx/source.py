@@ -5,27 +5,35 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import IO, Any
+from itertools import islice, zip_longest
+from typing import IO, Any, NamedTuple
 
-from openpyxl import load_workbook
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.tables import limits
+from unprofile.tables.archives import require_small
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.xlsx.cells import decode_text
 from unprofile.tables.formats.xlsx.patch import patch_workbook
 from unprofile.tables.formats.xlsx.references import Removal
 from unprofile.tables.formats.xlsx.sheet import SheetPatch
-from unprofile.tables.header import find_header, names_text
-from unprofile.tables.names import listing, unique_names
+from unprofile.tables.header import count_subheaders, find_header, names_text, sparing_title
+from unprofile.tables.names import is_free_text, listing, unique_names
 from unprofile.tables.paths import as_text
 from unprofile.tables.source import Reading, Record, Revision, Source, Writer
 from unprofile.text.folding import fold
 
 _SNIFFED_ROWS = 300
 _AUTHOR = re.compile(rb"<(?:\w+:)?(?:creator|lastModifiedBy)\b[^>]*>(?!openpyxl<)\s*[^<\s]")
+_ABOUT_THE_DATA = re.compile(
+    r"(?i)\b(?:code ?book|dictionary|variables|legend|key|labels|read ?me|instructions|about"
+    r"|metadata|questions|cover|contents)\b"
+)
 _TELLING_PARTS = {
     "comments": r"comment",
     "pivot tables, which keep a copy of the original cells": r"pivotCache",
@@ -34,6 +42,17 @@ _TELLING_PARTS = {
     "links to other workbooks": r"externalLinks/",
     "tracked changes": r"xl/revisions/",
 }
+
+
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """openpyxl's own removes `x005F_`, after which an escaped code would be decoded too."""
+        if (part := self.package.find(SHARED_STRINGS)) is not None:
+            with self.archive.open(part.PartName[1:]) as stream:
+                for _, node in iterparse(stream):
+                    if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
 
 
 class WorkbookSource(Source):
@@ -66,24 +85,25 @@ class WorkbookSource(Source):
         header += [""] * (max(used, default=-1) + 1 - len(header))
         names = unique_names(name.strip() for name in header)
         self.set_columns({names[index]: index for index in sorted(used)})
+        below = _as_texts(table[1:3]) if self.header_row else []
+        self._last_header_row = self.header_row + count_subheaders(header, below)
+        self.set_questions(below[0] if self._last_header_row > self.header_row else [])
         self._blank = (None,) * len(names)
 
     def _load(self, stream: IO[bytes], reading: Reading) -> None:
         with zipfile.ZipFile(stream) as archive:
-            limit = min(limits.MAX_WORKBOOK_BYTES, limits.unpacked_limit(self.file.size))
-            if sum(info.file_size for info in archive.infolist()) > limit:
-                raise InputError(
-                    f"{self.file.name} unpacks to over {limits.in_megabytes(limit)}, the limit "
-                    "for a workbook of its size.",
-                    "Save the sheet as CSV.",
-                )
+            require_small(archive, self.file, limits.MAX_WORKBOOK_BYTES, "Save the sheet as CSV.")
             self._parts = _telling_parts(archive)
-        workbook = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        reader = _Reader(stream, read_only=True, data_only=True, keep_links=False)
+        reader.read()
+        workbook = reader.wb
+        self._defined_names = frozenset(name.lower() for name in workbook.defined_names)
         for sheet in workbook.worksheets:
             # Some programs write a wrong size, which would hide the rows beyond it.
             sheet.reset_dimensions()
         sheet = self._choose(workbook.worksheets, reading)
         self.sheet_name, self.sheet_part = sheet.title, sheet._worksheet_path
+        self.sheets = [each.title for each in workbook.worksheets]
         self._other_sheets = [name for name in workbook.sheetnames if name != sheet.title]
         self._rows, cells = [], 0
         for row in sheet.iter_rows(values_only=True):
@@ -108,24 +128,21 @@ class WorkbookSource(Source):
         if len(sheets) == 1:
             return sheets[0]
 
-        def merit(sheet: Any) -> tuple[bool, bool, bool, int]:
-            rows = _as_texts(list(islice(sheet.iter_rows(values_only=True), _SNIFFED_ROWS)))
-            index = find_header(rows, reading.expected)
-            header, body = ([], []) if index is None else (rows[index], rows[index + 1 :])
-            is_named = bool(body) and names_text(header, reading.expected)
-            is_expected = not set(map(fold, reading.expected)).isdisjoint(map(fold, header))
-            # Among sheets that name a text column the first wins, and among others the fullest.
-            size = 0 if is_named else sum(len(cell) for row in body for cell in row)
-            return is_expected, is_named, sheet.sheet_state == "visible", size
-
-        chosen = max(sheets, key=merit)
+        merits = {sheet.title: _merit(sheet, reading.expected) for sheet in sheets}
+        chosen = max(sheets, key=lambda sheet: merits[sheet.title])
+        best = merits[chosen.title]
+        rivals = [title for title, merit in merits.items() if merit[:3] == best[:3]]
+        if len(rivals) > 1 and best.has_sentences:
+            cause = f"Several sheets of {self.file.name} hold sentences: {listing(rivals)}."
+            fix = Phrase("Name one with {}, or save each on its own.", Setting("sheet"))
+            self.doubt = InputError(cause, fix)
         fact = f"Of the sheets in {self.file.name}, {chosen.title!r} is read."
         self.note(fact, "If another is meant, name it with {}.", Setting("sheet"))
         return chosen
 
     def scan(self) -> Iterator[Record]:
         for number, row in enumerate(self._rows, 1):
-            is_row = number > self.header_row and any(value is not None for value in row)
+            is_row = number > self._last_header_row and any(value is not None for value in row)
             yield Record(number, row=row + self._blank[len(row) :] if is_row else None)
 
     def value(self, record: Record, index: int) -> Any:
@@ -146,14 +163,68 @@ class WorkbookSource(Source):
             unwritten.discard(record.line)
             if changes:
                 new[record.line] = {index + 1: text for index, text in changes.items()}
-        columns = Removal(self.positions[column] + 1 for column in drop)
-        patch = SheetPatch(self.sheet_name, new, Removal(unwritten), columns)
+        dropped = {self.positions[column] for column in drop}
+        titles = {
+            number: Removal(
+                index + 1
+                for index in sparing_title(row + [""] * (len(self._blank) - len(row)), dropped)
+            )
+            for number, row in enumerate(_as_texts(self._rows[: max(0, self.header_row - 1)]), 1)
+        }
+        rows, columns = Removal(unwritten), Removal(index + 1 for index in dropped)
+        fates = self._fates(new, rows, columns)
+        patch = SheetPatch(self.sheet_name, new, rows, columns, titles, fates, self._defined_names)
         if patch.moves_cells:
             logger.info(
                 f"Since cells move, {self.sheet_name!r} loses any merges, filters, comments and "
                 "links, and the workbook's calculated formulas become their values."
             )
         patch_workbook(self.file, self.sheet_part, patch, stream)
+
+    def _fates(
+        self, new: dict[int, dict[int, str]], rows: Removal, columns: Removal
+    ) -> dict[str, str | None]:
+        fates: dict[str, str | None] = {}
+        for number, row in enumerate(self._rows, 1):
+            changes = new.get(number, {})
+            for column, text in enumerate(row, 1):
+                if type(text) is not str:
+                    continue
+                if column in changes:
+                    fates[text] = changes[column]
+                elif number in rows.numbers or column in columns.numbers:
+                    fates.setdefault(text, None)
+                elif fates.get(text) is None:
+                    fates[text] = text
+        return fates
+
+
+class _Merit(NamedTuple):
+    """How likely a sheet is the one that is meant. Earlier fields count for more."""
+
+    is_expected: bool
+    is_data: bool
+    has_sentences: bool
+    is_named: bool
+    is_visible: bool
+    size: int
+
+
+def _merit(sheet: Any, expected: Sequence[str]) -> _Merit:
+    rows = _as_texts(list(islice(sheet.iter_rows(values_only=True), _SNIFFED_ROWS)))
+    index = find_header(rows, expected)
+    header, body = ([], []) if index is None else (rows[index], rows[index + 1 :])
+    columns = [list(filter(None, cells)) for cells in zip_longest(*body)]
+    is_named = bool(body) and names_text(header, expected)
+    return _Merit(
+        is_expected=not set(map(fold, expected)).isdisjoint(map(fold, header)),
+        is_data=bool(body) and not _ABOUT_THE_DATA.search(sheet.title),
+        has_sentences=any(map(is_free_text, columns)),
+        is_named=is_named,
+        is_visible=sheet.sheet_state == "visible",
+        # Among sheets that name a text column the first wins, and among others the fullest.
+        size=0 if is_named else sum(len(cell) for row in body for cell in row),
+    )
 
 
 def _as_texts(rows: Sequence[Sequence[Any]]) -> list[list[str]]:
