@@ -143,7 +143,7 @@ def test_a_folder_is_mirrored_or_joined(tmp_path):
         ("in.csv", {"force": True}, "is an input"),
         ("out.csv", {"log": "in.csv", "force": True}, "is an input"),
         ("out.csv", {"log": "out.csv"}, "same place"),
-        ("out.docx", {}, "format of out.docx is not known"),
+        ("out.pdf", {}, "format of out.pdf is not known"),
         ("out.xlsx.gz", {}, "packed already"),
         (".", {}, "one inside the other"),
         ("out.csv", {"columns": ["body"]}, "no column 'body'. It has: 'id'"),

@@ -1,6 +1,8 @@
 import pytest
 
+from unprofile import Rewriter
 from unprofile.publish import open_output
+from unprofile.run import rewrite_file
 from unprofile.tables import Reading
 from unprofile.tables.formats import is_gzip_name
 from unprofile.tables.opening import open_sources
@@ -40,3 +42,19 @@ def copy():
         return output
 
     return write
+
+
+@pytest.fixture(scope="session")
+def plain():
+    return Rewriter(method="plain", seed=0)
+
+
+@pytest.fixture
+def rewritten(tmp_path, plain):
+    """Run `plain` over a file. Gives the output's path and the summary."""
+
+    def run(path, suffix=None, rewriter=plain, **settings):
+        output = tmp_path / f"rewritten{suffix or path.suffix}"
+        return output, rewrite_file(path, output, rewriter=rewriter, force=True, **settings)
+
+    return run

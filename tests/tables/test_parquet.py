@@ -72,3 +72,22 @@ def test_converting_takes_a_type_only_if_it_loses_nothing(tmp_path):
 def test_a_damaged_file_is_named(saved):
     with pytest.raises(InputError, match="not a Parquet file"):
         read_table(saved("t.parquet", "id,text\n1,hi\n"))
+
+
+@pytest.mark.parametrize("codec", ["lz4", "lz4_raw", "brotli"])
+def test_every_compression_is_written_back(tmp_path, copy, codec):
+    pq.write_table(pa.table({"text": ["so good"]}), tmp_path / "t.parquet", compression=codec)
+    assert pq.read_table(copy(tmp_path / "t.parquet"))["text"].to_pylist() == ["SO GOOD"]
+
+
+@pytest.mark.parametrize(("unit", "time"), [("ns", 1_700_000_000_123_456_789), ("ms", 2**48)])
+def test_a_struct_of_timestamps_is_kept_and_converted(tmp_path, copy, rewritten, unit, time):
+    kind = pa.struct([("at", pa.timestamp(unit)), ("text", pa.string())])
+    post = pa.array([{"at": time, "text": "so good"}], kind)
+    pq.write_table(pa.table({"post": post}), path := tmp_path / "t.parquet")
+    copied = pq.read_table(copy(path, "post.text"))["post"].chunk(0)
+    assert (copied.field("at").cast("int64")[0].as_py(), copied.field("text")[0].as_py()) == (
+        time,
+        "SO GOOD",
+    )
+    assert '{"post": {"at": "' in rewritten(path, ".jsonl")[0].read_text()

@@ -161,3 +161,43 @@ def test_a_new_workbook_is_the_same_each_time_and_leaves_no_temporary_file(tmp_p
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
         assert {info.date_time[0] for info in archive.infolist()} == {1980}
         assert set(re.findall(rb">(\d{4})-", archive.read("docProps/core.xml"))) == {b"1980"}
+
+
+def test_codes_are_decoded_once_and_emoji_are_joined(workbook, copy):
+    parts = parts_of(workbook)
+    coded = "First_x005F_x0020_Name _xD83D__xDE00_"
+    parts["xl/sharedStrings.xml"] = parts["xl/sharedStrings.xml"].replace(
+        "the soup was cold", coded
+    )
+    save_parts(workbook, parts)
+    for path in (workbook, copy(workbook, change=lambda text: f"{text}!")):
+        assert read_table(path).column("text")[0].startswith("First_x0020_Name 😀")
+
+
+def test_a_cell_is_measured_in_utf_16(tmp_path):
+    with pytest.raises(InputError, match="has 40,000 characters"):
+        write_table(tmp_path / "t.xlsx", ["text"], [{"text": "😀" * 20_000}])
+
+
+def test_a_title_outlives_its_column(workbook, copy):
+    assert (
+        openpyxl.load_workbook(copy(workbook, drop=["id"]))["Data"]["A1"].value == "Spring survey"
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "saved", "expected"),
+    [
+        ('VLOOKUP("007",Data!A4:G5,4,0)', "", '=VLOOKUP("007",Data!A4:F5,3,0)'),
+        ('VLOOKUP("007",Data!A4:G5,2,0)', "ana", "#REF!"),
+        ('VLOOKUP("007",Data!A4:G5,3,0)', "the soup was cold", "THE SOUP WAS COLD"),
+        ("INDEX(Data!A4:G5,2,1)", "008", "008"),
+        ("INDEX(Data!A4:G5,2,4)", "", "#REF!"),
+        ("UPPER(Data!B4)", "ANA", "=UPPER(#REF!)"),
+    ],
+)
+def test_no_formula_shows_a_wrong_value_after_a_drop(workbook, copy, formula, saved, expected):
+    parts, notes = parts_of(workbook), "xl/worksheets/sheet1.xml"
+    cell = f'<c r="B1" t="str"><f>{formula}</f><v>{saved}</v></c>'
+    save_parts(workbook, {**parts, notes: re.sub('<c r="B1".*?</c>', cell, parts[notes])})
+    assert openpyxl.load_workbook(copy(workbook, drop=["who"]))["Notes"]["B1"].value == expected

@@ -1,0 +1,167 @@
+"""Files as survey tools and platforms export them."""
+
+import csv
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from unprofile import InputError
+from unprofile.tables import read_table
+
+FILES = Path(__file__).parents[1] / "data" / "files"
+SAID = "my wife and i loved the room sooo much"
+
+
+@pytest.mark.parametrize("headers", [2, 3])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_qualtrics(tmp_path, rewritten, headers, suffix):
+    rows = list(csv.reader(io.StringIO((FILES / "qualtrics.csv").read_text())))
+    rows = rows[:headers] + rows[3:]
+    path, frame = tmp_path / f"t{suffix}", pd.DataFrame(rows)
+    text = {"sep": "\t", "encoding": "utf-16"} if suffix == ".tsv" else {}
+    (frame.to_excel if suffix == ".xlsx" else frame.to_csv)(path, header=False, index=False, **text)
+    output, summary = rewritten(path, columns=[rows[1][-1]], drop=["ResponseId"])
+    read = pd.read_excel if suffix == ".xlsx" else pd.read_csv
+    after = read(output, header=None, dtype=str, **text).values.tolist()
+    assert after[:headers] == [row[:2] + row[3:] for row in rows[:headers]]
+    assert (summary.rows, summary.columns) == (3, ["Q2"])
+    assert all(f"{name!r}" in summary.warnings[0] for name in rows[0][:-1] if name != "ResponseId")
+
+
+def test_surveymonkey(saved, rewritten):
+    head = "Respondent ID,Rate these,,Anything else?\n,Food,Staff,Open-Ended Response\n"
+    output, summary = rewritten(saved("t.csv", f"{head}1,Good,Poor,{SAID}\n"), drop=["Staff"])
+    assert output.read_text().startswith(
+        "Respondent ID,Rate these,Anything else?\n,Food,Open-Ended Response\n1,Good,My partner"
+    )
+    assert (summary.rows, summary.warnings) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["192.0.2.7", "2001:db8::1"], "IP addresses"),
+        (['"51.5072, -0.1276"', '"48.85, 2.35"'], "coordinates"),
+        (["", "ann@example.org"], "e-mail addresses"),
+        (["Joan Pike", "Tamsin Okoro"], "names"),
+        (["2024-03-01T10:02:11Z", "1/3/24 10:02"], "exact times"),
+        (["+44 7700 900123", "555-123-4567"], "phone numbers"),
+        (["2024-03-01", "2024-03-02 00:00:00"], None),
+        (["Very Satisfied", "Strongly Agree"], None),
+        (["0.12345", "0.98765"], None),
+    ],
+)
+def test_a_column_is_known_by_its_content(saved, rewritten, cells, kind):
+    path = saved("t.csv", "v1,text\n" + "".join(f"{cell},{SAID}\n" for cell in cells))
+    warnings = rewritten(path)[1].warnings
+    assert [f"'v1' ({kind})" in warning for warning in warnings] == [True] * bool(kind)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet"])
+def test_one_sentence_in_a_late_row_is_warned_of(tmp_path, saved, rewritten, suffix):
+    rows = "ok,\n" * 300 + "ok,we left before the end of it\n" + "ok,\n" * 9
+    path = rewritten(saved("t.csv", f"text,more\n{rows}"), suffix)[0].rename(
+        tmp_path / f"u{suffix}"
+    )
+    assert "'more' also holds text" in rewritten(path)[1].warnings[0]
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".parquet"])
+def test_tokens_count_as_text(tmp_path, rewritten, suffix):
+    path = rewritten(FILES / "tokens.jsonl", suffix)[0].rename(tmp_path / f"u{suffix}")
+    assert "'tokens' also holds text" in rewritten(path)[1].warnings[0]
+
+
+def test_pandas_split(rewritten):
+    output, summary = rewritten(FILES / "split.json", drop=["city"])
+    frame = pd.read_json(output, orient="split")
+    assert (summary.rows, list(frame), list(frame["id"])) == (2, ["id", "text"], ["a1", "b2"])
+    assert frame["text"].str.startswith("My partner").all()
+    output, _ = rewritten(FILES / "split.json", flagged="drop", flag="fact")
+    assert pd.read_json(output, orient="split").empty
+
+
+def test_twitters_script_is_read_as_json(rewritten):
+    start, _, array = rewritten(FILES / "tweets.js")[0].read_text().partition(" = ")
+    assert start == "window.YTD.tweets.part0"
+    assert json.loads(array)[0]["tweet"]["full_text"].startswith("[handle] ")
+
+
+def test_messengers_encoding_is_repaired(rewritten):
+    assert (
+        read_table(FILES / "messenger.json")
+        .texts("content")[0]
+        .endswith("wife’s car is that bad 👩🏽")
+    )
+    output, summary = rewritten(
+        FILES / "messenger.json", drop=["participants,title", "sender_name"]
+    )
+    assert not any(word in output.read_text() for word in ("wife", "husband", "Joan"))
+    assert (summary.rows, summary.warnings) == (2, [])
+
+
+@pytest.mark.parametrize("name", ["ragged-long.csv", "ragged-short.csv"])
+def test_a_cell_that_slid_is_malformed(rewritten, name):
+    with pytest.raises(InputError, match="line 3: it has"):
+        rewritten(FILES / name, drop=["name"])
+
+
+def test_a_first_row_of_data_is_never_copied_in_silence(rewritten):
+    with pytest.raises(InputError, match="reads like data"):
+        rewritten(FILES / "no-header.csv")
+    assert "first row" in rewritten(FILES / "no-header.csv", columns=["column 3"])[1].warnings[1]
+
+
+@pytest.mark.parametrize(("drop", "kept"), [("Other (2)", "vegan"), ("Other (4)", "Ann")])
+def test_columns_of_one_heading_are_chosen_apart(rewritten, drop, kept):
+    output, _ = rewritten(FILES / "same-heading.csv", drop=[drop])
+    assert read_table(output).column("Other")[0] == kept
+
+
+def test_a_title_outlives_its_column(saved, rewritten):
+    output, _ = rewritten(
+        saved("t.csv", f"Spring survey,,\nid,day,text\n1,Mon,{SAID}\n"), drop=["id"]
+    )
+    assert output.read_text().startswith("Spring survey,\nday,text\n")
+
+
+def zipped(name, content=""):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr(name, content)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.pdf", b"%PDF-1.7", "a PDF file.*docx"),
+        ("t.doc", b"\xd0\xcf\x11\xe0", r"\(\.doc\)\. Save it as docx"),
+        ("t.xlsx", b"\xd0\xcf\x11\xe0" + "Workbook".encode("utf-16-le"), r"\(\.xls\)"),
+        ("t.ods", zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), "as xlsx"),
+        ("chat.zip", zipped("_chat.txt"), "Unpack it"),
+        ("t.xls", b"<html><table><tr><td>hi", "is HTML"),
+        ("t.txt", b'<?xml version="1.0"?><a>hi</a>', "is XML"),
+        ("t.yaml", b"text: hi there\n", "is a .yaml file"),
+        ("t.js", b"alert('hi')\n", "is a script"),
+    ],
+    ids=range(9),
+)
+def test_what_is_not_understood_is_refused_by_name(saved, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_table(saved(name, content))
+
+
+def test_several_sheets_of_sentences_need_a_choice(tmp_path, rewritten):
+    assert rewritten(FILES / "codebook.xlsx")[1].columns == ["What did you think?"]
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Autumn")):
+        sheet.append(["text"])
+        sheet.append([SAID])
+    book.save(path := tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="hold sentences: 'Sheet', 'Autumn'"):
+        rewritten(path)
