@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.mock_chat import MockChat
 from unprofile.cli.app import main
 from unprofile.models import hub
 from unprofile.notices import logger
@@ -41,3 +42,13 @@ def command(monkeypatch, capsys, tmp_path):
         return caught.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def chat_server(monkeypatch):
+    """A mock language model, which echoes each passage until it is told otherwise."""
+    monkeypatch.setattr("unprofile.models.chat.RETRY_WAITS", (0, 0))
+    monkeypatch.delenv("UNPROFILE_LLM_KEY", raising=False)
+    with MockChat() as server:
+        yield server
+        server.shutdown()

@@ -10,9 +10,9 @@ import pytest
 
 SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
-    "errors", "notices", "publish", "text", "options", "result", "models", "facts", "profiles",
-    "methods", "baselines", "registry", "rewriter", "tables", "fitting", "run", "audit", "compare",
-    "web", "cli", "__main__",
+    "errors", "notices", "publish", "user_code", "text", "options", "result", "models", "facts",
+    "profiles", "methods", "baselines", "registry", "rewriter", "columns", "tables", "fitting",
+    "run", "audit", "compare", "web", "cli", "__main__",
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
 KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "rewriter", "fitting", "run"}

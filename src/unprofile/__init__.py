@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from unprofile.columns import rewrite_column
 from unprofile.errors import InputError, ModelError, UnprofileError
 from unprofile.options import Options
 from unprofile.result import Fact, Rewrite, Status
@@ -25,6 +26,7 @@ __all__ = [
     "UnprofileError",
     "fit",
     "rewrite",
+    "rewrite_column",
 ]
 
 

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.user_code import PREFIX, NamedFunction
 
 DEFAULT_METHOD = "neutral"
+#: Ollama's.
+DEFAULT_LLM_URL = "http://127.0.0.1:11434/v1"
 STRENGTHS = ("light", "standard", "strong")
 FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
 MASKED_BY_DEFAULT = ("email", "handle", "phone")
@@ -25,6 +28,22 @@ MASK_STYLES = ("label", "numbered", "general")
 #: Several names, as a sequence or with commas between them.
 Names = str | Iterable[str]
 PathName = str | os.PathLike[str]
+
+
+def split_methods(methods: Any) -> tuple[str, ...]:
+    """As `split_names`, but a function may be a name, and `python:` names keep their case."""
+    names: list[str] = []
+    for item in [methods] if isinstance(methods, str) or callable(methods) else methods:
+        if isinstance(item, NamedFunction) or callable(item):
+            names.append(item if isinstance(item, NamedFunction) else NamedFunction(item))
+        elif isinstance(item, str):
+            parts = filter(None, map(str.strip, item.split(",")))
+            names += [part if part.startswith(PREFIX) else part.lower() for part in parts]
+        else:
+            raise InputError(
+                f"A method is of type {type(item).__name__}.", "Give a name or a function."
+            )
+    return tuple(names)
 
 
 def split_names(names: Names) -> tuple[str, ...]:
@@ -56,7 +75,8 @@ def _option(default: Any, *spec: Any, secret: bool = False, **more: Any) -> Any:
 class Options:
     """How to rewrite. Lists of names may be given as sequences or with commas."""
 
-    method: Names = _option(
+    #: A function from a list of strings to as many may stand for a name.
+    method: Any = _option(
         DEFAULT_METHOD, "M[,M...]", "Applied in order.", Names, control=("Method", "menu")
     )
     strength: str = _option(
@@ -93,6 +113,23 @@ class Options:
     on_failure: str = _option(
         "plain", "ACTION", "What to do if no candidate passes.", str, FAILURE_ACTIONS, api=True
     )
+    check_meaning: bool = _option(
+        False, "", "Check what your own method writes, and fall back where it is unsound.", bool
+    )
+    llm: str | None = _option(None, "MODEL", "The language model, as its server names it.")
+    llm_url: str | None = _option(None, "URL", f"Its server. Default: Ollama, {DEFAULT_LLM_URL}.")
+    llm_remote: bool = _option(False, "", "Let the text go to a model off this machine.", bool)
+    llm_timeout: float = _option(
+        300.0,
+        "SECONDS",
+        "The longest wait for an answer. Default: 300.",
+        float,
+        bounds=(0.01, 86400),
+    )
+    llm_prompt: PathName | None = _option(None, "FILE", "Your own prompt.", Path)
+    llm_tries: int = _option(
+        3, "N", "The most answers a sentence. Default: 3.", int, bounds=(1, 16)
+    )
     word_lists: tuple[str, ...] = _option(
         (), "CLASS=FILE", "A class's words, for word-level methods. Repeatable.", tuple
     )
@@ -122,6 +159,8 @@ class Options:
         return self.find_names or not MODEL_KINDS.isdisjoint(self.masked_kinds)
 
 
+#: The options that reach a language model, which `audit` takes too.
+CHAT_OPTIONS = ("llm", "llm_url", "llm_remote", "llm_timeout")
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 
 
@@ -139,7 +178,9 @@ def require_between(setting: str, value: float, low: float, high: float) -> None
 
 def _checked(name: str, spec: Spec, value: Any) -> Any:
     """The value in the one form that can be compared, hashed and stored."""
-    if spec.kind is Names:
+    if name == "method":
+        value = split_methods(value)
+    elif spec.kind is Names:
         value = split_names(value)
     elif spec.kind is tuple:
         value = tuple(value)

@@ -7,7 +7,8 @@ from importlib import import_module
 from unprofile.errors import InputError
 from unprofile.methods.base import Method
 from unprofile.models import defaults
-from unprofile.options import Options
+from unprofile.options import CHAT_OPTIONS, Options
+from unprofile.user_code import PREFIX, installed_methods
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Entry:
     #: What its `fit` needs besides labelled text.
     needs_task: bool = False
     needs_vectors: bool = False
+    #: An option that it cannot run without.
+    needs_option: str | None = None
     #: Where methods share a module: the function to call in place of `build`, and its keywords.
     builder: str = "build"
     arguments: Mapping[str, object] = field(default_factory=dict)
@@ -122,6 +125,19 @@ METHODS = {
         models=(defaults.DEFAULT_EMBEDDER, defaults.DEFAULT_ENTAILMENT),
         is_slow=True,
     ),
+    "llm": Entry(
+        "unprofile.methods.llm",
+        "ask your own language model for plain wording, and check each answer",
+        options=(*CHAT_OPTIONS, "llm_prompt", "llm_tries", "profile", "on_failure"),
+        loaded_by=("llm", "llm_url", "llm_remote", "llm_prompt"),
+        title="Language model",
+        hint="Your own model rewords it, and each answer is checked. Slower.",
+        learner="unprofile.methods.neutral.learning",
+        models=(defaults.DEFAULT_EMBEDDER, defaults.DEFAULT_ENTAILMENT),
+        batch_texts=32,
+        is_slow=True,
+        needs_option="llm",
+    ),
     "random": _listed("build_random", "swap listed words for random ones of the target class"),
     "removal": _listed("build_removal", "delete listed words"),
     "sim": _similar("swap listed words for the most similar of the target class"),
@@ -140,6 +156,13 @@ METHODS = {
     "adv": _trained("Xu et al.: back-translation against an adversary", reads_labels=False),
     "smdsp": _trained("Xu et al.: back-translation under a fairness risk", reads_labels=False),
 }
+#: Stands for every function of the user's, and every installed package's method.
+PLUGGED_IN = Entry(
+    "unprofile.methods.plugged_in",
+    "your own function",
+    options=("check_meaning", "on_failure"),
+    hint="From an installed package.",
+)
 #: Needs no model, so a server always offers it, and other wordings start from it.
 BASIC_METHOD = "plain"
 #: What `compare` runs to show the cost of reading labels, when no named method reads them.
@@ -148,9 +171,12 @@ TRAINED = tuple(name for name, entry in METHODS.items() if entry.is_trained)
 
 
 def find_method(name: str) -> Entry:
-    if name not in METHODS:
-        raise InputError(f"Unknown method {name!r}.", f"Choose from: {', '.join(METHODS)}.")
-    return METHODS[name]
+    if name in METHODS:
+        return METHODS[name]
+    if name.startswith(PREFIX) or name in installed_methods():
+        return PLUGGED_IN
+    known = ", ".join([*METHODS, *installed_methods(), f"{PREFIX}FILE.py:FUNCTION"])
+    raise InputError(f"Unknown method {name!r}.", f"Choose from: {known}.")
 
 
 def build_method(name: str, options: Options) -> Method:

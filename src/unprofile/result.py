@@ -1,10 +1,13 @@
 """What rewriting one text gives."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from unprofile.text.edits import Edit, apply_edits
+
+_SHOWN_RESULTS = 30
 
 
 class Status(StrEnum):
@@ -66,9 +69,45 @@ class Rewrite:
     #: The edits of the original that were made before any method ran.
     masking: tuple[Edit, ...] = field(default=(), compare=False, repr=False)
 
+    def __str__(self) -> str:
+        return self.text
+
+    def toDict(self) -> dict[str, str]:
+        """What pandas' `to_json` writes. It would otherwise write `edits`, with the old words."""
+        return {"text": self.text, "status": self.status.value, "reason": self.reason}
+
+    def _repr_html_(self) -> str:
+        return Rewrites([self])._repr_html_()
+
     @classmethod
     def from_edits(cls, original: str, edits: Sequence[Edit]) -> "Rewrite":
         text = apply_edits(original, edits)
         if text == original:
             return cls(text, Status.UNCHANGED, "nothing to change")
         return cls(text, Status.REWRITTEN, "", tuple(edits))
+
+
+class Rewrites(list[Rewrite]):
+    """A list of results, which a notebook shows as a table of their edits."""
+
+    def _repr_html_(self) -> str:
+        rows = [
+            f'<tr><td style="text-align:left;white-space:pre-wrap">{_marked_up(result)}</td>'
+            f"<td>{result.status}</td><td>{html.escape(result.reason)}</td></tr>"
+            for result in self[:_SHOWN_RESULTS]
+        ]
+        more = f"<p>And {len(self) - len(rows):,} more.</p>" if len(self) > len(rows) else ""
+        # The class keeps Jupyter from reading what lies between two dollar signs as a formula.
+        table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>{more}'
+        return table.encode(errors="replace").decode()
+
+
+def _marked_up(result: Rewrite) -> str:
+    parts, position, shift = [], 0, 0
+    for edit in result.edits:
+        parts.append(html.escape(result.text[position : edit.start + shift]))
+        before, after, reason = map(html.escape, (edit.before, edit.after, edit.reason))
+        parts.append(f'<del title="{reason}">{before}</del><ins title="{reason}">{after}</ins>')
+        position = edit.start + shift + len(edit.after)
+        shift += len(edit.after) - len(edit.before)
+    return "".join([*parts, html.escape(result.text[position:])])

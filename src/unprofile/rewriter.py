@@ -1,9 +1,8 @@
 """The public entry: mask, set aside what no method can handle, run the chain, list what is left."""
 
-import copy
 import hashlib
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, overload
 
@@ -13,7 +12,7 @@ from unprofile.methods.base import Row
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.registry import build_method, find_method
-from unprofile.result import Rewrite, Status
+from unprofile.result import Rewrite, Rewrites, Status
 from unprofile.text.edits import Edit, compose_edits
 from unprofile.text.language import is_clearly_foreign
 from unprofile.text.normal_form import normalise
@@ -50,9 +49,36 @@ class Rewriter:
 
     def reseeded(self, seed: int | None) -> "Rewriter":
         """A rewriter with the same loaded models and another seed; None draws a fresh one."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.options, twin._secret = replace(self.options, seed=seed), _secret_from(seed)
         return twin
+
+    def __getstate__(self) -> tuple[Options, bytes]:
+        """A pickle holds the settings and the secret. Its models are loaded again."""
+        return self.options, self._secret
+
+    def __setstate__(self, state: tuple[Options, bytes]) -> None:
+        Rewriter.__init__(self, state[0])
+        self._secret = state[1]
+
+    def __call__(
+        self, batch: Mapping[str, Any], column: str = "text", author: str | None = None
+    ) -> dict[str, Any]:
+        """For `datasets.map`: the new `column` of a batch, or of one example."""
+        if not isinstance(batch, Mapping):
+            raise InputError(
+                "A rewriter is called with a batch of columns.", "For texts, use .rewrite."
+            )
+        if missing := [name for name in (column, author) if name and name not in batch]:
+            fix = f"Pass fn_kwargs={{'column': NAME}} with one of: {', '.join(batch)}."
+            raise InputError(f"The batch has no column {missing[0]!r}.", fix)
+        if is_single := batch[column] is None or isinstance(batch[column], str):
+            batch = {name: [batch[name]] for name in (column, author) if name}
+        values = values_of(batch[column])
+        results = self.rewrite(values, authors=batch[author] if author else None)
+        texts = [None if is_missing(v) else r.text for v, r in zip(values, results, strict=True)]
+        return {column: texts[0] if is_single else texts}
 
     @property
     def details(self) -> dict[str, str]:
@@ -72,9 +98,7 @@ class Rewriter:
 
         Texts with the same value in `documents` share their names and their masks' numbers.
         """
-        if isinstance(texts, str) or hasattr(texts, "columns"):
-            raise InputError("Pass a list of texts or one column, such as frame['text'].")
-        originals = [_as_text(value, number) for number, value in enumerate(texts, 1)]
+        originals = [_as_text(value, number) for number, value in enumerate(values_of(texts), 1)]
         author_of = _aligned(authors, len(originals), "authors")
         label_of = _aligned(labels, len(originals), "labels")
         task_of = _aligned(task_labels, len(originals), "task labels")
@@ -134,7 +158,7 @@ class Rewriter:
             if result.status is Status.REWRITTEN and normalise(original) == normalise(result.text):
                 result = replace(result, status=Status.UNCHANGED, reason=ONLY_CASE)
             finished.append(replace(result, remains=tuple(remains), masking=before.edits))
-        return finished
+        return Rewrites(finished)
 
     def _draw(self, purpose: str, value: str) -> int:
         message = f"{purpose}\0{value}".encode(errors="surrogatepass")
@@ -193,14 +217,25 @@ def _edited(original: str, earlier: Rewrite, edits: Sequence[Edit]) -> Rewrite:
     return _chain(original, earlier, Rewrite.from_edits(earlier.text, edits))
 
 
-def _is_missing(value: object) -> bool:
+def values_of(column: Any) -> list[Any]:
+    """The values of a list or of any library's column. A whole table is refused."""
+    if isinstance(column, Mapping):
+        fix = "Pass one column, such as batch['text'], or give a Rewriter to datasets.map."
+        raise InputError("A mapping is a table, and only its keys would be rewritten.", fix)
+    is_table = hasattr(type(column), "columns") or hasattr(type(column), "column_names")
+    if is_table or isinstance(column, str | bytes) or not isinstance(column, Iterable):
+        raise InputError("Pass a list of texts or one column, such as frame['text'].")
+    return column.to_pylist() if hasattr(column, "to_pylist") else list(column)
+
+
+def is_missing(value: object) -> bool:
     # Recognised by name, so that pandas need not be installed.
     return value is None or type(value).__name__ in ("NAType", "NaTType") or value != value
 
 
 def _as_text(value: object, number: int) -> str:
     if not isinstance(value, str):
-        if _is_missing(value):
+        if is_missing(value):
             return ""
         raise InputError(f"Text {number} is of type {type(value).__name__}. Convert it to str.")
     if len(value) > MAX_TEXT_LENGTH:
@@ -214,7 +249,9 @@ def _as_text(value: object, number: int) -> str:
 def _aligned(values: Iterable[object] | None, count: int, what: str) -> Sequence[str | None]:
     if values is None:
         return [None] * count
-    cleaned = [None if _is_missing(value) else str(value).strip() or None for value in values]
+    cleaned = [
+        None if is_missing(value) else str(value).strip() or None for value in values_of(values)
+    ]
     if len(cleaned) != count:
         raise InputError(f"There are {count} texts but {len(cleaned)} {what}. Give one a text.")
     return cleaned

@@ -2,6 +2,7 @@ import json
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -81,3 +82,21 @@ def test_an_absent_scheduler_is_named(posts, tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{unheard.getsockname()[1]}"
         with pytest.raises(UnprofileError, match="No Dask scheduler answers"):
             rewrite_file(posts(), tmp_path / "out.csv", scheduler=address)
+
+
+def test_workers_get_the_users_own_methods_and_prompt(cluster, posts, chat_server, monkeypatch):
+    source = posts(4)
+    monkeypatch.chdir(source.parent)
+    Path("mine.py").write_text(
+        "def tidy(texts): return [t.replace('solid', 'good') for t in texts]"
+    )
+    Path("prompt.txt").write_text("Be brief.")
+    chain = [
+        "python:mine.py:tidy",
+        lambda texts: [t.replace("lovely", "nice") for t in texts],
+        "llm",
+    ]
+    options = Options(method=chain, llm_prompt="prompt.txt", **chat_server.settings)
+    rewrite_file(source, "out.csv", options, scheduler=cluster[0])
+    assert Path("out.csv").read_text().count("was nice and good.") == 4
+    assert chat_server.requests[0]["messages"][0]["content"] == "Be brief."

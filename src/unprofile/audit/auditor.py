@@ -7,8 +7,9 @@ from typing import get_args
 
 from threadpoolctl import threadpool_limits
 
-from unprofile.audit.attack.attackers import guess, make_attackers
+from unprofile.audit.attack.attackers import Attacker, guess, make_attackers
 from unprofile.audit.attack.exposure import measure_exposure, measure_task
+from unprofile.audit.attack.language_model import LanguageModel
 from unprofile.audit.attack.trial import Trial, plan_trial
 from unprofile.audit.cost.metrics import Cost
 from unprofile.audit.cost.p_mean import measure_p_mean
@@ -19,6 +20,7 @@ from unprofile.audit.results import FORMAT, Attribute, Remaining, Results, Task,
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.finder import Finder
 from unprofile.notices import logger
+from unprofile.options import Options
 from unprofile.tables.table import TableLike, as_table
 from unprofile.text.spans import IDENTIFIER_KINDS, find_identifiers
 
@@ -43,6 +45,10 @@ def audit(
     similarity_model: str | None = None,
     entailment_model: str | None = None,
     grammar_model: str | None = None,
+    llm: str | None = None,
+    llm_url: str | None = None,
+    llm_remote: bool = False,
+    llm_timeout: float = Options.llm_timeout,
 ) -> Report:
     """Measure what `rewritten` still gives away, and what it lost, against `original` row by row.
 
@@ -63,6 +69,7 @@ def audit(
     if sample is not None and sample < 1:
         raise InputError(Phrase("{} must be at least 1.", Setting("sample")))
     _require("attackers", wanted or None, "attribute", names or None)
+    _require("llm", llm, "attackers", wanted or None)
     _require("task_data", task_data, "task", task or None)
     _require("task_data_rewritten", task_data_rewritten, "task_data", task_data)
 
@@ -88,7 +95,11 @@ def audit(
             f"The column {unused!r} was not used. If it says who wrote each row, name it as the "
             "author: without it, attackers are tested on authors whom they learned from."
         )
-    attributes, utility = _attack(wanted, trials, task_trial)
+    chat = Options(llm=llm, llm_url=llm_url, llm_remote=llm_remote, llm_timeout=llm_timeout)
+    ready = make_attackers(wanted, chat)
+    asked = [attacker.chat for attacker in ready if isinstance(attacker, LanguageModel)]
+    warnings += [f"Both texts were sent to {model}." for model in asked if model.is_remote]
+    attributes, utility = _attack(ready, trials, task_trial)
     rank = get_args(Verdict).index
     worst = min(attributes, key=lambda a: (rank(a.verdict), a.chance - a.upper_bound), default=None)
     meter = Cost(pairs, groups, sample)
@@ -121,10 +132,10 @@ def _require(name: str, value: object, needed: str, needed_value: object) -> Non
 
 
 def _attack(
-    wanted: Sequence[str | Callable], trials: list[Trial], task: Trial | None
+    attackers: list[Attacker], trials: list[Trial], task: Trial | None
 ) -> tuple[list[Attribute], Task | None]:
     """Every attacker on each attribute, and the n-gram classifier on the task."""
-    ngrams, *others = make_attackers(wanted)
+    ngrams, *others = attackers
     if not (everything := [*trials, task] if task else trials):
         return [], None
     logger.info(f"Training classifiers for {', '.join(trial.name for trial in everything)}.")

@@ -7,13 +7,22 @@ from typing import Annotated, Any
 
 from typer import Exit
 
-from unprofile.cli.flags import LABEL_FLAGS, Original, Rewritten, flag, option, passes_on
+from unprofile.cli.flags import (
+    LABEL_FLAGS,
+    Original,
+    Rewritten,
+    flag,
+    option,
+    option_flags,
+    passes_on,
+)
 from unprofile.errors import InputError
 from unprofile.notices import logger
+from unprofile.options import CHAT_OPTIONS
 
 EXCEEDED = 3
 _ATTACKER_HELP = (
-    "Beside n-grams: embeddings[:MODEL], transformer[:MODEL], hub:MODEL or "
+    "Beside n-grams: embeddings[:MODEL], transformer[:MODEL], hub:MODEL, llm or "
     "python:FILE.py:FUNCTION. Repeatable."
 )
 
@@ -30,6 +39,7 @@ _ATTACKER_HELP = (
     similarity_model=flag(str, "NAME|DIR", "The sentence embedder."),
     entailment_model=flag(str, "NAME|DIR", "The entailment model."),
     grammar_model=flag(str, "NAME|DIR", "The CoLA classifier behind GAR."),
+    **option_flags(*CHAT_OPTIONS),
 )
 def audit_command(
     original: Original,

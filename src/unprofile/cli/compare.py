@@ -15,9 +15,10 @@ from unprofile.cli.flags import (
     switch,
 )
 from unprofile.errors import InputError, UnprofileError
+from unprofile.options import CHAT_OPTIONS
 
 _METHOD_HELP = (
-    "A method, a chain such as plain,backtranslate, or all. Repeatable. "
+    "A method, python:FILE.py:FUNCTION, a chain such as plain,backtranslate, or all. Repeatable. "
     "Default: plain, and neutral at every strength."
 )
 
@@ -27,7 +28,10 @@ _METHOD_HELP = (
     method=flag(list[str], "M", _METHOD_HELP, "--method", "-m"),
     pivot=flag(list[str], "L[,L...]", "Try each of these pivot languages."),
     strength=flag(list[str], "S[,S...]", "Try each of these strengths."),
-    **option_flags("translator", "vectors"),
+    **option_flags(
+        "translator", "vectors", "check_meaning", *CHAT_OPTIONS, "llm_prompt", "llm_tries"
+    ),
+    rewritten=flag(list[Path], "FILE", "Another tool's output for the whole table. Repeatable."),
     label_reading=switch("--label-reading", "Also run Deviyani's methods on each true label."),
     sample=flag(int, "N", "Rows to rewrite. Default: about 30,000 words."),
     neural=flag(bool, "", "Measure similarity, entailment and grammar. Default: yes."),
@@ -50,7 +54,7 @@ def compare_command(
         check_plot_name(plot)
         if json and json.resolve() == plot.resolve():
             raise InputError("--plot and --json name the same file. Give each its own.")
-    inputs = [data, keywords.get("task_data")]
+    inputs = [data, keywords.get("task_data"), *keywords.get("rewritten", ())]
     with ExitStack() as stack:
         # Opened first, so that a bad place is refused before minutes of work.
         json_draft, plot_draft = (

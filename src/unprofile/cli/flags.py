@@ -83,7 +83,7 @@ def option_flags(*names: str) -> dict[str, Any]:
 def _option_flag(name: str) -> Any:
     spec, spelling, default = SPECS[name], as_flag(Setting(name)), getattr(Options, name)
     help = spec.help
-    if choices := list(METHODS) if name == "method" else spec.choices:
+    if choices := [*METHODS, "python:FILE.py:FUNCTION"] if name == "method" else spec.choices:
         help += f" One of: {', '.join(choices)}."
     if isinstance(default, str):
         help += f" Default: {default}."

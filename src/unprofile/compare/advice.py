@@ -1,8 +1,8 @@
 """Which candidate to use, and the commands that use it."""
 
 import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from unprofile.compare.candidates import Candidate
@@ -10,6 +10,7 @@ from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames
 from unprofile.options import Options, PathName
 from unprofile.registry import reads
+from unprofile.user_code import NamedFunction
 
 MIN_SIMILARITY = 85
 MIN_TASK_KEPT = 95
@@ -24,6 +25,8 @@ class Call:
     names_text: bool = False
     task_data: str | None = None
     translator: PathName | None = None
+    #: Further fields of `Options`.
+    settings: Mapping[str, object] = field(default_factory=dict)
 
 
 def objection(outcome: Outcome) -> str | None:
@@ -74,6 +77,9 @@ def choose(outcomes: Sequence[Outcome]) -> tuple[Outcome | None, str]:
 
 
 def commands(candidate: Candidate, call: Call) -> list[str]:
+    """None can be given for a ready-made output, or for a function that is in no file."""
+    if not candidate.methods or any(isinstance(name, NamedFunction) for name in candidate.methods):
+        return []
     columns, method = call.columns, ",".join(candidate.methods)
     shared = _flags(column=columns.text if call.names_text else None, author=columns.author)
     data = f"./{call.data}" if call.data.startswith("-") else call.data
@@ -93,6 +99,9 @@ def commands(candidate: Candidate, call: Call) -> list[str]:
         pivot=candidate.pivot,
         translator=call.translator if reads(candidate.methods, "translator") else None,
     )
+    for name, value in call.settings.items():
+        if reads(candidate.methods, name):
+            settings += _flags(**{name: str(value) if value else None})[: 1 if value is True else 2]
     output = f"{stem.lstrip('-')}-rewritten{dot}{endings}"
     dropped = [word for name in columns.attributes for word in _flags(drop=name)]
     lines.append(["rewrite", data, "-o", output, *settings, *shared, *dropped])

@@ -1,18 +1,21 @@
 """The settings to compare: methods, each at its pivots and strengths."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
-from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
+from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_methods, split_names
 from unprofile.registry import (
     BASIC_METHOD,
     LABEL_READING_EXAMPLE,
     METHODS,
-    TRAINED,
     find_method,
     first_to_read,
     reads,
 )
+from unprofile.user_code import installed_methods, short_name
 
 ALL = "all"
 
@@ -25,6 +28,8 @@ class Candidate:
     pivot: str | None = None
     uses_profile: bool = False
     reads_labels: bool = False
+    #: Its name, where that is not its methods': a ready-made output has no methods.
+    title: str | None = None
 
     @property
     def is_from_paper(self) -> bool:
@@ -44,7 +49,9 @@ class Candidate:
             "reads label" if self.reads_labels else None,
         ]
         described = ", ".join(mark for mark in marks if mark)
-        return ",".join(self.methods) + (f" ({described})" if described else "")
+        return (self.title or ",".join(map(short_name, self.methods))) + (
+            f" ({described})" if described else ""
+        )
 
     def options(self, shared: Options) -> Options:
         return replace(
@@ -56,21 +63,55 @@ class Candidate:
         )
 
 
+def chains_of(method: Any) -> list[tuple[str, ...]]:
+    items = [method] if isinstance(method, str) or callable(method) else method
+    return [chain for item in items if (chain := split_methods(item))]
+
+
+def left_out_of_all(shared: Options) -> dict[str, str]:
+    """The methods that `all` does not run, each with the reason."""
+    reasons = {}
+    for name, entry in METHODS.items():
+        if entry.is_trained:
+            reasons[name] = "each takes minutes to train, so name those that you want"
+        elif entry.needs_option and not getattr(shared, entry.needs_option):
+            reasons[name] = "no model is named"
+    return reasons
+
+
+def told_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Number those that share a name, as two lambdas do."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for candidate in candidates:
+        seen[name := candidate.name] += 1
+        title = f"{name.partition(' (')[0]} #{seen[name]}"
+        distinct.append(replace(candidate, title=title) if seen[name] > 1 else candidate)
+    return distinct
+
+
 def plan_candidates(
-    method: Names, pivot: Names, strength: Names, *, translates: bool, label_reading: bool
+    method: Any,
+    pivot: Names,
+    strength: Names,
+    *,
+    translates: bool,
+    label_reading: bool,
+    shared: Options | None = None,
 ) -> list[Candidate]:
     """Each item of `method` is a chain, as in `rewrite`. Pivots and strengths are tried singly."""
-    items = [method] if isinstance(method, str) else method
-    chains = [chain for item in items if (chain := split_names(item))]
+    chains, shared = chains_of(method), shared or Options()
     pivots, strengths = split_names(pivot), split_names(strength)
     candidates = []
     if not chains or (ALL,) in chains:
         candidates = [Candidate((BASIC_METHOD,)), Candidate((DEFAULT_METHOD,))]
         strengths = strengths or STRENGTHS
-        names = [name for name in METHODS if name not in TRAINED] if chains else [DEFAULT_METHOD]
+        runnable = [n for n in (*METHODS, *installed_methods()) if n not in left_out_of_all(shared)]
+        names = runnable if chains else [DEFAULT_METHOD]
         chains = [(name,) for name in names] + [chain for chain in chains if chain != (ALL,)]
     # An option is never ignored: it brings in the method that it is for.
-    for wanted, option in ((pivots or translates, "pivot"), (strengths, "strength")):
+    given = {"pivot": pivots or translates, "strength": strengths, "llm": shared.llm}
+    for option, wanted in given.items():
         if wanted and not any(reads(chain, option) for chain in chains):
             chains.append((first_to_read(option),))
     if label_reading and not any(Candidate(chain).can_read_labels for chain in chains):

@@ -1,7 +1,8 @@
 """The result of a comparison, and its forms: text, JSON and a plot."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,9 @@ class Comparison:
         *,
         fitted_rows: int,
         task_is_predicted: bool,
+        notes: Sequence[str] = (),
     ) -> None:
+        self._more_notes = notes
         self._original, self._tried, self._call = original, outcomes, call
         self._outcomes = [found for found in outcomes.values() if isinstance(found, Outcome)]
         self._fitted_rows, self._task_is_predicted = fitted_rows, task_is_predicted
@@ -70,11 +73,17 @@ class Comparison:
         blocks = ["\n".join(self._notes())]
         blocks += [table.scores(before, self._outcomes) for before in self._original.attributes]
         blocks.append(table.trade_off(self._outcomes))
-        tried = self._tried.items()
-        failed = [f"{c.name} did not run: {e}" for c, e in tried if not isinstance(e, Outcome)]
-        blocks += ["\n".join([*failed, *self._objections()]), self._advice]
+        blocks += ["\n".join(self._objections()), self._advice]
         blocks.append("\n".join(f"  {command}" for command in self.commands))
         return "\n\n".join(block for block in blocks if block)
+
+    def _repr_html_(self) -> str:
+        tables = [table.scores_as_html(each, self._outcomes) for each in self._original.attributes]
+        lines = [self._advice, *self._objections(), *self._notes()]
+        commands = escape("\n".join(self.commands))
+        return "".join(
+            [*tables, *(f"<p>{escape(line)}</p>" for line in lines), f"<pre>{commands}</pre>"]
+        )
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self._tried)} methods: {self._advice}>"
@@ -92,14 +101,18 @@ class Comparison:
                 f"These rows have no {self._call.columns.task} labels, so the task's score is how "
                 "often a classifier's answer on the original stays the same."
             )
-        return notes
+        return [*notes, *self._more_notes]
 
     def _objections(self) -> list[str]:
         named: dict[str, list[str]] = {}
         for outcome in self._outcomes:
             if reason := advice.objection(outcome):
                 named.setdefault(reason, []).append(outcome.candidate.name)
-        return [f"Not recommended ({reason}): {', '.join(them)}." for reason, them in named.items()]
+        tried = self._tried.items()
+        failed = [f"{c.name} did not run: {e}" for c, e in tried if not isinstance(e, Outcome)]
+        return failed + [
+            f"Not recommended ({why}): {', '.join(them)}." for why, them in named.items()
+        ]
 
 
 def _method(candidate: Candidate, found: Outcome | UnprofileError) -> dict[str, Any]:

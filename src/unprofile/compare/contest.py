@@ -3,13 +3,21 @@
 import os
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from unprofile.audit import Report, audit
+from unprofile.audit.pairs import Pairs
 from unprofile.compare.advice import Call
-from unprofile.compare.candidates import Candidate, plan_candidates
+from unprofile.compare.candidates import (
+    ALL,
+    Candidate,
+    chains_of,
+    left_out_of_all,
+    plan_candidates,
+    told_apart,
+)
 from unprofile.compare.comparison import Comparison
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames, Split, split_rows
@@ -19,10 +27,13 @@ from unprofile.fitting.fit import fit
 from unprofile.notices import logger
 from unprofile.options import Names, Options, PathName
 from unprofile.profiles.store import Profile
+from unprofile.registry import find_method
 from unprofile.rewriter import Rewriter
-from unprofile.tables.table import as_table
+from unprofile.tables.table import Table, as_table
 
 MIN_SAMPLE = 20
+#: The details of a method that belong in the report.
+_NOTED = ("language model",)
 _WARM_UP = "The food was really nice, but we waited for ages."
 
 
@@ -34,7 +45,7 @@ def compare(
     task_data: Any = None,
     author: str | None = None,
     column: str | None = None,
-    method: Names = (),
+    method: Any = (),
     pivot: Names = (),
     strength: Names = (),
     translator: PathName | None = None,
@@ -43,13 +54,24 @@ def compare(
     sample: int | None = None,
     neural: bool = True,
     seed: int | None = None,
+    rewritten: Mapping[str, Any] | Sequence[PathName] | PathName = (),
+    **settings: Any,
 ) -> Comparison:
     """Fit on one part of a table or DataFrame, then rewrite and audit a sample of the rest.
 
-    The arguments are the options of `unprofile compare`.
+    The arguments are the options of `unprofile compare`. `rewritten` holds other tools' outputs for
+    the whole table: paths, or by name anything that `audit` takes. `settings` are further fields of
+    `Options`, such as `llm`.
     """
+    shared = Options(translator=translator, vectors=vectors, seed=seed, **settings)
+    chains = chains_of(method)
     candidates = plan_candidates(
-        method, pivot, strength, translates=translator is not None, label_reading=label_reading
+        chains,
+        pivot,
+        strength,
+        translates=translator is not None,
+        label_reading=label_reading,
+        shared=shared,
     )
     if sample is not None and sample < MIN_SAMPLE:
         raise InputError(
@@ -64,6 +86,8 @@ def compare(
     )
     own_task = rows.match(task) if task else None
     names = ColumnNames(text, list(corpus.attributes), own_task or task, author)
+    ready, notes = _read_outputs(rewritten, rows, text)
+    candidates = told_apart([*candidates, *(Candidate((), title=name) for name in ready)])
     split = split_rows(
         corpus,
         names,
@@ -72,7 +96,6 @@ def compare(
         size=sample,
         fits=any(candidate.uses_profile for candidate in candidates),
     )
-    shared = Options(translator=translator, vectors=vectors, seed=seed)
     # First, so that data which cannot be audited is refused before any rewriting.
     texts = split.sample[names.text]
     try:
@@ -80,22 +103,35 @@ def compare(
     except InputError as error:
         cause = Phrase("In the sample of {} rows: {}", f"{len(texts):,}", error.cause)
         raise InputError(cause, error.fix) from None
+    outputs = iter(ready.values())
     outcomes: dict[Candidate, Outcome | UnprofileError] = {}
     with tempfile.TemporaryDirectory(prefix="unprofile-") as scratch:
         for number, candidate in enumerate(candidates, 1):
             logger.info(f"[{number}/{len(candidates)}] {candidate.name}")
             try:
-                after, speed = _rewrite(candidate, split, names, shared, Path(scratch))
+                if candidate.methods:
+                    after, speed, details = _rewrite(candidate, split, names, shared, Path(scratch))
+                    notes += [
+                        f"{name.capitalize()}: {details[name]}."
+                        for name in _NOTED
+                        if name in details
+                    ]
+                else:
+                    whole = next(outputs)
+                    after, speed = [whole[row] for row in split.sample_rows], None
             except UnprofileError as error:
                 outcomes[candidate] = error
             else:
                 outcomes[candidate] = Outcome(candidate, _audit(split, names, after, neural), speed)
+    if (ALL,) in chains:
+        notes += _left_out(shared, candidates)
     call = Call(
         _path_or(data, "DATA"),
         names,
         names_text=column is not None,
         task_data=None if task_data is None else _path_or(task_data, "TASK_DATA"),
         translator=shared.translator,
+        settings=settings,
     )
     return Comparison(
         original,
@@ -103,16 +139,46 @@ def compare(
         call,
         fitted_rows=len(split.fitting.texts),
         task_is_predicted=bool(task and not own_task),
+        notes=list(dict.fromkeys(notes)),
     )
+
+
+def _read_outputs(
+    given: Any, original: Table, column: str
+) -> tuple[dict[str, list[str]], list[str]]:
+    """Each ready-made output's texts by its name, and notes on them."""
+    if not isinstance(given, Mapping):
+        paths = [given] if isinstance(given, str | os.PathLike) else list(given)
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputError("An output that is no file needs a name.", "Give {name: output}.")
+        given = {os.fspath(path): path for path in paths}
+    outputs, notes = {}, []
+    for name, output in given.items():
+        pairs = Pairs(original, as_table(output, f"the output {name}", [column]), column)
+        notes += [f"{name}: {warning}" for warning in pairs.check_order()]
+        outputs[str(name)] = pairs.after
+    if outputs:
+        notes.append("A ready-made output scores too well if its tool learned from these rows.")
+    return outputs, notes
+
+
+def _left_out(shared: Options, candidates: Sequence[Candidate]) -> list[str]:
+    tried = {name for candidate in candidates for name in candidate.methods}
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out_of_all(shared).items():
+        if name not in tried:
+            by_reason.setdefault(reason, []).append(name)
+    return [f"Left out: {', '.join(them)} ({reason})." for reason, them in by_reason.items()]
 
 
 def _rewrite(
     candidate: Candidate, split: Split, names: ColumnNames, shared: Options, scratch: Path
-) -> tuple[list[str], float]:
-    """The sample's rewritten texts, and the rows a second."""
-    options, profile = candidate.options(shared), scratch / ",".join(candidate.methods)
+) -> tuple[list[str], float | None, dict[str, str]]:
+    """The sample's rewritten texts, the rows a second, and the methods' details."""
+    fitted = [name for name in candidate.methods if find_method(name).takes_profile]
+    options, profile = candidate.options(shared), scratch / ",".join(fitted)
     if candidate.uses_profile and not profile.exists():
-        fit(split.fitting, output=profile, method=candidate.methods, seed=shared.seed)
+        fit(split.fitting, output=profile, method=fitted, seed=shared.seed)
     rewriter = Rewriter(options, profile=profile if candidate.uses_profile else None)
     rewriter.rewrite([_WARM_UP])  # Loading models is not timed.
     known = {"authors": split.sample[names.author]} if names.author else {}
@@ -122,7 +188,7 @@ def _rewrite(
         known["labels"] = [label if label in classes else None for label in split.sample[first]]
     start = time.perf_counter()
     texts = [result.text for result in rewriter.rewrite(split.sample[names.text], **known)]
-    return texts, len(texts) / max(time.perf_counter() - start, 1e-6)
+    return texts, len(texts) / max(time.perf_counter() - start, 1e-6), rewriter.details
 
 
 def _audit(split: Split, names: ColumnNames, after: Sequence[str | None], neural: bool) -> Report:

@@ -11,7 +11,8 @@ from unprofile.compare.candidates import Candidate
 class Outcome:
     candidate: Candidate
     report: Report
-    rows_per_second: float
+    #: None for a ready-made output.
+    rows_per_second: float | None
 
     def cost(self, metric: str) -> float | None:
         return self.report.results.cost[metric].value

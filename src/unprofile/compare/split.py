@@ -40,6 +40,8 @@ class Split:
     sample: Columns
     #: What the task's judge learns from, where the task has a table of its own.
     task_training: Columns | None
+    #: Where the sample's rows lie in the user's table.
+    sample_rows: list[int]
 
 
 def split_rows(
@@ -87,7 +89,7 @@ def split_rows(
         task_labels=[corpus.task_labels[i] for i in task_rows],
         task_authors=_pick(corpus.task_authors, task_rows) if corpus.task_authors else None,
     )
-    return Split(fitting, sample, task_training)
+    return Split(fitting, sample, task_training, judged)
 
 
 def _divide(

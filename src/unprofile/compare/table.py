@@ -1,6 +1,7 @@
-"""The comparison in plain text: a table of scores, and the trade-off as bars."""
+"""The comparison in plain text or HTML: a table of scores, and the trade-off as bars."""
 
 from collections.abc import Sequence
+from html import escape
 
 from unprofile.audit.report.terminal import render, table
 from unprofile.audit.results import Attribute, Score
@@ -13,6 +14,19 @@ _HEADERS += ["rows\nchanged", "rows a\nsecond", "leak"]
 
 def scores(before: Attribute, outcomes: Sequence[Outcome]) -> str:
     """The table for one attribute."""
+    title, rows = _score_cells(before, outcomes)
+    return render([title, table(_HEADERS, rows)], width=200)
+
+
+def scores_as_html(before: Attribute, outcomes: Sequence[Outcome]) -> str:
+    title, rows = _score_cells(before, outcomes)
+    lines = ["".join(f"<th>{header}</th>" for header in _HEADERS)]
+    lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f"<table><caption>{escape(title)}</caption>{body}</table>"
+
+
+def _score_cells(before: Attribute, outcomes: Sequence[Outcome]) -> tuple[str, list[list[str]]]:
     rows = [["original", *[_accuracy(before.original)] * 2]]
     for outcome in outcomes:
         attribute = next(a for a in outcome.report.results.attributes if a.name == before.name)
@@ -26,7 +40,8 @@ def scores(before: Attribute, outcomes: Sequence[Outcome]) -> str:
                 _figure(outcome.cost("similarity"), ".1f"),
                 _figure(100 - (outcome.cost("unchanged") or 0), ".0f", "%"),
                 _figure(
-                    outcome.rows_per_second, ",.0f" if outcome.rows_per_second >= 10 else ".1f"
+                    outcome.rows_per_second,
+                    ",.0f" if (outcome.rows_per_second or 0) >= 10 else ".1f",
                 ),
                 attribute.verdict.replace("_", " "),
             ]
@@ -35,7 +50,7 @@ def scores(before: Attribute, outcomes: Sequence[Outcome]) -> str:
         f"How well {before.name} is guessed: balanced accuracy with its 95% margin; "
         f"chance is {before.chance:.0f}."
     )
-    return render([title, table(_HEADERS, rows)], width=200)
+    return title, rows
 
 
 def trade_off(outcomes: Sequence[Outcome]) -> str:

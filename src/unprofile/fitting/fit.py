@@ -11,7 +11,7 @@ from typing import Any
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.fitting.corpus import read_corpus, usable
 from unprofile.notices import Progress
-from unprofile.options import Names, PathName, split_names
+from unprofile.options import Names, PathName, split_methods
 from unprofile.profiles import store, trained_vectors
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.store import Profile
@@ -47,10 +47,10 @@ def fit(
     when `parses` is given or a word2vec method is named, unless `train_vectors` says otherwise.
     `preset`, `steps`, `resume` and `progress` are for the trained baselines.
     """
-    named = split_names(method)
+    named = split_methods(method)
     entries = _fitted_entries(named or DEFAULT_METHODS)
     if train_vectors is None:
-        train_vectors = parses is not None or any(METHODS[name].needs_vectors for name in named)
+        train_vectors = parses is not None or any(find_method(name).needs_vectors for name in named)
     if train_vectors:
         entries += [entry for entry in METHODS.values() if entry.needs_vectors]
     elif parses is not None:
@@ -80,7 +80,9 @@ def fit(
     elif attribute or task or task_data is not None or author or column:
         raise InputError("A Corpus holds its own labels. Name no columns with it.")
     corpus = usable(data)
-    if not corpus.task_texts and (needy := [name for name in named if METHODS[name].needs_task]):
+    if not corpus.task_texts and (
+        needy := [name for name in named if find_method(name).needs_task]
+    ):
         fix = Phrase("Name its column with {}.", Setting("task"))
         raise InputError(f"{needy[0]} needs a task.", fix)
 

@@ -19,8 +19,9 @@ from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.run.batch import POLL_SECONDS, Batch, Outcomes, Worker
-from unprofile.run.resources import resource_files
+from unprofile.run.resources import code_files, resource_files
 from unprofile.tables.limits import in_megabytes
+from unprofile.user_code import PREFIX
 
 CONNECT_SECONDS = 10
 #: How long a cluster may be without any worker, as while a batch queue starts them.
@@ -29,12 +30,12 @@ MAX_SHIPPED_BYTES = 2**30
 
 
 class _Setup(WorkerPlugin):
-    """Brings the settings and the profile to each worker, also to one that joins later."""
+    """Brings the settings and their files to each worker, also to one that joins later."""
 
     def __init__(self, options: Options) -> None:
         self.name = f"unprofile-{uuid.uuid4().hex}"
         self.options, self.version = options, __version__
-        files = resource_files(options)
+        files = resource_files(options) | code_files(options)
         if sum(path.stat().st_size for path in files.values()) > MAX_SHIPPED_BYTES:
             raise InputError(
                 f"The profile and word lists hold over {in_megabytes(MAX_SHIPPED_BYTES)}, the "
@@ -48,9 +49,18 @@ class _Setup(WorkerPlugin):
         for name, content in self.files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content)
+        methods = [
+            f"{PREFIX}{path}:{name.rpartition(':')[2]}"
+            if (path := self.folder / f"code/{step}/method.py").exists()
+            else name
+            for step, name in enumerate(self.options.method)
+        ]
+        prompt = self.folder / "prompt" if "prompt" in self.files else self.options.llm_prompt
         self.files = {}
         options = replace(
             self.options,
+            method=methods,
+            llm_prompt=prompt,
             profile=self.options.profile and self.folder / "profile",
             terms=self.options.terms and self.folder / "terms",
             word_lists=tuple(
@@ -97,6 +107,9 @@ class Cluster:
         try:
             self._client.register_plugin(self._setup)
             self._count_workers()
+        except InputError:
+            self.close()
+            raise
         except Exception as error:
             self.close()
             raise UnprofileError(

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from unprofile.errors import InputError
 from unprofile.options import Options
+from unprofile.user_code import source_file
 
 
 def resource_files(options: Options) -> dict[str, Path]:
-    """The profile's files, word lists and terms, by names that are the same on any machine."""
+    """The files that the options name, by names that are the same on any machine."""
     files = {}
     if options.profile is not None:
         from unprofile.profiles.store import Profile
@@ -25,4 +26,14 @@ def resource_files(options: Options) -> dict[str, Path]:
         files["terms"] = path = Path(options.terms).expanduser()
         if not path.is_file():
             raise InputError(f"There is no file of terms {path}.", "Check the path.")
+    if options.llm_prompt is not None and Path(options.llm_prompt).expanduser().is_file():
+        files["prompt"] = Path(options.llm_prompt).expanduser()
     return files
+
+
+def code_files(options: Options) -> dict[str, Path]:
+    """The files of the user's own methods. They may be mended before a run is resumed."""
+    paths = {
+        f"code/{step}/method.py": source_file(name) for step, name in enumerate(options.method)
+    }
+    return {name: path for name, path in paths.items() if path and path.is_file()}

@@ -20,7 +20,7 @@ from unprofile.options import (
     Options,
     split_names,
 )
-from unprofile.registry import BASIC_METHOD, METHODS, readers_of
+from unprofile.registry import BASIC_METHOD, find_method, readers_of
 from unprofile.web.schema import Defaults, OptionsResponse
 
 _CONTROL_FIELDS = ("name", "label", "widget", "values", "default", "readers")
@@ -86,10 +86,10 @@ class Offer:
                 default = ",".join(default) if spec.kind is Names else default
                 values = [v for v in self.allowed(name) or () if v not in MASKED_BY_DEFAULT]
                 if name == "method":
-                    values += [f"{BASIC_METHOD},{m}" for m in values if METHODS[m].is_slow]
+                    values += [f"{BASIC_METHOD},{m}" for m in values if find_method(m).is_slow]
                 described = name, *spec.control, values, default, readers_of(name)
                 controls.append(dict(zip(_CONTROL_FIELDS, described, strict=True)))
-        methods = {m: [METHODS[m].title or m, METHODS[m].hint] for m in self.methods}
+        methods = {m: [find_method(m).title or m, find_method(m).hint] for m in self.methods}
         return {"controls": controls, "methods": methods}
 
     def resolve(self, choices: BaseModel) -> Options:

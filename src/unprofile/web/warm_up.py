@@ -14,6 +14,7 @@ from unprofile.notices import logger
 from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
 from unprofile.profiles.store import Profile
 from unprofile.registry import BASIC_METHOD, METHODS, find_method, first_to_read, reads
+from unprofile.user_code import ENTRY_POINT_GROUP, PREFIX
 from unprofile.web.drafts import find_remains
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
@@ -37,6 +38,9 @@ def load_offer(
     methods = list(dict.fromkeys([*options.method, *split_names(chains), BASIC_METHOD, *asked_for]))
     for name in methods:
         find_method(name)
+        if name.startswith(PREFIX):
+            cause = "The server offers methods by name, and no request may name code."
+            raise InputError(cause, f"Install yours as an entry point of {ENTRY_POINT_GROUP}.")
     opened = _open_profiles(profiles)
 
     logger.info("Loading models.")

@@ -1,6 +1,7 @@
 """The kinds of classifier that guess a label from text."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,15 +11,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from unprofile.audit.attack.black_box import BlackBox
+from unprofile.audit.attack.language_model import LanguageModel, can_pool
 from unprofile.audit.attack.scores import Guesses
 from unprofile.audit.attack.trial import Trial
 from unprofile.audit.results import CONDITIONS
 from unprofile.audit.spacing import detokenise
 from unprofile.errors import InputError
+from unprofile.models.chat import Chat
 from unprofile.models.finetune import Recipe, finetune
 from unprofile.models.hub import fetch
 from unprofile.models.scorers import load_embedder
 from unprofile.notices import logger
+from unprofile.options import Options
 from unprofile.profiles import ngrams
 
 DEFAULT_PROBE = "sentence-transformers/all-MiniLM-L6-v2"
@@ -82,11 +86,15 @@ class FineTuned:
         return finetune(self._folder, features, labels, Recipe(epochs=epochs)).predict_proba
 
 
-Attacker = Learner | BlackBox
+Attacker = Learner | BlackBox | LanguageModel
 
 
-def make_attackers(wanted: Sequence[str | Callable]) -> list[Attacker]:
-    """The n-gram attacker, which always runs, and those that `wanted` names."""
+def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None) -> list[Attacker]:
+    """The n-gram attacker, which always runs, and those that `wanted` names.
+
+    `chat` says which language model to ask, and where.
+    """
+    chat = chat or Options()
     attackers: list[Attacker] = [Ngrams()]
     for spec in dict.fromkeys(wanted):
         kind, _, argument = str(spec).partition(":")
@@ -99,12 +107,14 @@ def make_attackers(wanted: Sequence[str | Callable]) -> list[Attacker]:
         elif kind == "hub" and argument:
             attackers.append(BlackBox.from_hub(argument))
         elif kind == "python" and argument:
-            attackers.append(BlackBox.from_import(argument))
+            attackers.append(BlackBox.from_import(spec))
+        elif kind == "llm":
+            attackers.append(LanguageModel(Chat(replace(chat, llm=argument or chat.llm))))
         elif spec != "ngrams":
             raise InputError(
                 f"Unknown attacker {spec!r}.",
                 "Choose from: ngrams, embeddings[:MODEL], transformer[:MODEL], hub:MODEL, "
-                "python:FILE_OR_MODULE:FUNCTION.",
+                "llm[:MODEL], python:FILE_OR_MODULE:FUNCTION.",
             )
     return attackers
 
@@ -113,6 +123,8 @@ def guess(attacker: Attacker, trials: Sequence[Trial]) -> list[list[Guesses]]:
     """One attacker's guesses for each trial. A text is represented once, however many use it."""
     if isinstance(attacker, BlackBox):
         return [_named(attacker, trial, attacker.guess(trial)) for trial in trials]
+    if isinstance(attacker, LanguageModel):
+        return [_single_and_pooled(attacker, trial) for trial in trials]
     texts = dict.fromkeys(text for trial in trials for text in trial.texts())
     features, position = attacker.represent(list(texts)), {t: i for i, t in enumerate(texts)}
 
@@ -136,6 +148,16 @@ def guess(attacker: Attacker, trials: Sequence[Trial]) -> list[list[Guesses]]:
                 found["retrained"][cells] = predict(after)
         results.append(_named(attacker, trial, found))
     return results
+
+
+def _single_and_pooled(attacker: LanguageModel, trial: Trial) -> list[Guesses]:
+    guesses = _named(attacker, trial, attacker.guess(trial))
+    if can_pool(trial):
+        together = _named(attacker, trial, attacker.guess(trial, pooled=True))
+        guesses += [
+            g._replace(attacker=f"{g.attacker}, read together", pooled=True) for g in together
+        ]
+    return guesses
 
 
 def _named(attacker: Attacker, trial: Trial, found: dict[str, np.ndarray]) -> list[Guesses]:

@@ -1,7 +1,5 @@
 """The user's own classifier. It cannot be retrained, so it attacks only as a frozen one."""
 
-import importlib
-import runpy
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,7 @@ from unprofile.errors import InputError
 from unprofile.models.scorers import load_classifier
 from unprofile.notices import logger
 from unprofile.text.folding import fold_label
+from unprofile.user_code import load_function, short_name
 
 
 class BlackBox:
@@ -34,20 +33,8 @@ class BlackBox:
         return cls(f"hub:{Path(model).name}", classify)
 
     @classmethod
-    def from_import(cls, place: str) -> "BlackBox":
-        """`place` is "module:function" or "file.py:function"."""
-        source, _, name = place.rpartition(":")
-        try:
-            is_file = source.endswith(".py")
-            names = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
-        except Exception as error:  # The user's code may raise anything.
-            raise InputError(
-                f"The attacker {place} could not be loaded ({type(error).__name__}: {error}).",
-                "Give python:FILE.py:FUNCTION or python:MODULE:FUNCTION.",
-            ) from error
-        if not callable(names.get(name)):
-            raise InputError(f"{source} has no function {name!r}.", "Name one that takes texts.")
-        return cls(f"python:{name}", names[name])
+    def from_import(cls, name: str) -> "BlackBox":
+        return cls(short_name(name), load_function(name))
 
     def guess(self, trial: Trial) -> dict[str, np.ndarray]:
         sides = (trial.tested.before, trial.tested.after)

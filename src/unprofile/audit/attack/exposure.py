@@ -29,7 +29,8 @@ def measure_task(trial: Trial, guessed: list[Guesses]) -> Task:
 
 def measure_exposure(trial: Trial, guessed: list[Guesses], attributes: int) -> Attribute:
     bootstrap = Bootstrap(trial.groups, trial.truth, trial.cross_validated)
-    single = _score_rows(guessed, trial, bootstrap)
+    by_row = [guesses for guesses in guessed if not guesses.pooled]
+    single = _score_rows(by_row, trial, bootstrap)
     attempts = single + _score_authors(guessed, trial, bootstrap)
     before = [found for found in attempts if found.score.condition == "original"]
     after = [found for found in attempts if found.score.condition != "original"]
@@ -53,7 +54,7 @@ def measure_exposure(trial: Trial, guessed: list[Guesses], attributes: int) -> A
         return {condition: described(strongest(found)) for condition, found in met.items() if found}
 
     best = strongest([found for found in after if not found.score.pooled])
-    guesses = next(g for g, found in zip(guessed, single, strict=True) if found is best)
+    guesses = next(g for g, found in zip(by_row, single, strict=True) if found is best)
     risk = guesses.probabilities[np.arange(len(trial.truth)), trial.truth]
     riskiest = np.argsort(-risk if best.accuracy[0] >= best.chance else risk, kind="stable")
     return Attribute(

@@ -1,5 +1,6 @@
 """The result of an audit as JSON, as a page and for a terminal."""
 
+import html
 import json
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -40,6 +41,11 @@ class Report:
         from unprofile.audit.report.page import render_page
 
         return render_page(self.results, self._examples if text else None)
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the page's styles stay out of the notebook.
+        page = html.escape(self.to_html())
+        return f'<iframe srcdoc="{page}" sandbox style="width:100%;height:40em;border:0"></iframe>'
 
     def __str__(self) -> str:
         return render(describe(self.results))

@@ -8,9 +8,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from unprofile.baselines.trained.network import Decoder, EncoderDecoder
+from unprofile.baselines.trained.network import Decoder, EncoderDecoder, word_loss
 from unprofile.baselines.trained.sizes import Sizes
-from unprofile.baselines.trained.vocabulary import Ids, Vocabulary
+from unprofile.baselines.trained.vocabulary import PAD, Ids, Vocabulary
+
+#: The weights of the two parts of `restraint_loss`.
+_RESTRAINT, _RECOVERY = 5.0, 0.3
 
 
 class Example(NamedTuple):
@@ -45,6 +48,8 @@ class Baseline(nn.Module):
     pivots = False
     #: The modules that go into a profile. Classifiers of the attribute never do.
     kept: tuple[str, ...] = ("network",)
+    #: The share of sentences that may change before `restraint_loss` begins to act.
+    changed_share = 0.3
 
     def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__()
@@ -68,6 +73,24 @@ class Baseline(nn.Module):
 
     def transfer(self, source: Tensor, targets: Tensor) -> Tensor:
         return self.network.generate(source, targets)
+
+    def restraint_loss(self, batch: Batch) -> Tensor:
+        """Keeps a small model from ending, by its seed, in stock phrases.
+
+        It must go back to copying after a changed word, and copy more as too many sentences change.
+        """
+        decoder, sentence = self.network.decoder, batch.sentence
+        memory = self.network.encoder(batch.source)
+        targets = torch.randint_like(batch.labels, self.classes)
+        logits, _ = decoder(memory, targets, sentence)
+        written = logits.argmax(-1)
+        changed = (written != sentence) & (sentence != PAD)
+        excess = (changed.any(1).float().mean() - self.changed_share).clamp(min=0)
+        loss = _RESTRAINT * excess * word_loss(logits, sentence)
+        rest = sentence.masked_fill(changed.cumsum(1) <= changed, PAD)
+        if (rest != PAD).any():
+            loss = loss + _RECOVERY * word_loss(decoder(memory, targets, written)[0], rest)
+        return loss
 
     def other_classes(self, labels: Tensor) -> Tensor:
         return (labels + torch.randint_like(labels, 1, self.classes)) % self.classes

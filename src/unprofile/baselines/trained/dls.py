@@ -30,7 +30,7 @@ class Prior(nn.Module):
 class LatentSequence(Baseline):
     presets = (Sizes(steps=900), Sizes.paper(128, 512, 1, 5, 1e-3))
     #: The weight of the divergence from the prior.
-    weight = 0.25
+    weight = 0.5
     word_blank = 0.15
     temperature = 0.7
 
@@ -39,7 +39,7 @@ class LatentSequence(Baseline):
         self.prior = Prior(vocabulary.written, classes, sizes.embedding)
 
     def phases(self, examples: Sequence[Example]) -> list[Phase]:
-        return [Phase(0.65, self.preparation_loss), Phase(0.35, self.bound_loss, pace=0.25)]
+        return [Phase(0.65, self.preparation_loss), Phase(0.35, self.restrained_loss, pace=0.25)]
 
     def preparation_loss(self, batch: Batch) -> Tensor:
         prior = word_loss(self.prior(batch.sentence, batch.labels), batch.sentence)
@@ -48,6 +48,9 @@ class LatentSequence(Baseline):
     def self_reconstruction_loss(self, batch: Batch) -> Tensor:
         noisy = blank_words(batch.source, self.word_blank)
         return self.network.loss(noisy, batch.labels, batch.sentence)
+
+    def restrained_loss(self, batch: Batch) -> Tensor:
+        return self.bound_loss(batch) + self.restraint_loss(batch)
 
     def bound_loss(self, batch: Batch) -> Tensor:
         """The negative ELBO: each sentence is the translation of an unseen one of another class."""

@@ -14,6 +14,8 @@ class Unsupervised(Baseline):
     presets = (Sizes(steps=1200), Sizes.paper(512, 512, 2, 5, 1e-4))
     word_drop = 0.05
     word_blank = 0.42
+    #: The same share, for the sentences that are moved to another class.
+    moving_blank = 0.55
     #: Words this far apart never change places.
     reach = 2
     temperature = 0.7
@@ -29,13 +31,13 @@ class Unsupervised(Baseline):
     def back_translation_loss(self, batch: Batch) -> Tensor:
         """Move a sentence to another class with the model as it is, and learn to move it back."""
         # The blanks get the other class's words. Without them a small model only learns to copy.
-        source = blank_words(batch.source, self.word_blank)
+        source = blank_words(batch.source, self.moving_blank)
         moved = self.network.generate(source, self.other_classes(batch.labels), self.temperature)
         return self.network.loss(moved, batch.labels, batch.sentence)
 
     def joint_loss(self, batch: Batch) -> Tensor:
         """Denoising fades: it joins fewer and fewer of the steps."""
-        loss = self.back_translation_loss(batch)
+        loss = self.back_translation_loss(batch) + self.restraint_loss(batch)
         return loss + self.denoising_loss(batch) if torch.rand(()) > batch.progress else loss
 
 

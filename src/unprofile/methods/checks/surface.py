@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from unprofile.methods.checks import facts
 from unprofile.methods.checks.statement import Statement
@@ -21,10 +21,11 @@ _PIVOT_WORDS = english.words(
 _SHORTEST, _LONGEST, _SLACK = 0.6, 1.6, 2
 
 
-def surface_fault(source: str, candidate: str) -> str | None:
+def surface_fault(source: str, candidate: str, skip: Collection[str] = ()) -> str | None:
     """The first cheap check that `candidate` fails as a rewording of `source`, if any."""
     before, after = Statement(source), Statement(candidate)
-    return next((reason for reason, fails in _CHECKS.items() if fails(before, after)), None)
+    checks = ((reason, fails) for reason, fails in _CHECKS.items() if reason not in skip)
+    return next((reason for reason, fails in checks if fails(before, after)), None)
 
 
 def edit_faults(source: str, candidate: str) -> frozenset[str]:
