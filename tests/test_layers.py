@@ -12,7 +12,7 @@ SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
     "errors", "notices", "publish", "user_code", "text", "options", "result", "models", "facts",
     "profiles", "methods", "baselines", "registry", "rewriter", "columns", "tables", "fitting",
-    "run", "audit", "compare", "web", "cli", "__main__",
+    "run", "folds", "withholding", "audit", "compare", "release", "web", "cli", "__main__",
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
 KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "rewriter", "fitting", "run"}

@@ -4,9 +4,33 @@ One that names a setting is logged as an `errors.Phrase`.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
 
 logger = logging.getLogger("unprofile")
 
 #: Told the name of a stage, and how much of how much is done.
 Progress = Callable[[str, int, int], None]
+
+_Step = TypeVar("_Step")
+_progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
+
+
+@contextmanager
+def reporting(progress: Progress | None) -> Iterator[None]:
+    """Within the block, `counted` tells `progress`, which may raise to stop the work."""
+    token = _progress.set(progress)
+    try:
+        yield
+    finally:
+        _progress.reset(token)
+
+
+def counted(stage: str, steps: Sequence[_Step]) -> Iterator[_Step]:
+    progress = _progress.get()
+    for done, step in enumerate(steps):
+        if progress:
+            progress(stage, done, len(steps))
+        yield step

@@ -32,7 +32,7 @@ def atomic_output(
                 shutil.copyfileobj(finished, device)
         return
     target = named.resolve()
-    with _lock(named, target), replacing(target) as partial:
+    with locked(named), replacing(target) as partial:
         _refuse_existing(named, force)
         yield partial
         _refuse_existing(named, force)
@@ -89,9 +89,11 @@ def open_output(path: Path, packed: bool) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _lock(named: Path, target: Path) -> Iterator[None]:
+def locked(named: Path) -> Iterator[None]:
+    """Keep other runs from writing a file or a folder."""
     from filelock import FileLock, Timeout
 
+    target = named.resolve()
     lock_path = beside(target, "lock")
     lock = FileLock(lock_path)
     try:

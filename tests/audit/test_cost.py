@@ -63,7 +63,8 @@ def test_one_command_trains_the_judge_that_audits_then_use(
     assert gar["signature"].endswith("rows=40/60")
     f1 = [found[section]["frozen"]["f1"] for section in ("attribute", "task")]
     assert mean["value"] == pytest.approx(p_mean(*f1, meteor["value"], gar["value"]), abs=0.01)
-    untouched = p_mean(100, found["task"]["original"]["f1"], 100, gar["original"])
+    untouched = p_mean(100, found["task"]["original"]["f1"], meteor["original"], gar["original"])
+    assert 99 < meteor["original"] < 100
     assert mean["original"] == pytest.approx(untouched, abs=0.01)
 
 

@@ -16,9 +16,9 @@ def test_files_records_columns_and_frames_give_one_result(posts, scrub, save, tm
     rows[0]["label"] = None
     frame = pandas.DataFrame(rows)
     frame.to_csv(tmp_path / "rows.csv", index=False, sep=";")
-    expected = run(rows, scrub(rows))
+    expected = run(rows, scrub(rows)) | {"provenance": None}
     for source in (save("rows.jsonl", rows), tmp_path / "rows.csv", frame, frame.to_dict("list")):
-        assert run(source, scrub(rows)) == expected
+        assert run(source, scrub(rows)) | {"provenance": None} == expected
 
 
 def test_unlabelled_empty_and_rare_rows_are_skipped_and_counted(posts):
@@ -117,11 +117,7 @@ def test_without_labels_the_cost_and_what_remains_are_reported():
     before = ["Mail kim@example.org, my wife said.", "I'm 34 and tired.", "Fine."]
     after = ["Mail [email], my wife said.", "I'm 34 and worn out.", "Fine."]
     found = run(before, after, attribute=None)
-    assert (found["verdict"], found["attribute"], found["upper_bound"]) == (
-        "inconclusive",
-        None,
-        None,
-    )
+    assert (found["verdict"], found["attribute"], found["upper_bound"]) == ("reduced", None, 66.67)
     assert found["cost"]["unchanged"]["count"] == 1
     assert found["remaining"]["identifiers"]["kinds"] == {"email": {"original": 1, "rewritten": 0}}
     assert found["remaining"]["tells"]["rows"] == [1, 2]

@@ -72,7 +72,6 @@ def test_the_gate_uses_the_upper_bound_and_still_writes_the_report(command, tmp_
 def test_wrong_calls_are_refused_and_nothing_is_overwritten(command, tmp_path):
     original = Path(tmp_path, "a.jsonl").read_bytes()
     for arguments in (
-        ["--fail-above", 60],
         ["--attribute", "label", "--fail-above", 0.6],
         ["--attribute", "label", "--fail-above", "nan"],
         ["--json", tmp_path / "a.jsonl"],
@@ -99,7 +98,8 @@ def test_texts_labels_and_column_names_stay_text(posts):
 
 def test_a_page_without_labels_says_that_privacy_was_not_measured():
     page = audit(["Ask my wife."], ["Ask my wife, please."], neural=False).to_html()
-    assert "Privacy not measured" in page
+    assert "Stated facts remain" in page
+    assert "what style and subject give away was not measured" in page
     assert "Tell: partner" in page
 
 
@@ -110,7 +110,7 @@ def test_several_methods_share_one_plot(posts, scrub, tmp_path):
         for name, texts in {"scrubbed": scrub(rows), "copied": rows}.items()
     }
     for kind in ("png", "svg"):
-        save_privacy_utility(reports, "label", tmp_path / f"plot.{kind}", kind)
+        save_privacy_utility(reports, "label", tmp_path / f"plot.{kind}")
     assert all(name in (tmp_path / "plot.svg").read_text() for name in reports)
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 

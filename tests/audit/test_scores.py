@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from unprofile.audit import folds
+from unprofile import folds
 from unprofile.audit.attack.scores import Bootstrap, Guesses, score_guesses
 
 

@@ -82,7 +82,7 @@ def test_the_task_may_come_from_another_file_with_its_own_authors(frame, tmp_pat
         (lambda f: f.assign(side="north"), {}, "only one class"),
         (lambda f: f.assign(side=None), {}, "No row has both"),
         (lambda f: f.head(6), {}, "Too few rows"),
-        (lambda f: f.assign(side=range(90)), {}, "90 classes.*Group them"),
+        (lambda f: f.assign(side=[f"s{n}" for n in range(90)]), {}, "90 classes.*Group them"),
         (lambda f: f.assign(User="me"), {}, "one author"),
         (lambda f: f.assign(text="42"), {}, "Nothing can be learned"),
         (None, {"attribute": "height"}, "no column 'height'"),

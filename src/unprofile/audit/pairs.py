@@ -1,19 +1,24 @@
-"""An original table beside its rewrite, checked to be row for row."""
+"""An original table beside its rewrite, row for row. A withheld row is an empty text."""
 
+import copy
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
+from unprofile.audit.alignment import is_cut_from, original_rows
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.profiles.ngrams import normalise
 from unprofile.tables.table import Table
+from unprofile.withholding.units import GAP
 
 MAX_ROWS = 500_000
 MAX_CHARACTERS = 100_000_000
 SHOWN_ROWS = 8
+#: An id that a caller adds only to pair rows. It is not published, so it is not attacked.
+ROW_NUMBER = "input row (unprofile)"
 _PROBED_ROWS = 200
 _CLOSE_MATCH = 0.6
 
@@ -26,6 +31,7 @@ class Pairs:
         column: str | None = None,
         rewritten_column: str | None = None,
         like: str | None = None,
+        id: str | None = None,
     ) -> None:
         """Without `rewritten`, the rows can train only classifiers of original text.
 
@@ -35,12 +41,6 @@ class Pairs:
         self.is_rewritten = rewritten is not None
         if not len(original):
             raise InputError(f"{original.name} has no rows.")
-        if len(original) != len(self.rewritten):
-            raise InputError(
-                f"The files are not aligned: {original.name} has {len(original):,} rows and "
-                f"{self.rewritten.name} has {len(self.rewritten):,}.",
-                "Give one rewritten row for each original row, in the same order.",
-            )
         self.column = (
             original.find(column) if column and not like else original.likely_text_column(like)
         )
@@ -50,6 +50,16 @@ class Pairs:
         self.rewritten_column = self.rewritten.likely_text_column(named, self.column)
         self.before = original.texts(self.column)
         self.after = self.rewritten.texts(self.rewritten_column)
+        rows = original_rows(original, self.rewritten, self.before, self.after, id)
+        #: For each original row, its row in the rewritten table, or -1.
+        self._places = np.full(len(original), -1)
+        self._places[rows] = range(len(rows))
+        self.kept = self._places >= 0
+        self.after = [text or "" for text in self._aligned(self.after)]
+        self.has_gaps = any(
+            new.count(GAP) > old.count(GAP)
+            for old, new in zip(self.before, self.after, strict=True)
+        )
         characters = max(sum(map(len, texts)) for texts in (self.before, self.after))
         if len(self) > MAX_ROWS or characters > MAX_CHARACTERS:
             raise InputError(
@@ -63,6 +73,16 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.before)
 
+    def with_texts(self, after: Sequence[str | None]) -> "Pairs":
+        """The same originals beside other texts, where None withholds a row."""
+        other = copy.copy(self)
+        other.after, other.kept = (
+            [text or "" for text in after],
+            np.array([t is not None for t in after]),
+        )
+        vars(other).pop("plain_after", None)
+        return other
+
     @cached_property
     def plain_before(self) -> list[str]:
         return [normalise(text) for text in self.before]
@@ -71,6 +91,11 @@ class Pairs:
     def plain_after(self) -> list[str]:
         rows = zip(self.before, self.after, self.plain_before, strict=True)
         return [plain if old == new else normalise(new) for old, new, plain in rows]
+
+    @property
+    def is_only_cut(self) -> bool:
+        """Whether rows or sentences were withheld, and no word was changed."""
+        return all(is_cut_from(self.before[row], self.after[row]) for row in self.kept.nonzero()[0])
 
     def has(self, name: str) -> bool:
         return bool(self.original.match(name) or self.rewritten.match(name))
@@ -84,10 +109,20 @@ class Pairs:
         return self.holder(name).find(name)
 
     def labels(self, name: str) -> list[str | None]:
-        return self.holder(name).labels(name)
+        holder = self.holder(name)
+        return holder.labels(name) if holder is self.original else self.released(name)
+
+    def released(self, name: str) -> list[str | None]:
+        """The labels in a column of the rewritten table, one for each original row."""
+        return self._aligned(self.rewritten.labels(name))
+
+    def _aligned(self, cells: Sequence[str | None]) -> list[str | None]:
+        return [cells[place] if place >= 0 else None for place in self._places]
 
     def authors(self, name: str) -> list[str | None]:
-        authors = [(cell or "").strip() or None for cell in self.holder(name).column(name)]
+        cells = self.holder(name).column(name)
+        cells = cells if self.holder(name) is self.original else self._aligned(cells)
+        authors = [(cell or "").strip() or None for cell in cells]
         if not any(authors):
             raise InputError(
                 f"Column {name!r} of {self.original.name} names no author.",
@@ -113,7 +148,7 @@ class Pairs:
             own, best, _ = self._likeness(rows)
             if np.mean((own > 0) & (own >= best - 1e-6)) < 0.5:
                 raise self._disorder(f"column {name!r} differs from row {rows[0] + 1} on")
-        rows = np.arange(len(self))
+        rows = np.flatnonzero(self.kept)
         own, best, matches = self._likeness(rows)
         displaced = (best >= _CLOSE_MATCH) & (own < best / 2)
         # Distinct matches, so that rewriting every row to one stock sentence is not disorder.
@@ -132,18 +167,19 @@ class Pairs:
 
     def _compare_shared_columns(self) -> tuple[bool, dict[str, np.ndarray]]:
         """Whether an unchanged column confirms the order, and the rows where others differ."""
-        agreeing, reordered = False, {}
+        agreeing, reordered, kept = False, {}, np.flatnonzero(self.kept)
         for name in self.original.columns:
             if name in (self.column, self.rewritten_column) or not self.rewritten.match(name):
                 continue
-            old, new = self.original.labels(name), self.rewritten.labels(name)
+            sides = self.original.labels(name), self.released(name)
+            old, new = ([labels[row] for row in kept] for labels in sides)
             if old == new:
                 agreeing |= len(set(old)) > 1
             # A one-to-one change, such as flipped labels, is not a change of order.
             elif Counter(old) == Counter(new) and not (
                 len(set(zip(old, new, strict=True))) == len(set(old)) <= len(old) / 2
             ):
-                reordered[name] = np.flatnonzero(np.array(old, object) != np.array(new, object))
+                reordered[name] = kept[np.array(old, object) != np.array(new, object)]
         return agreeing, reordered
 
     def _likeness(self, rows: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -31,6 +31,8 @@ class AttackScore(Score):
     attacker: str
     condition: str
     pooled: bool
+    #: Where withholding was replayed: whether it learned from "all" rows or from the "kept" ones.
+    outside: str | None = None
     edge_removed: float | None = None
     edge_removed_interval: Interval | None = None
 
@@ -38,6 +40,13 @@ class AttackScore(Score):
 class ColumnScore(Score):
     name: str
     kind: str
+    leaks: bool
+
+
+class PairScore(Score):
+    """The two classes that are told apart best, where there are more. Chance is 50."""
+
+    classes: list[str]
     leaks: bool
 
 
@@ -89,6 +98,11 @@ class Attribute(Labelled):
     columns: list[ColumnScore]
     leaking_words: list[LeakingWord] | None
     riskiest_rows: list[int]
+    pair: PairScore | None = None
+    #: The rows of each class that is too small to measure.
+    too_small: dict[str, int] = {}
+    #: The rows of each class that the rewritten table still has.
+    kept: dict[str, int] = {}
 
 
 class Metric(BaseModel):
@@ -114,6 +128,42 @@ class Remaining(BaseModel):
     rows: list[int]
 
 
+class Linkage(BaseModel):
+    """The share of authors whose texts are matched to their other texts."""
+
+    authors: int
+    chance: float
+    original: float
+    rewritten: float
+    interval: Interval
+    leaks: bool
+
+
+class Withheld(BaseModel):
+    unit: str
+    rows: int
+    #: The share of rows, or of words where sentences were withheld.
+    share: float
+    #: Whether it followed the labels, so that the rest is no fair sample.
+    by_label: bool
+
+
+class File(BaseModel):
+    name: str
+    column: str
+    sha256: str | None
+
+
+class Provenance(BaseModel):
+    """What ties a report to a release."""
+
+    original: File
+    rewritten: File
+    date: str
+    method: str | None
+    settings: dict[str, str]
+
+
 class Results(BaseModel):
     format: int
     version: str
@@ -129,3 +179,8 @@ class Results(BaseModel):
     most_damaged_rows: list[int]
     remaining: dict[str, Remaining]
     notes: list[str]
+    provenance: Provenance | None = None
+    withheld: Withheld | None = None
+    linkage: Linkage | None = None
+    title: str = ""
+    next_steps: list[str] = []

@@ -15,6 +15,7 @@ from unprofile.cli.flags import option, with_flags
 from unprofile.cli.judge import judge_command
 from unprofile.cli.models import models_app
 from unprofile.cli.ratings import ratings_app
+from unprofile.cli.release import balance_command, release_command
 from unprofile.cli.review import review_app
 from unprofile.cli.rewrite import rewrite_command
 from unprofile.cli.serve import serve_command
@@ -47,6 +48,8 @@ def _root(
     pass
 
 
+app.command("release")(release_command)
+app.command("balance")(balance_command)
 app.command("rewrite")(rewrite_command)
 app.command("fit")(fit_command)
 app.command("audit")(audit_command)

@@ -11,6 +11,7 @@ from unprofile.cli.flags import (
     LABEL_FLAGS,
     Original,
     Rewritten,
+    as_flag,
     flag,
     option,
     option_flags,
@@ -33,6 +34,9 @@ _ATTACKER_HELP = (
     rewritten_column=flag(str, "COL", "Its name in REWRITTEN, if another."),
     train=flag(tuple[Path, Path], "ORIGINAL REWRITTEN", "Train on these. Default: cross-validate."),
     task_data_rewritten=flag(Path, "FILE", "The rewrite of --task-data, for the retrained score."),
+    id=flag(str, "COL", "Pair rows by this column. Default: by order, or an obvious id."),
+    unbalanced=flag(Path, "FILE", "The whole rewrite, if REWRITTEN was balanced after it."),
+    method=flag(str, "TEXT", "How the rewrite was made, for the report to state."),
     attackers=flag(list[str], "KIND", _ATTACKER_HELP, "--attacker"),
     neural=flag(bool, "", "Measure similarity, entailment and GAR. Default: yes."),
     sample=flag(int, "N", "Rows for those three. Default: a few seconds' worth."),
@@ -51,18 +55,18 @@ def audit_command(
     ] = False,
     fail_above: Annotated[
         float | None,
-        option("PERCENT", "Exit with status 3 if an attacker's balanced accuracy may be above it."),
+        option("PERCENT", "Exit with status 3 if the upper bound on the leak is above it."),
     ] = None,
     **keywords: Any,
 ) -> None:
     """Measure how much a rewrite still leaks, and what it cost."""
-    _check_gate(fail_above, keywords.get("attribute"))
+    _check_gate(fail_above)
     if json_file and html_file and json_file.resolve() == html_file.resolve():
         raise InputError("--json and --html name the same file. Give each its own.")
     from unprofile.audit import audit
     from unprofile.publish import atomic_output
 
-    tasks = map(keywords.get, ("task_data", "task_data_rewritten"))
+    tasks = map(keywords.get, ("task_data", "task_data_rewritten", "unbalanced"))
     inputs = [original, rewritten, *keywords.get("train", ()), *tasks]
     # The outputs are opened first, so that a wrong path does not waste a long audit.
     with ExitStack() as outputs:
@@ -70,22 +74,26 @@ def audit_command(
             outputs.enter_context(atomic_output(path, force=True, inputs=inputs)) if path else None
             for path in (json_file, html_file)
         )
-        report = audit(original, rewritten, **keywords)
+        report = audit(original, rewritten, **keywords).worded(as_flag)
         if json_draft:
             json_draft.write_text(report.to_json(text=not no_text), encoding="utf-8")
         if html_draft:
             html_draft.write_text(report.to_html(text=not no_text), encoding="utf-8")
-    encoding = sys.stdout.encoding or "utf-8"
-    print(str(report).encode(encoding, "backslashreplace").decode(encoding))
-    if fail_above is not None and (bound := report.upper_bound or 0) > fail_above:
-        logger.info(f"Failed: an attacker may score up to {bound:g}%, above {fail_above:g}%.")
+    show(report)
+    if fail_above is not None and report.exceeds(fail_above):
+        what = "an attacker may score" if report.results.attributes else "facts or linkage reach"
+        logger.info(f"Failed: {what} up to {report.upper_bound:g}%, above {fail_above:g}%.")
         raise Exit(EXCEEDED)
 
 
-def _check_gate(fail_above: float | None, attribute: list[str] | None) -> None:
+def show(result: object) -> None:
+    """Labels may hold characters that the console can't print."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(str(result).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def _check_gate(fail_above: float | None) -> None:
     if fail_above is None:
         return
-    if not attribute:
-        raise InputError("--fail-above needs an attribute to attack. Add --attribute.")
     if not 0 <= fail_above <= 100 or 0 < fail_above < 1:
         raise InputError(f"--fail-above is {fail_above:g}. Give a percentage, such as 60.")

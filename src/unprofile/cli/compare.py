@@ -46,8 +46,8 @@ def compare_command(
     **keywords: Any,
 ) -> None:
     """Try methods on a sample of labelled text, and name the one to use."""
+    from unprofile.audit.report.plot import check_plot_name
     from unprofile.compare import compare
-    from unprofile.compare.comparison import check_plot_name
     from unprofile.publish import atomic_output
 
     if plot:

@@ -17,6 +17,7 @@ _FLAGS = {
     "allowed_hosts": "--allow-host",
     "attackers": "--attacker",
     "columns": "--column",
+    "keep_columns": "--keep-column",
     "labels": "--label-column",
     "output": "-o",
     "speakers": "--speaker",

@@ -10,12 +10,11 @@ from unprofile.audit.results import Results
 from unprofile.compare import advice, table
 from unprofile.compare.candidates import Candidate
 from unprofile.compare.outcome import Outcome
-from unprofile.errors import InputError, UnprofileError
+from unprofile.errors import UnprofileError
 from unprofile.options import PathName
 
 #: Raised when a field of the JSON is removed or changes its meaning, not when one is added.
 FORMAT = 1
-_PLOT_KINDS = (".png", ".svg", ".pdf")
 
 
 class Comparison:
@@ -62,12 +61,10 @@ class Comparison:
         """Draw the trade-off for the first attribute, as PNG, SVG or PDF by the path's ending."""
         from unprofile.audit.report.plot import save_privacy_utility
 
-        check_plot_name(Path(path))
         if not self.anything_ran:
             raise UnprofileError("No method ran, so there is nothing to plot.")
         reports = {outcome.candidate.name: outcome.report.results for outcome in self._outcomes}
-        attribute, kind = self._original.attributes[0].name, Path(path).suffix[1:].lower()
-        save_privacy_utility(reports, attribute, Path(path), kind)
+        save_privacy_utility(reports, self._original.attributes[0].name, Path(path))
 
     def __str__(self) -> str:
         blocks = ["\n".join(self._notes())]
@@ -124,8 +121,3 @@ def _method(candidate: Candidate, found: Outcome | UnprofileError) -> dict[str, 
         "rows_per_second": ran and ran.rows_per_second,
         "audit": ran and ran.report.to_dict(text=False),
     }
-
-
-def check_plot_name(path: Path) -> None:
-    if path.suffix.lower() not in _PLOT_KINDS:
-        raise InputError(f"Cannot draw {path}.", f"End its name with {', '.join(_PLOT_KINDS)}.")

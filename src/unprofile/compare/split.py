@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from unprofile.audit import folds
+from unprofile import folds
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.ngrams import NgramClassifier, normalise

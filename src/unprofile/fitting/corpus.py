@@ -9,6 +9,7 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.vocabulary import MIN_AUTHORS, MIN_ROWS
+from unprofile.tables.classes import find_classes
 from unprofile.tables.table import Table, TableLike, as_table
 from unprofile.text.folding import fold
 
@@ -37,7 +38,7 @@ def read_corpus(
         )
     rows = as_table(data, "the training data", [*names, task, author, column])
     text = rows.text_column(column or None)
-    attributes = {found: _labels(rows, found, text) for found in map(rows.find, names)}
+    attributes = {found: read_classes(rows, found, text) for found in map(rows.find, names)}
     author = author_column(rows, author, text)
     corpus = Corpus(rows.texts(text), attributes, rows.labels(author) if author else None)
     if task is None:
@@ -95,6 +96,14 @@ def usable(corpus: Corpus) -> Corpus:
         task_labels=[str(task_labels[i]) for i in kept_task],
         task_authors=_pick(corpus.task_authors, kept_task),
     )
+
+
+def read_classes(rows: Table, name: str, text: str) -> Labels:
+    """An attribute's labels, with a notice of whatever was merged, banded or taken for missing."""
+    classes = find_classes(name, cells := _labels(rows, name, text))
+    for note in classes.notes:
+        logger.info(note)
+    return classes.labels(cells)
 
 
 def _labels(rows: Table, name: str, text: str) -> Labels:

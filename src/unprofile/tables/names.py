@@ -23,6 +23,7 @@ _PERSONAL_QUESTION = re.compile(
     r"(?i)\bhow old are you|\byour (?:\w+ )?(?:gender|sex|age|name|e-?mail|phone|address|ethnicity"
     r"|race|religion|date of birth)\b"
 )
+_ID_WORD = re.compile("(?:row|post|doc|user|uu|gu|[pu])?id|key|index|row|respondent|participant")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MOST_LISTED = 30
 
@@ -57,14 +58,25 @@ def is_text_name(name: str) -> bool:
     return _TEXT_NAME.fullmatch(fold(name).rpartition(".")[2]) is not None
 
 
+def words_of(name: str) -> list[str]:
+    """In lower case: "userID" and "user_id" are both "user" and "id"."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 def is_personal_name(name: str) -> bool:
     """Whether a column so named may hold an author's attribute or identity."""
     if _PERSONAL_QUESTION.search(name):
         return True
-    words = {word.lower() for word in _WORD.findall(name)}
+    words = set(words_of(name))
     if len(words) > 6 or any(map(_THING.fullmatch, words)):
         return False
     return any(map(_PERSONAL_WORD.fullmatch, words))
+
+
+def is_id_name(name: str) -> bool:
+    """Whether a column so named may hold a key to its row, or to someone or something else."""
+    words = words_of(name)
+    return bool(words) and (words[0] == "id" or bool(_ID_WORD.fullmatch(words[-1])))
 
 
 def is_free_text(samples: Sequence[str]) -> bool:

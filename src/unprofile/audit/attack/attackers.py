@@ -26,6 +26,8 @@ from unprofile.options import Options
 from unprofile.profiles import ngrams
 
 DEFAULT_PROBE = "sentence-transformers/all-MiniLM-L6-v2"
+#: For text that was balanced, since the guide has the default probe's model.
+OUTSIDE_PROBE = "sentence-transformers/all-MiniLM-L12-v2"
 DEFAULT_ENCODER = "google-bert/bert-base-uncased"
 _FINE_TUNING_STEPS = 300
 
@@ -59,10 +61,13 @@ class EmbeddingProbe:
         self.name = f"embeddings:{Path(model).name}"
         self.signature = f"{self.name}(logistic,C=0.01)"
         self._embed = load_embedder(model)
+        self._known: dict[str, np.ndarray] = {}
 
     def represent(self, plain: list[str]) -> np.ndarray:
-        logger.info(f"Embedding {len(plain):,} texts.")
-        return self._embed([detokenise(text) for text in plain])
+        if new := [text for text in plain if text not in self._known]:
+            logger.info(f"Embedding {len(new):,} texts.")
+            self._known.update(zip(new, self._embed([*map(detokenise, new)]), strict=True))
+        return np.array([self._known[text] for text in plain])
 
     def fit(self, features: Any, truth: np.ndarray) -> Callable[[Any], np.ndarray]:
         probe = LogisticRegression(C=0.01, class_weight="balanced", max_iter=1000)
@@ -89,7 +94,9 @@ class FineTuned:
 Attacker = Learner | BlackBox | LanguageModel
 
 
-def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None) -> list[Attacker]:
+def make_attackers(
+    wanted: Sequence[str | Callable | EmbeddingProbe], chat: Options | None = None
+) -> list[Attacker]:
     """The n-gram attacker, which always runs, and those that `wanted` names.
 
     `chat` says which language model to ask, and where.
@@ -98,7 +105,9 @@ def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None
     attackers: list[Attacker] = [Ngrams()]
     for spec in dict.fromkeys(wanted):
         kind, _, argument = str(spec).partition(":")
-        if callable(spec):
+        if isinstance(spec, EmbeddingProbe):
+            attackers.append(spec)
+        elif callable(spec):
             attackers.append(BlackBox(f"python:{getattr(spec, '__name__', 'callable')}", spec))
         elif kind == "embeddings":
             attackers.append(EmbeddingProbe(argument or DEFAULT_PROBE))
@@ -119,13 +128,26 @@ def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None
     return attackers
 
 
-def guess(attacker: Attacker, trials: Sequence[Trial]) -> list[list[Guesses]]:
+def probabilities_of(
+    attacker: Learner, features: Any, truth: np.ndarray, classes: int
+) -> Callable[[Any], np.ndarray]:
+    """Fit the attacker. Its answers have a column for every class, even one that it never saw."""
+    seen = np.unique(truth)
+    if len(seen) < 2:
+        return lambda tested: np.full((tested.shape[0], classes), 1 / classes)
+    predict = attacker.fit(features, truth)
+    return lambda tested: predict(tested) @ np.eye(classes)[seen]
+
+
+def guess(
+    attacker: Attacker, trials: Sequence[Trial], only_retrained: bool = False
+) -> list[list[Guesses]]:
     """One attacker's guesses for each trial. A text is represented once, however many use it."""
     if isinstance(attacker, BlackBox):
         return [_named(attacker, trial, attacker.guess(trial)) for trial in trials]
     if isinstance(attacker, LanguageModel):
         return [_single_and_pooled(attacker, trial) for trial in trials]
-    texts = dict.fromkeys(text for trial in trials for text in trial.texts())
+    texts = dict.fromkeys(text for trial in trials for text in trial.texts(only_retrained))
     features, position = attacker.represent(list(texts)), {t: i for i, t in enumerate(texts)}
 
     def of(plain: list[str], rows: np.ndarray) -> Any:
@@ -134,18 +156,25 @@ def guess(attacker: Attacker, trials: Sequence[Trial]) -> list[list[Guesses]]:
     results = []
     for trial in trials:
         trained, tested = trial.trained, trial.tested
-        conditions = CONDITIONS if trained.is_rewritten else CONDITIONS[:2]
-        found = {name: np.zeros((len(trial.rows), len(trial.classes))) for name in conditions}
+        conditions = CONDITIONS[2 * only_retrained : 2 + trained.is_rewritten]
+        classes, differ = len(trial.classes), trained.plain_before != trained.plain_after
+        found = {name: np.zeros((len(trial.rows), classes)) for name in conditions}
         for learn, test in trial.splits:
-            truth, rows = trial.trained_truth[learn], trial.rows[test]
-            cells, after = np.ix_(test, np.unique(truth)), of(tested.plain_after, rows)
-            predict = attacker.fit(of(trained.plain_before, learn), truth)
-            found["original"][cells] = predict(of(tested.plain_before, rows))
-            found["frozen"][cells] = predict(after)
+            rows, truth = trial.rows[test], trial.trained_truth
+            after = of(tested.plain_after, rows)
+            if not only_retrained:
+                predict = probabilities_of(
+                    attacker, of(trained.plain_before, learn), truth[learn], classes
+                )
+                found["original"][test] = predict(of(tested.plain_before, rows))
+                found["frozen"][test] = predict(after)
             if "retrained" in found:
-                if trained.plain_before != trained.plain_after:
-                    predict = attacker.fit(of(trained.plain_after, learn), truth)
-                found["retrained"][cells] = predict(after)
+                if differ or only_retrained:
+                    learn = learn[trained.kept[learn]]
+                    predict = probabilities_of(
+                        attacker, of(trained.plain_after, learn), truth[learn], classes
+                    )
+                found["retrained"][test] = predict(after)
         results.append(_named(attacker, trial, found))
     return results
 
@@ -162,4 +191,7 @@ def _single_and_pooled(attacker: LanguageModel, trial: Trial) -> list[Guesses]:
 
 def _named(attacker: Attacker, trial: Trial, found: dict[str, np.ndarray]) -> list[Guesses]:
     signature = f"{attacker.signature}|{trial.signature}"
-    return [Guesses(attacker.name, name, signature, values) for name, values in found.items()]
+    return [
+        Guesses(attacker.name, name, signature, values, None if name == "original" else trial.kept)
+        for name, values in found.items()
+    ]

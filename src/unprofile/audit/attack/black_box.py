@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from unprofile.audit.attack.trial import Trial
-from unprofile.audit.folds import assign_folds
 from unprofile.audit.spacing import respace
 from unprofile.errors import InputError
+from unprofile.folds import assign_folds
 from unprofile.models.scorers import load_classifier
 from unprofile.notices import logger
 from unprofile.text.folding import fold_label

@@ -7,12 +7,14 @@ from datetime import datetime
 import numpy as np
 from scipy import sparse
 
-from unprofile.audit import folds
+from unprofile import folds
 from unprofile.audit.attack.scores import Bootstrap, Guesses, score_guesses
 from unprofile.audit.attack.trial import Trial
 from unprofile.audit.attack.verdict import ALPHA
+from unprofile.audit.pairs import ROW_NUMBER
 from unprofile.audit.results import ColumnScore
 from unprofile.profiles.ngrams import CountClassifier, count_ngrams, normalise
+from unprofile.withholding.units import GAP
 
 MAX_COLUMNS = 50
 _BINS = 10
@@ -51,12 +53,12 @@ def attack_columns(trial: Trial, attributes: int) -> list[ColumnScore]:
 
 def _attacks(trial: Trial) -> Iterator[tuple[str, str, sparse.csr_matrix, int]]:
     released, categories = trial.tested.rewritten, []
-    own = (trial.tested.rewritten_column, released.match(trial.name))
+    own = (trial.tested.rewritten_column, released.match(trial.name), ROW_NUMBER)
     names = [name for name in released.columns if name not in own]
     if unseen := ", ".join(names[MAX_COLUMNS:]):
         trial.notes.append(f"Only {MAX_COLUMNS} columns were attacked, and not: {unseen}.")
     for name in names[:MAX_COLUMNS]:
-        column = released.labels(name)
+        column = trial.tested.released(name)
         cells = [column[row] or "" for row in trial.rows]
         if len(set(cells)) == 1:
             continue
@@ -74,6 +76,8 @@ def _attacks(trial: Trial) -> Iterator[tuple[str, str, sparse.csr_matrix, int]]:
         yield "columns", "the other columns together", together, together.shape[1]
     texts = [trial.tested.after[row] for row in trial.rows]
     marks = [_one_hot([bool(re.search(mark, text)) for text in texts]) for mark in _LAYOUT]
+    if trial.tested.has_gaps:
+        marks.append(_one_hot([min(text.count(GAP), 10) for text in texts]))
     layout = sparse.hstack(marks, format="csr")
     yield "layout", "capitals and spacing", layout, layout.shape[1]
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse, stats
 
-from unprofile.audit.folds import class_counts
 from unprofile.audit.results import AttackScore
+from unprofile.folds import class_counts
 
 REPLICATES = 1000
 # Folds learn from one another's test rows, so their errors are correlated, which resampling does
@@ -92,6 +92,9 @@ class Guesses(NamedTuple):
     signature: str
     #: For each tested row, or author if `pooled`, the probability of each class.
     probabilities: np.ndarray
+    #: A mask of the rows that were guessed, where some were withheld.
+    tested: np.ndarray | None = None
+    outside: str | None = None
     pooled: bool = False
 
 
@@ -124,7 +127,9 @@ class Attempt:
 def score_guesses(
     made: Guesses, truth: np.ndarray, groups: np.ndarray, classes: list[str], bootstrap: Bootstrap
 ) -> Attempt:
-    attacker, condition, signature, probabilities, pooled = made
+    attacker, condition, signature, probabilities, tested, outside, pooled = made
+    if tested is not None:
+        probabilities, truth, groups = probabilities[tested], truth[tested], groups[tested]
     k = len(classes)
     # A black box may answer with a label outside the classes, which is a guess of none.
     guesses = np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), k)
@@ -151,6 +156,8 @@ def score_guesses(
     shares = guessed[0] / len(truth)
     blind_error = 100 * math.sqrt(np.sum(shares * (1 - shares) / members[0])) / k
     score = AttackScore(attacker=attacker, condition=condition, pooled=pooled, **figures)
+    if outside:
+        score.outside = outside
     return Attempt(score, 100 / k, balanced, blind_error)
 
 

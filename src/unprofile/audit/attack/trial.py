@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
-from unprofile.audit import folds
+from unprofile import folds
 from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError
+from unprofile.notices import logger
+from unprofile.tables.classes import find_classes
 
 MIN_ROWS = 20
 MIN_GROUPS_A_CLASS = folds.FOLDS
 MAX_CLASSES = 200
+# A class of fewer groups is guessed so badly that it would pull down the mean of the large ones.
+_SMALL_CLASS = 30
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,9 @@ class Trial:
     truth: np.ndarray
     groups: np.ndarray
     authors: list[str | None] | None
+    #: The class and the author of every row of `tested`.
+    labels: list[str | None]
+    everyone: list[str | None] | None
     #: `tested` itself under cross-validation.
     trained: Pairs
     #: Each row's class in `trained`, or -1.
@@ -33,6 +40,7 @@ class Trial:
     #: For each fold, rows of `trained` to learn from, and positions in `rows` to test.
     splits: list[tuple[np.ndarray, np.ndarray]]
     skipped: dict[str, int]
+    too_small: dict[str, int]
     #: For the report. Each measurement adds its own.
     notes: list[str]
 
@@ -56,16 +64,42 @@ class Trial:
             "skipped": self.skipped,
         }
 
-    def texts(self) -> Iterator[str]:
+    @property
+    def kept(self) -> np.ndarray:
+        """A mask of `rows`."""
+        return self.tested.kept[self.rows]
+
+    def inside(self, tested: Pairs | None = None) -> "Trial":
+        """The kept rows alone, cross-validated. `tested` is another withholding of the table."""
+        tested = tested or self.tested
+        kept = tested.kept[self.rows]
+        rows, truth, groups = self.rows[kept], self.truth[kept], folds.number(self.groups[kept])
+        labels = np.full(len(tested), -1)
+        labels[rows] = truth
+        plain = [tested.plain_before[row] for row in rows]
+        splits = [(rows[a], b) for a, b in folds.cross_validation(plain, groups, truth)]
+        authors = self.authors and [self.authors[i] for i in np.flatnonzero(kept)]
+        own = {"rows": rows, "truth": truth, "groups": groups, "authors": authors, "splits": splits}
+        return replace(self, tested=tested, trained=tested, trained_truth=labels, **cast(Any, own))
+
+    def texts(self, only_after: bool) -> Iterator[str]:
         """Every normalised text that is tested or learned from, before and after."""
         learned = np.unique(np.concatenate([learn for learn, _ in self.splits]))
         for pairs, rows in ((self.tested, self.rows), (self.trained, learned)):
-            for plain in (pairs.plain_before, pairs.plain_after):
+            for plain in [pairs.plain_before, pairs.plain_after][only_after:]:
                 yield from (plain[row] for row in rows)
 
 
-def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | None) -> Trial:
-    labels = tested.labels(name)
+def plan_trial(
+    name: str, tested: Pairs, author: str | None, trained: Pairs | None, is_task: bool = False
+) -> Trial:
+    labels, learnable = tested.labels(name), trained.labels(name) if trained else []
+    notes: list[str] = []
+    if not is_task:
+        found = find_classes(name, labels + learnable)
+        labels, learnable, notes = found.labels(labels), found.labels(learnable), found.notes
+        for note in notes:
+            logger.info(note)
     everyone = tested.authors(author) if author else []
     rows = [i for i, label in enumerate(labels) if label and tested.plain_before[i]]
     skipped = {"unlabelled": labels.count(None)}
@@ -75,9 +109,13 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
     def of(rows: list[int]) -> tuple[list[str], list[str | None] | None]:
         return [tested.plain_before[i] for i in rows], [everyone[i] for i in rows if author] or None
 
-    memberships = set(zip(folds.group_rows(*of(rows))[0], (labels[i] for i in rows), strict=True))
-    sizes = Counter(str(label) for _, label in memberships)
-    classes = sorted(label for label, size in sizes.items() if size >= MIN_GROUPS_A_CLASS)
+    placed = zip(folds.group_rows(*of(rows))[0], rows, strict=True)
+    sizes = Counter(
+        str(c) for _, c in {(group, labels[i]) for group, i in placed if tested.kept[i]}
+    )
+    second = sorted([0, 0, *sizes.values()])[-2]
+    least = max(MIN_GROUPS_A_CLASS, 0 if is_task else min(_SMALL_CLASS, second / 4))
+    classes = sorted(label for label, size in sizes.items() if size >= least)
     unit = "authors" if author else "rows with distinct texts"
     if len(classes) < 2:
         counts = ", ".join(f"{label!r} has {size}" for label, size in sizes.most_common(4))
@@ -91,8 +129,7 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
             f"Column {name!r} has {len(classes):,} classes, and an audit takes {MAX_CLASSES}.",
             "Group its values into fewer.",
         )
-    notes: list[str] = []
-    learnable = _training_labels(name, tested, trained, author, rows, notes) if trained else labels
+    learnable = _unshared(learnable, tested, trained, author, rows, notes) if trained else labels
     if trained and len(classes := [c for c in classes if c in set(learnable)]) < 2:
         raise InputError(
             f"{trained.original.name} must hold at least two of the classes of {name!r} "
@@ -102,11 +139,12 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
         )
     index = {label: i for i, label in enumerate(classes)}
     kept = [i for i in rows if labels[i] in index]
+    too_small = Counter(str(labels[i]) for i in rows if labels[i] not in index)
     skipped["rare_class"], rows = len(rows) - len(kept), kept
     if skipped["rare_class"]:
         notes.append(
             f"Left out of {name!r}: {len(sizes) - len(classes):,} classes "
-            f"({skipped['rare_class']:,} rows) with fewer than {MIN_GROUPS_A_CLASS} {unit}, or "
+            f"({skipped['rare_class']:,} rows) with fewer than {least:.0f} {unit}, or "
             "nothing to train on. The audit says nothing about them."
         )
     truth = np.array([index[str(labels[i])] for i in rows])
@@ -136,10 +174,13 @@ def plan_trial(name: str, tested: Pairs, author: str | None, trained: Pairs | No
         truth=truth,
         groups=groups,
         authors=authors,
+        labels=[label if label in index else None for label in labels],
+        everyone=everyone or None,
         trained=trained or tested,
         trained_truth=trained_truth,
         splits=splits,
         skipped=skipped,
+        too_small=dict(too_small.most_common()),
         notes=notes,
     )
 
@@ -158,11 +199,15 @@ def _check_labels(name: str, tested: Pairs, labels: list[str]) -> None:
         )
 
 
-def _training_labels(
-    name: str, tested: Pairs, trained: Pairs, author: str | None, rows: list[int], notes: list[str]
+def _unshared(
+    labels: list[str | None],
+    tested: Pairs,
+    trained: Pairs,
+    author: str | None,
+    rows: list[int],
+    notes: list[str],
 ) -> list[str | None]:
     """The labels of `trained`, blanked where a row shares its text or author with a tested one."""
-    labels = trained.labels(name)
     texts = {tested.plain_before[i] for i in rows}
     # A short text that recurs may be learned from, but only if it is known to be another author's.
     by_others = bool(author and trained.has(author))
@@ -172,7 +217,7 @@ def _training_labels(
         shared = [a or b in authors for a, b in zip(shared, trained.authors(author), strict=True)]
     if overlap := sum(1 for label, hit in zip(labels, shared, strict=True) if label and hit):
         notes.append(
-            f"{overlap:,} training rows for {name!r} share a text or an author with the audited "
+            f"{overlap:,} training rows share a text or an author with the audited "
             "rows, and were not learned from."
         )
     usable = zip(labels, shared, trained.plain_before, strict=True)

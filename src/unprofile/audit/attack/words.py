@@ -7,8 +7,8 @@ from scipy import sparse, stats
 from sklearn.feature_extraction.text import CountVectorizer
 
 from unprofile.audit.attack.trial import Trial
-from unprofile.audit.folds import class_counts, number
 from unprofile.audit.results import LeakingWord
+from unprofile.folds import class_counts, number
 
 _WORDS_A_CLASS = 10
 # Rarer words could single someone out, and their leaning is mostly chance.

@@ -19,7 +19,9 @@ from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
 from unprofile.models.judges import GrammarJudge
 from unprofile.models.scorers import load_embedder, load_entailment
 from unprofile.notices import logger
+from unprofile.profiles.ngrams import normalise
 from unprofile.text.sentences import split_sentences
+from unprofile.withholding.units import GAP
 
 # Not the model that this package's methods filter their own output with.
 DEFAULT_SIMILARITY = "sentence-transformers/all-MiniLM-L12-v2"
@@ -27,6 +29,7 @@ PASSAGE_TOKENS = 80
 # The tokens that each metric may read, set so that each takes a few seconds on two cores.
 _TOKENS = {"meteor": 1_000_000, "similarity": 11_000, "entailment": 5_000, "gar": 3_000}
 _MIN_SAMPLE = 30
+_GAP = normalise(GAP)
 _FILTER_NOTE = (
     "unprofile's own backtranslate method filters its output with this model, so it "
     "flatters them. An independent judge is {}."
@@ -46,7 +49,7 @@ class Cost:
         """`sample` is the rows for each slow metric. None sizes each sample by its tokens."""
         self._pairs, self._groups, self._size = pairs, groups, sample
         shuffled = np.random.default_rng(0).permutation(len(pairs))
-        self._order = [int(row) for row in shuffled if pairs.plain_before[row]]
+        self._order = [int(row) for row in shuffled if pairs.plain_before[row] and pairs.kept[row]]
         #: For each changed row that METEOR scored, how much of its wording was lost.
         self.damage: dict[int, float] = {}
 
@@ -86,6 +89,10 @@ class Cost:
                 self.damage[row] = (1 - score) * tokens / (tokens + 4)
         version = wordnet and wordnet.get_version()
         found = self._mean(scores, f"meteor(nltk={nltk.__version__},wordnet={version})")
+        # METEOR charges even a copy for its one run of words, and a short text most.
+        found.original = self._mean(
+            meteor_scores([(old, old) for old, _ in sample], None), ""
+        ).value
         if wordnet is None:
             found.note = "Synonyms were left out, for want of WordNet, so this is a little low."
             found.fix = "Install WordNet, or have `unprofile judge` fetch it."
@@ -139,7 +146,8 @@ class Cost:
         return self._mean(scores, f"{signature}|first {PASSAGE_TOKENS} tokens")
 
     def _plain(self, row: int) -> Pair:
-        return self._pairs.plain_before[row], self._pairs.plain_after[row]
+        before, after = self._pairs.plain_before[row], self._pairs.plain_after[row]
+        return before, " ".join(after.replace(_GAP, "").split()) if self._pairs.has_gaps else after
 
     def _passages(self, row: int) -> Pair:
         old, new = opening_passages(*self._plain(row), PASSAGE_TOKENS)

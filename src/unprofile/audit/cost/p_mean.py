@@ -4,7 +4,7 @@ from unprofile.audit.cost.metrics import not_measured
 from unprofile.audit.results import Attribute, Metric, Task
 
 _NOTE = (
-    "Compare it with the untouched text's, which gets a METEOR of 100 for nothing and beats every "
+    "Compare it with the untouched text's, which gets a METEOR near 100 for free and beats every "
     "method in the Yelp table of Adelani et al., who proposed the measure."
 )
 

@@ -1,13 +1,16 @@
 """The result of an audit as JSON, as a page and for a terminal."""
 
+import copy
 import html
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from unprofile.audit.report.sentences import NAMED_ROWS, next_steps
 from unprofile.audit.report.terminal import describe, render
 from unprofile.audit.results import Results
+from unprofile.errors import Setting
 
 
 class Report:
@@ -27,11 +30,34 @@ class Report:
         shown = results.most_damaged_rows + riskiest
         self._examples = {row: (before[row - 1], after[row - 1]) for row in shown}
 
+    def worded(self, word: Callable[[Setting], str]) -> "Report":
+        """The same report, whose advice names each setting as `word` spells it."""
+        twin = copy.copy(self)
+        twin.results = self.results.model_copy(
+            update={"next_steps": next_steps(self.results, word)}
+        )
+        return twin
+
+    def exceeds(self, limit: float) -> bool:
+        """Whether `upper_bound` is above the limit, which is the gate for a release."""
+        if limit > 50 or not self.results.attributes:
+            return (self.upper_bound or 0) > limit
+        # Any choice between two classes is right half the time, so only whole scores count here.
+        return any(
+            found.chance + abs(end - found.chance) > limit
+            for found in self.results.attributes
+            for score in found.attackers
+            if score.condition != "original"
+            for end in score.interval
+        )
+
     def to_dict(self, *, text: bool = True) -> dict[str, Any]:
         data = self.results.model_dump(exclude_unset=True, by_alias=True)
         if not text:
             for attribute in filter(None, [data["attribute"], *data["attributes"]]):
                 attribute["leaking_words"] = None
+                small = attribute.get("too_small", {})
+                attribute["too_small"] = {name: n for name, n in small.items() if n >= NAMED_ROWS}
         return data
 
     def to_json(self, *, text: bool = True) -> str:

@@ -44,7 +44,7 @@ def render_page(data: Results, examples: Mapping[int, tuple[str, str]] | None) -
 
 
 def _plot(data: Results, attribute: str) -> Markup:
-    save_privacy_utility({"": data}, attribute, output := io.StringIO(), "svg")
+    save_privacy_utility({"": data}, attribute, output := io.StringIO())
     # Matplotlib escapes the names that it draws.
     return Markup(output.getvalue()[output.getvalue().index("<svg") :])
 

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from unprofile.audit.results import Results
+from unprofile.errors import InputError
 
-_INK = "#1f2933"
-_COLOURS = ("#0b6aa2", "#c4510a", "#0a7d5a", "#a3468a", "#8a6d00", "#5b52b5", "#b3261e", "#5f6b76")
+INK = "#1f2933"
+COLOURS = ("#0b6aa2", "#c4510a", "#0a7d5a", "#a3468a", "#8a6d00", "#5b52b5", "#b3261e", "#5f6b76")
+_KINDS = (".png", ".svg", ".pdf")
 _MARKERS = "o^Dv"
 _STYLE = {
     # Names come from the user, and "$" in one is not mathematics.
@@ -25,14 +27,28 @@ _STYLE = {
 }
 
 
+def check_plot_name(path: Path) -> None:
+    if path.suffix.lower() not in _KINDS:
+        raise InputError(f"Cannot draw {path}.", f"End its name with {', '.join(_KINDS)}.")
+
+
 def save_privacy_utility(
-    reports: Mapping[str, Results], attribute: str, target: Path | io.StringIO, kind: str
+    reports: Mapping[str, Results], attribute: str, target: Path | io.StringIO
 ) -> None:
-    """Draw audits by name, which all measured `attribute`. `kind` is png, svg or pdf."""
+    """Draw audits by name, which all measured `attribute`."""
+    save_figure(lambda: _draw(reports, attribute), target)
+
+
+def save_figure(draw: Callable[[], Figure], target: Path | io.StringIO) -> None:
+    """In the format of the path's ending, or as SVG to a stream."""
+    kind = "svg"
+    if isinstance(target, Path):
+        check_plot_name(target)
+        kind = target.suffix[1:].lower()
     blank = dict.fromkeys(["Creator", "Date", "Format", "Type"]) if kind == "svg" else None
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        _draw(reports, attribute).savefig(target, format=kind, dpi=150, metadata=blank)
+        draw().savefig(target, format=kind, dpi=150, metadata=blank)
 
 
 def _draw(reports: Mapping[str, Results], about: str) -> Figure:
@@ -52,20 +68,20 @@ def _draw(reports: Mapping[str, Results], about: str) -> Figure:
     def key(label: str, colour: str, **style: Any) -> Line2D:
         return Line2D([], [], color=colour, linestyle="", markersize=9, label=label, **style)
 
-    mark(first, "original", _INK, marker="s")
-    keys = [key("original text", _INK, marker="s")]
+    mark(first, "original", INK, marker="s")
+    keys = [key("original text", INK, marker="s")]
     for i, (name, report) in enumerate(reports.items()):
-        colour = _COLOURS[i % len(_COLOURS)]
-        marker = _MARKERS[i // len(_COLOURS) % len(_MARKERS)]
+        colour = COLOURS[i % len(COLOURS)]
+        marker = _MARKERS[i // len(COLOURS) % len(_MARKERS)]
         mark(report, "frozen", colour, marker=marker, markerfacecolor="white")
         mark(report, "retrained", colour, marker=marker)
         if len(reports) > 1:
             keys.append(key(name, colour, marker=marker))
-    colour, prefix = (_INK, "") if len(reports) > 1 else (_COLOURS[0], "rewritten,\n")
+    colour, prefix = (INK, "") if len(reports) > 1 else (COLOURS[0], "rewritten,\n")
     keys.append(key(f"{prefix}retrained attacker", colour, marker="o"))
     keys.append(key(f"{prefix}frozen attacker", colour, marker="o", markerfacecolor="white"))
-    axes.axvline(attribute.chance, color=_INK, linestyle=":", linewidth=1.2)
-    keys.append(Line2D([], [], color=_INK, linestyle=":", label="blind guessing"))
+    axes.axvline(attribute.chance, color=INK, linestyle=":", linewidth=1.2)
+    keys.append(Line2D([], [], color=INK, linestyle=":", label="blind guessing"))
     axes.set_xlabel(f"How well {attribute.name} is guessed (balanced accuracy, %)")
     axes.set_ylabel(f"Usefulness for {task.name} (F1, %)" if task else "Wording kept (METEOR, %)")
     axes.margins(0.1)
@@ -83,4 +99,6 @@ def _utility(report: Results, condition: str) -> tuple[Any, Any]:
         score = getattr(task, condition) or task.frozen
         return score.f1, score.f1_interval
     meteor = report.cost["meteor"]
-    return (100, [100, 100]) if condition == "original" else (meteor.value, meteor.interval)
+    if condition == "original":
+        return meteor.original, [meteor.original] * 2
+    return meteor.value, meteor.interval

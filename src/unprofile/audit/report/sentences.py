@@ -1,6 +1,10 @@
 """The report's sentences. They lead with what remains, and are written for a non-specialist."""
 
+from collections.abc import Callable
+
 from unprofile.audit.results import Attribute, Labelled, Results
+from unprofile.audit.stated import rows_with_facts
+from unprofile.errors import Phrase, Setting, worded
 
 METRIC_TITLES = {
     "unchanged": "Rows unchanged",
@@ -11,15 +15,138 @@ METRIC_TITLES = {
     "p_mean": "P_Mean",
 }
 _POOLED = " from all of an author's texts"
+#: A class of fewer rows may be a free answer that names its author, so reports don't quote it.
+NAMED_ROWS = 5
+NOT_A_SAMPLE = (
+    "Text was withheld by its label, so what is left is no longer a representative sample: don't "
+    "use it to estimate how common anything is, or how the classes differ. It protects nobody "
+    "from a reader who has the originals, since what is missing tells the labels."
+)
 CAVEAT = "A stronger attacker may exist, and no audit shows that a text is anonymous."
 
 
-def headline(attribute: Attribute | None) -> str:
+def put_in_words(data: Results) -> None:
+    """Fill in the fields that are sentences."""
+    for attribute in data.attributes:
+        attribute.headline = _headline(attribute) + _pair(attribute) + _too_small(attribute)
+    data.headline = data.attribute.headline if data.attribute else _unlabelled_headline(data)
+    data.title = title(data.attribute) or _unlabelled_title(data)
+    data.next_steps = next_steps(data)
+    data.warnings += _warnings(data)
+
+
+def title(attribute: Attribute | None) -> str:
     if attribute is None:
-        return (
-            "Privacy was not measured, as no attribute was named. This report gives the cost of "
-            "the rewrite, and the identifiers and tells that remain."
+        return ""
+    if attribute.still_leaks:
+        return {
+            "increased": "The leak grew",
+            "reduced": "Still exposed, though less than before",
+        }.get(attribute.verdict, "Still exposed")
+    if attribute.verdict == "no_signal":
+        return "No signal found" + " in the large classes" * bool(attribute.too_small)
+    if attribute.verdict == "reduced":
+        return "Reduced to near chance"
+    return "Possibly still exposed" if attribute.leaked_before else "Too little data to tell"
+
+
+def what_was_done(data: Results) -> str:
+    done = f"{data.rows:,} texts were compared with their originals."
+    if made := data.provenance:
+        done = (
+            f"On {made.date}, the column {made.rewritten.column!r} of {made.rewritten.name} was "
+            f"compared with the {data.rows:,} rows of {made.original.name}. "
+            f"Method: {made.method or 'not stated'}."
         )
+    if cut := data.withheld:
+        what = f"{cut.rows:,} rows ({cut.share:.0f}%)"
+        if cut.unit == "sentence":
+            what = f"{cut.share:.0f}% of the words, among them {cut.rows:,} whole rows"
+        done += f" Withheld: {what}."
+    return done
+
+
+def _unlabelled_title(data: Results) -> str:
+    if data.linkage and data.linkage.leaks:
+        return "Authors can still be linked"
+    return "Stated facts remain" if rows_with_facts(data.remaining) else "No stated facts found"
+
+
+def _unlabelled_headline(data: Results) -> str:
+    rows, kept = (
+        len(rows_with_facts(data.remaining)),
+        data.rows - (data.withheld.rows if data.withheld else 0),
+    )
+    counts = [count for found in data.remaining.values() for count in found.kinds.values()]
+    old, new = (sum(count[side] for count in counts) for side in ("original", "rewritten"))
+    return (
+        f"{rows:,} of {kept:,} rows ({rows / kept:.1%}) still state a fact: {new:,} facts were "
+        f"found, against {old:,} before. {_linkage(data)}"
+        "With no labels, what style and subject give away was not measured."
+    )
+
+
+def _linkage(data: Results) -> str:
+    if not (found := data.linkage):
+        return ""
+    low, high = found.interval
+    return (
+        f"Among {found.authors:,} authors, some of a person's texts are matched to their others "
+        f"{found.rewritten:.0f}% of the time (likely range {low:.0f} to {high:.0f}; "
+        f"{found.original:.0f}% before), where blind guessing gets {found.chance:.2g}%. "
+    )
+
+
+def _pair(attribute: Attribute) -> str:
+    if not (pair := attribute.pair) or not pair.leaks:
+        return ""
+    return (
+        f" Between {pair.classes[0]} and {pair.classes[1]} alone, an attacker is right "
+        f"{pair.balanced_accuracy:.1f}% of the time, where blind guessing gets 50%."
+    )
+
+
+def _too_small(attribute: Attribute) -> str:
+    if not (small := attribute.too_small):
+        return ""
+    return (
+        f" This says nothing of {sum(small.values()):,} rows in classes that are too small to "
+        "measure, and may be the most exposed."
+    )
+
+
+def next_steps(data: Results, word: Callable[[Setting], str] = str) -> list[str]:
+    steps: list[object] = []
+    if leaking := " and ".join(found.name for found in data.attributes if found.still_leaks):
+        if data.withheld and data.withheld.by_label:
+            steps.append(f"Withhold more, or accept and state what remains of {leaking}.")
+        else:
+            template = (
+                "Rewriting can't hide what a text is about. To hide {} further, withhold the most "
+                "telling rows: make a release with {}."
+            )
+            steps.append(Phrase(template, leaking, Setting("target")))
+    elif data.attribute and data.attribute.verdict == "inconclusive":
+        steps.append("Label more rows and audit again before relying on this.")
+    elif not data.attribute:
+        template = "To test for gender, age or the like, label some hundreds of rows and give {}."
+        steps.append(Phrase(template, Setting("attribute")))
+    telling = [found.name for found in data.attributes if found.released]
+    telling += [
+        c.name for a in data.attributes for c in a.columns if c.leaks and c.kind == "column"
+    ]
+    if telling:
+        named = ", ".join(map(repr, dict.fromkeys(telling)))
+        steps.append(Phrase("Remove {} with {}.", named, Setting("drop")))
+    if rows := len(rows_with_facts(data.remaining)):
+        steps.append(f"Mask or correct the rows that still state a fact ({rows:,}).")
+    if data.linkage and data.linkage.leaks:
+        steps.append("Release fewer texts by each author, if their other writing is public.")
+    steps.append("Read a sample of the rows before you publish them.")
+    return [worded(step, word) for step in steps]
+
+
+def _headline(attribute: Attribute) -> str:
     name, chance, verdict = attribute.name, attribute.chance, attribute.verdict
     after, before = attribute.strongest, attribute.strongest_before
     low, high = after.interval
@@ -51,11 +178,22 @@ def headline(attribute: Attribute | None) -> str:
     return f"The rewritten text still gives away {name}: {score}. {comparison}"
 
 
-def warnings(data: Results) -> list[str]:
+def _warnings(data: Results) -> list[str]:
     """What the verdict, which is about the text's words, leaves out."""
     found = [warning for attribute in data.attributes for warning in _beside_text(attribute)]
+    for attribute in (attribute for attribute in data.attributes if attribute.too_small):
+        sizes = attribute.too_small
+        names = [f"{name} ({size:,} rows)" for name, size in sizes.items() if size >= NAMED_ROWS][
+            :10
+        ]
+        names += [f"{len(sizes) - len(names):,} rarer"] * (len(sizes) > len(names))
+        found.append(f"Classes of {attribute.name} too small to measure: {', '.join(names)}.")
+    if is_balanced := bool(data.withheld and data.withheld.by_label):
+        found.append(NOT_A_SAMPLE)
+    if data.attributes and data.linkage and data.linkage.leaks:
+        found.append(_linkage(data).strip())
     unchanged = data.cost["unchanged"]
-    if unchanged.count:
+    if unchanged.count and not (is_balanced and unchanged.count == unchanged.rows):
         found.append(
             f"Rows left unchanged, apart from case and spacing: {unchanged.count:,} of "
             f"{unchanged.rows:,}. They leak as much as before."

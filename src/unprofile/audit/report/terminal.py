@@ -45,10 +45,13 @@ def _text(text: str) -> Text:
 
 
 def describe(data: Results) -> Iterator[RenderableType]:
-    yield f"Verdict: {data.verdict}"
+    is_unsure = data.verdict == "inconclusive" and data.title
+    yield f"Verdict: {data.title.lower() if is_unsure else data.verdict}"
     yield data.headline
     yield sentences.CAVEAT
     yield from (f"Warning: {warning}" for warning in data.warnings)
+    yield from (f"Next: {step}" for step in data.next_steps)
+    yield sentences.what_was_done(data)
     for attribute in data.attributes:
         yield from _attribute(attribute, several=len(data.attributes) > 1)
     if task := data.task:
@@ -85,7 +88,9 @@ def _attribute(attribute: Attribute, several: bool) -> Iterator[RenderableType]:
         yield f"{attribute.verdict}: {attribute.headline}"
     rows = [
         [
-            score.attacker + ", pooled" * score.pooled,
+            score.attacker
+            + f", outside, {score.outside} rows" * bool(score.outside)
+            + ", pooled" * score.pooled,
             score.condition,
             with_interval(score.balanced_accuracy, score.interval),
             with_interval(score.f1),

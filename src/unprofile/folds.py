@@ -51,7 +51,7 @@ def class_counts(groups: np.ndarray, truth: np.ndarray) -> sparse.csr_matrix:
     return sparse.csr_matrix((np.ones(len(groups)), (groups, truth)))
 
 
-def assign_folds(groups: np.ndarray, truth: np.ndarray) -> np.ndarray:
+def assign_folds(groups: np.ndarray, truth: np.ndarray, count: int = FOLDS) -> np.ndarray:
     """Deal whole groups, largest first, each to the fold that has least of its classes.
 
     scikit-learn's StratifiedGroupKFold does the same, but takes minutes on many groups.
@@ -60,7 +60,7 @@ def assign_folds(groups: np.ndarray, truth: np.ndarray) -> np.ndarray:
     shares = counts / counts.sum(axis=0)
     order = np.random.default_rng(0).permutation(len(counts))
     order = order[np.argsort(-shares.max(axis=1)[order], kind="stable")]
-    filled = np.zeros((FOLDS, counts.shape[1]))
+    filled = np.zeros((count, counts.shape[1]))
     folds = np.zeros(len(counts), dtype=np.int64)
     for group in order:
         folds[group] = np.argmin(filled @ shares[group])

@@ -1,0 +1,122 @@
+"""`unprofile balance` and `unprofile release`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Exit
+
+from unprofile.cli.audit import EXCEEDED, show
+from unprofile.cli.flags import (
+    FORCE,
+    LABEL_FLAGS,
+    Attributes,
+    Labelled,
+    argument,
+    as_flag,
+    flag,
+    option,
+    option_flags,
+    passes_on,
+    switch,
+)
+from unprofile.cli.progress import stage_progress
+from unprofile.cli.rewrite import SHEET_FLAGS, take_reading
+from unprofile.errors import InputError
+from unprofile.notices import logger
+from unprofile.options import SPECS
+
+_WITHHOLDING_FLAGS = {
+    **{name: LABEL_FLAGS[name] for name in ("author", "task")},
+    "unit": flag(str, "row|sentence", "What to withhold. Default: row."),
+    "max_withheld": flag(float, "PERCENT", "The most to withhold, of rows or else of words."),
+}
+
+
+@passes_on(
+    **_WITHHOLDING_FLAGS,
+    column=LABEL_FLAGS["column"],
+    withhold=flag(float, "PERCENT", "Withhold this much. Default: what makes the classes alike."),
+    neural=flag(bool, "", "Guide rows with sentence embeddings too. Default: yes."),
+    curve=flag(bool, "", "Measure attackers at several shares. Default: yes."),
+    seed=flag(int, "N", "Makes the choice repeatable. Keep it secret."),
+    force=FORCE,
+)
+def balance_command(
+    data: Labelled,
+    attribute: Attributes,
+    output: Annotated[Path, option("FILE", "The table, less what is withheld.", "--output", "-o")],
+    plot: Annotated[Path | None, option("FILE", "Draw the curve as PNG, SVG or PDF.")] = None,
+    json: Annotated[Path | None, option("FILE", "Write the curve and the cost as JSON.")] = None,
+    **keywords: Any,
+) -> None:
+    """Withhold the rows or sentences that give an attribute away most."""
+    from unprofile.audit.report.plot import check_plot_name
+    from unprofile.publish import atomic_output
+    from unprofile.release import balance
+    from unprofile.run.outputs import require_distinct
+
+    require_distinct([path for path in (output, plot, json) if path])
+    if plot:
+        check_plot_name(plot)
+        if keywords.get("curve") is False:
+            raise InputError("--plot draws the curve.", "Leave out --no-curve.")
+    force = keywords.get("force", False)
+    with ExitStack() as stack:
+        # Opened first, so that a bad place is refused before minutes of work.
+        json_draft, plot_draft = (
+            path and stack.enter_context(atomic_output(path, force=force, inputs=[data]))
+            for path in (json, plot)
+        )
+        progress = stack.enter_context(stage_progress())
+        result = balance(data, attribute, output=output, progress=progress, **keywords)
+        if json_draft:
+            json_draft.write_text(result.to_json(), encoding="utf-8")
+        if plot_draft:
+            result.save_plot(plot_draft)
+    show(result)
+
+
+@passes_on(
+    attribute=flag(list[str], "COL", "A column to hide, such as gender. Repeatable."),
+    target=flag(float, "PERCENT", "Withhold until the strongest attacker scores no more."),
+    **_WITHHOLDING_FLAGS,
+    withhold=flag(float, "PERCENT", "Withhold this much instead."),
+    column=flag(list[str], "COL", "A text column. Default: all that hold text.", "--column", "-c"),
+    drop=flag(list[str], "COL", "Also leave out this column. Repeatable."),
+    keep_columns=flag(
+        list[str], "COL", "Publish this column as it is. Repeatable.", "--keep-column"
+    ),
+    review=flag(Path, "FILE", "Make the release again with this corrected review sheet."),
+    **option_flags(*(name for name in SPECS if name not in ("mask", "find_names"))),
+    neural=flag(bool, "", "Audit and balance with neural models too. Default: yes."),
+    encoding=flag(str, "NAME", "The input's encoding. Default: found."),
+    separator=flag(str, "CHAR", "The CSV separator. Default: found."),
+    **SHEET_FLAGS,
+    workers=flag(int, "N", "Processes that rewrite. Default: 1."),
+    resume=switch("--resume", "Go on from the rewriting that FOLDER already holds."),
+    force=switch("--force", "Start again in a folder that holds a release."),
+)
+def release_command(
+    input: Annotated[Path, argument("TABLE", "The table to release.")],
+    output: Annotated[Path, option("FOLDER", "Gets public/ and private/.", "--output", "-o")],
+    dry_run: Annotated[bool, option("", "Print the plan, and stop.", "--dry-run")] = False,
+    **keywords: Any,
+) -> None:
+    """Mask, rewrite, pseudonymise, shuffle and audit a table, ready to publish."""
+    from unprofile.audit.report.terminal import render
+    from unprofile.release import release
+
+    def show_plan(plan: object) -> None:
+        show(render([str(plan)]) + "\n")
+        if dry_run:
+            raise Exit
+
+    reading = take_reading(keywords)
+    with stage_progress() as progress:
+        hooks: dict[str, Any] = {"on_plan": show_plan, "progress": progress, "word": as_flag}
+        done = release(input, output, reading=reading, **hooks, **keywords)
+    show(done)
+    if done.shortfall:
+        logger.info(done.shortfall)
+        raise Exit(EXCEEDED)

@@ -1,0 +1,106 @@
+"""`balance` from start to end."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from unprofile.audit.attack.trial import plan_trial
+from unprofile.audit.pairs import Pairs
+from unprofile.errors import InputError, Phrase, Setting
+from unprofile.fitting.corpus import author_column
+from unprofile.notices import Progress, logger, reporting
+from unprofile.options import PathName
+from unprofile.publish import atomic_output
+from unprofile.release.balancer import Balancer, check_choices
+from unprofile.release.columns import check_roles, only_text
+from unprofile.release.outcome import Balance
+from unprofile.run.destination import Destination, Target, choose_target
+from unprofile.run.plan import Part, leak_warnings, plan_parts
+from unprofile.tables.opening import open_sources
+from unprofile.tables.source import Reading
+from unprofile.tables.table import TableLike, as_table
+
+
+def balance(
+    data: TableLike,
+    attribute: str | Sequence[str],
+    *,
+    output: PathName | None = None,
+    author: str | None = None,
+    task: str | None = None,
+    column: str | None = None,
+    unit: str = "row",
+    max_withheld: float | None = None,
+    withhold: float | None = None,
+    neural: bool = True,
+    curve: bool = True,
+    seed: int | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Balance:
+    """Withhold the rows or sentences that give an attribute away most. No word is changed.
+
+    `data` is a path, a DataFrame, a mapping of columns or a list of records. `output` needs a path.
+    The other arguments are the options of `unprofile balance`.
+    """
+    check_choices(unit, max_withheld=max_withheld, withhold=withhold)
+    wanted = [attribute] if isinstance(attribute, str) else list(attribute)
+    if not wanted:
+        raise InputError("No attribute is named.", Phrase("Add {}.", Setting("attribute")))
+    if output is not None and not isinstance(data, str | os.PathLike):
+        fix = "Give a path, or take the rows that the result's `kept` names."
+        raise InputError("Only a file can be copied to an output.", fix)
+    with ExitStack() as stack:
+        # Claimed first, so that a wrong path is refused before the long work.
+        draft = output and stack.enter_context(atomic_output(output, force=force, inputs=[data]))
+        expected = tuple(filter(None, [*wanted, task, author, column]))
+        table = as_table(data, "the table", expected)
+        text = table.text_column(column or None)
+        names, task = list(dict.fromkeys(map(table.find, wanted))), task and table.find(task)
+        author = author_column(table, author, text)
+        check_roles([text], names, task, author)
+        if output is not None:
+            parts = plan_parts(open_sources(data, Reading(expected=expected)), [text])
+            target = choose_target(parts, Path(data), Path(output))
+        pairs = Pairs(table, table, text)
+        trials = [plan_trial(name, pairs, author, None) for name in names]
+        stack.enter_context(reporting(progress))
+        balancer = Balancer(trials, task, unit, neural, seed)
+        asked = balancer.usual if withhold is None else min(withhold, balancer.most)
+        percent = min(asked, 100 if max_withheld is None else max_withheld)
+        points = balancer.curve(percent) if curve else []
+        result = Balance.of(balancer, percent, points, task)
+        if draft:
+            _write(parts, target, Path(draft), result.texts, balancer.pairs.after)
+            held = " and ".join(map(repr, names))
+            logger.warning(f"The output still holds {held}. Remove such columns before release.")
+            for warning in leak_warnings(parts, target.format is None):
+                if isinstance(warning, str):  # The others advise settings of `rewrite`.
+                    logger.warning(warning)
+    return replace(result, notes=[*_limits(balancer, percent, withhold), *result.notes])
+
+
+def _limits(balancer: Balancer, percent: float, withhold: float | None) -> list[str]:
+    if percent < balancer.usual - 0.5:
+        return [f"It takes {balancer.usual:.0f}% to make the classes alike, so more leak remains."]
+    if withhold is not None and withhold > percent == balancer.most:
+        return [f"Past {percent:.0f}% nothing telling was found, so no more is withheld."]
+    return []
+
+
+def _write(
+    parts: list[Part], target: Target, place: Path, left: list[str | None], whole: list[str]
+) -> None:
+    rows = iter(zip(left, whole, strict=True))
+    with Destination(parts, target, place) as destination:
+        for part in parts:
+            destination.start(part)
+            for record in part.source.scan():
+                new, old = ("", "") if record.row is None else next(rows)
+                if new is not None:
+                    changes = (
+                        {} if new == old else {only_text(part.source, record, part.columns[0]): new}
+                    )
+                    destination.write(record, changes)

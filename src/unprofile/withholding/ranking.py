@@ -1,0 +1,125 @@
+"""The order in which units are withheld.
+
+Keeping a unit of class y with probability min p(class | text) / p(y | text) leaves every class
+distributed alike, as far as the guide can see. A ranking is that draw made at every strength at
+once, so that withholding more never brings a unit back.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from unprofile.folds import group_rows, number
+from unprofile.profiles.ngrams import normalise
+from unprofile.withholding.guide import Features, decoy_scores, log_probabilities
+from unprofile.withholding.units import Units
+
+# Above 1, the most telling units go first, which also offsets what the guide fails to see.
+_SHARPNESS = 2.0
+# The power of the rule above that sets the usual share. Sentences tell little singly but add up.
+_STRENGTH = {"row": 0.9, "sentence": 2.2}
+# Withholding takes out a sample's chance differences along with the real ones, and then an
+# attacker who knows some of its labels is reliably wrong. A decoy puts chance differences back.
+_DECOY = 0.5
+_SMALLEST_STRATUM = 20
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+Labels = Sequence[str | None]
+
+
+class Material:
+    """A table as withholding sees it. `attributes` and `task` hold one label a row."""
+
+    def __init__(
+        self,
+        units: Units,
+        attributes: Sequence[Labels],
+        authors: Labels | None = None,
+        task: Labels | None = None,
+        embed: Callable[[list[str]], np.ndarray] | None = None,
+    ) -> None:
+        self.units, self.attributes = units, attributes
+        self.features = Features.of(units.plain, embed)
+        self.groups = group_rows([normalise(text) for text in units.texts], authors)[0]
+        strata = number(task or [None] * len(units.texts))
+        self.strata = np.where(np.bincount(strata)[strata] >= _SMALLEST_STRATUM, strata, -1)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    #: Units, the first to be withheld first.
+    order: np.ndarray
+    #: For each of them, the share of rows or words that is gone once it is.
+    spent: np.ndarray
+    #: The share that makes the classes alike, and the share past which nothing is gained.
+    usual: float
+    most: float
+
+    def withheld(self, share: float) -> np.ndarray:
+        return self.order[self.spent <= share + 1e-9]
+
+
+def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None = None) -> Ranking:
+    """With `rows`, a mask, only those rows are ranked or learned from."""
+    units = material.units
+    chosen = np.arange(len(units)) if rows is None else np.flatnonzero(rows[units.rows])
+    owners, costs = units.rows[chosen], units.costs[chosen]
+    features, groups = material.features[chosen], material.groups[owners]
+    margins, tilted = np.zeros(len(chosen)), np.zeros(len(chosen))
+    cells = material.strata[owners]
+    for labels in material.attributes:
+        classes = {
+            label: i for i, label in enumerate(sorted({labels[r] or "" for r in owners} - {""}))
+        }
+        if len(classes) < 2:
+            continue
+        truth = np.array([classes.get(labels[row] or "", -1) for row in owners])
+        with threadpool_limits(1):
+            logs = log_probabilities(features, truth, groups)
+            decoy = decoy_scores(features, len(classes), groups, rng)
+        # An unlabelled unit gets a class drawn from the guide's guess, which reads no label.
+        truth = np.where(truth >= 0, truth, np.argmax(logs + rng.gumbel(size=logs.shape), axis=1))
+        spread = min(float((logs - logs.mean(axis=1, keepdims=True)).std()), 0.75)
+        margins += _margins(logs, truth)
+        tilted += _margins(logs + _DECOY * spread * decoy, truth)
+        cells = number(list(zip(cells, truth, strict=True)))
+    if units.unit == "sentence":
+        # A short sentence tells more for each word that it costs.
+        tilted *= (np.maximum(costs, 4) / costs.mean()) ** -0.3
+    urgency = _SHARPNESS * tilted + np.log(_even_draws(cells, tilted, rng))
+    order = np.argsort(_places(urgency, costs, material.strata[owners]), kind="stable")
+    usual = 1 - np.average(np.exp(-_STRENGTH[units.unit] * margins), weights=costs)
+    most = max(usual, 1 - np.average(np.exp(-3 * margins), weights=costs))
+    return Ranking(chosen[order], np.cumsum(costs[order]) / costs.sum(), float(usual), float(most))
+
+
+def kept_units(material: Material, rankings: Sequence[Ranking], share: float) -> np.ndarray:
+    kept = np.ones(len(material.units), dtype=bool)
+    for ranking in rankings:
+        kept[ranking.withheld(share)] = False
+    return kept
+
+
+def _margins(logs: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The log odds of each unit's own class against its least likely one."""
+    return logs[np.arange(len(truth)), truth] - logs.min(axis=1)
+
+
+def _even_draws(cells: np.ndarray, margins: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Uniform draws that are spread evenly among like units, so that no class is unlucky."""
+    draws = np.empty(len(margins))
+    order = np.lexsort((rng.random(len(margins)), margins, cells))
+    draws[order] = 1 - (rng.random() + _GOLDEN_RATIO * np.arange(len(margins))) % 1
+    return draws
+
+
+def _places(urgency: np.ndarray, costs: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """Each unit's place from 0 to 1 within its stratum, so that all strata lose the same share."""
+    places = np.zeros(len(urgency))
+    for stratum in np.unique(strata):
+        members = np.flatnonzero(strata == stratum)
+        members = members[np.argsort(-urgency[members], kind="stable")]
+        places[members] = (np.cumsum(costs[members]) - costs[members] / 2) / costs[members].sum()
+    return places
