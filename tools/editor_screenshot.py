@@ -22,7 +22,7 @@ def photograph(url: str) -> None:
         page = browser.new_page(viewport={"width": 1200, "height": 800}, device_scale_factor=1.5)
         page.set_default_timeout(120_000)
         page.goto(url)
-        page.wait_for_selector("#strengths input")
+        page.wait_for_selector("[name=strength]")
         page.get_by_role("button", name="Try an example").click()
         page.wait_for_selector("#remains[aria-busy=false] #findings .warning")
         page.locator("#original").blur()

@@ -93,7 +93,12 @@ class Options:
     )
     keep: Names = _option((), "KIND", "Don't mask these.", Names, FACT_KINDS, api=True)
     mask_as: str = _option(
-        "label", "STYLE", "Write [name], [name 1], or vaguer words.", str, MASK_STYLES, api=True
+        "label",
+        "STYLE",
+        "Write [name], [name 1], or vaguer words.",
+        str,
+        MASK_STYLES,
+        control=("Mask as", "segments"),
     )
     terms: PathName | None = _option(
         None, "FILE", "Your own words to mask, one a line; after `keep:`, to leave alone.", Path

@@ -75,6 +75,11 @@ def offer(engine):
 
 
 @pytest.fixture(scope="session")
+def neutral_offer(engine):
+    return load_offer(engine, chains=["neutral"])
+
+
+@pytest.fixture(scope="session")
 def client(engine, offer):
     with _running(engine, offer) as client:
         yield client
@@ -155,7 +160,7 @@ def chromium():
 def browser(chromium):
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=PATIENCE * 500)
+    expect.set_options(timeout=PATIENCE * 100)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
         yield browser
@@ -166,13 +171,21 @@ def browser(chromium):
 def open_page(browser):
     """Opens a client's editor. A script error, a policy violation or a foreign request fails."""
     context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(PATIENCE * 500)
+    context.set_default_timeout(PATIENCE * 100)
     faults = []
+
+    def on_dialog(dialog):
+        if dialog.type == "beforeunload":
+            dialog.page.warnings_before_leaving += 1
+        else:
+            faults.append(dialog.message)
+        dialog.accept()
 
     def open_page(client):
         page, home = context.new_page(), str(client.base_url)
+        page.warnings_before_leaving = 0
         page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("dialog", on_dialog)
         page.on("console", lambda note: "Policy" in note.text and faults.append(note.text))
         page.on("request", lambda sent: home in sent.url or faults.append(sent.url))
         page.goto(home)
@@ -186,5 +199,5 @@ def open_page(browser):
 @pytest.fixture
 def page(open_page, client):
     page = open_page(client)
-    page.wait_for_selector("#strengths input")
+    page.wait_for_selector("[name=strength]")
     return page

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from unprofile import Edit, Rewrite, Status
 from unprofile.methods.plain import Plain
 from unprofile.result import Fallback
-from unprofile.text.edits import apply_edits
 from unprofile.web.drafts import cover_with_sentences, judge_sentences
 from unprofile.web.limits import MAX_DRAFT_LENGTH
 
@@ -42,8 +41,7 @@ def test_only_the_sentence_that_fell_back_is_blamed():
 def test_a_wording_knows_the_sentences_before_it(client):
     body = {"before": "My husband cooks. ", "text": "He is good at it. ", "after": "We eat."}
     (wording,) = client.post("/editor/wordings", json=body).json()["wordings"]
-    edits = [Edit(**edit) for edit in wording["edits"]]
-    assert apply_edits(body["text"], edits) == "They are good at it. "
+    assert wording["text"] == "They are good at it. "
 
 
 def test_the_scan_finds_facts_names_places_and_links(client):
@@ -59,3 +57,13 @@ def test_a_text_too_long_for_the_editor_is_refused(client):
     answer = client.post("/editor/draft", json={"text": "a" * (MAX_DRAFT_LENGTH + 1)})
     assert answer.status_code == 413
     assert "20,000" in answer.text
+
+
+def test_other_wordings_hold_the_cores_alternatives_and_vaguer_facts(start_server, neutral_offer):
+    body = {"text": "The buns in Leeds are sooo yummy!! "}
+    answer = start_server(offer=neutral_offer).post("/editor/wordings", json=body).json()
+    assert {
+        "The buns in Leeds are delicious. ",
+        "The buns in Leeds are tasty. ",
+        "The buns in a city are delicious. ",
+    } <= {wording["text"] for wording in answer["wordings"]}

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 @pytest.fixture
 def tab(stored_files, start_server, open_page):
     page = open_page(start_server())
-    page.wait_for_selector("#strengths input")
+    page.wait_for_selector("[name=strength]")
     page.get_by_role("tab", name="Table").click()
     return page
 

@@ -54,7 +54,7 @@ def test_an_undo_is_scanned_again_and_can_be_taken_back(page):
 
 def test_a_manual_edit_is_scanned_and_outlasts_more_typing(page):
     write(page)
-    page.locator("#findings").get_by_role("button", name="Leeds").click()
+    page.locator("#findings").locator(".place", has_text="Leeds").click()
     page.keyboard.type("town, as I am pregnant")
     expect(findings(page)).to_have_text(["Pregnancy", "Left as it was"])
     write(page, f"Hello there!!! {POST}")
@@ -138,15 +138,15 @@ def test_it_fits_a_phone_and_follows_the_colour_scheme(page):
     assert brightness["dark"] < 64 < 192 < brightness["light"]
 
 
-def test_a_stale_rewrite_cannot_be_copied(page):
+def test_a_stale_rewrite_cannot_be_copied_until_the_server_is_back(page):
     write(page)
     page.route("**/editor/draft", lambda route: route.abort())
     page.locator("#original").fill("Something else!!!")
     expect(page.locator("#text-error")).to_contain_text("The server does not answer")
     expect(page.locator("#copy")).to_be_disabled()
     page.unroute("**/editor/draft")
-    page.get_by_role("button", name="Try again").click()
     expect(page.locator("#final")).to_have_value("Something else.")
+    expect(page.locator("#text-error")).to_be_hidden()
 
 
 def test_the_page_asks_for_the_token(open_page, start_server):
@@ -161,6 +161,7 @@ def test_the_page_asks_for_the_token(open_page, start_server):
 
 RANDOM_EDITING = """async ([text, answer]) => {
   const { Draft } = await import("/static/draft.js");
+  const { carry } = await import("/static/carry.js");
   let seed = 1;
   const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
   const faults = [];
@@ -180,10 +181,9 @@ RANDOM_EDITING = """async ([text, answer]) => {
       const bySentence = draft.placedSentences().map((placed) => placed.text).join("");
       if (bySentence !== draft.text || !bySentence.isWellFormed()) faults.push(["parts", round]);
     }
-    const next = new Draft(text, answer);
-    next.inherit(draft);
+    const next = carry(draft, new Draft(text, answer));
     if (next.text !== draft.text) faults.push(["inheriting", draft.text, next.text]);
-    for (const edit of draft.edits.filter((e) => e.byHand)) draft.switch(edit, false);
+    for (const edit of draft.edits.filter((e) => e.id)) draft.switch(edit, false);
     draft.switchAll(false);
     if (draft.text !== text) faults.push(["undoing", round]);
   }

@@ -37,7 +37,9 @@ class Masker:
             if self._style == "numbered":
                 numbering = Numbering() if document is None else shared[document]
                 numbering.skip_those_in(text)
-            results.append(Rewrite.from_edits(text, self._hide(text, facts, numbering)))
+            results.append(
+                Rewrite.from_edits(text, hiding_edits(text, facts, self._style, numbering))
+            )
         return results
 
     def cover_kept_terms(self, text: str) -> list[Edit]:
@@ -55,13 +57,16 @@ class Masker:
             # The vaguer words are facts too, and have been made vague once.
             known = masked.casefold()
             facts = [fact for fact in facts if fact.text.casefold() not in known]
-        return self._hide(text, facts, None)
+        return hiding_edits(text, facts, self._style, None)
 
-    def _hide(self, text: str, facts: Sequence[Fact], numbering: Numbering | None) -> list[Edit]:
-        if self._style == "general" and facts:
-            return generalise(Analysis(text), facts)
-        edits = []
-        for fact in facts:
-            mask = numbering.mask(fact.kind, fact.text) if numbering else f"[{fact.kind}]"
-            edits.append(Edit(fact.start, fact.end, fact.text, mask, f"masked {fact.kind}"))
-        return edits
+
+def hiding_edits(
+    text: str, facts: Sequence[Fact], style: str, numbering: Numbering | None
+) -> list[Edit]:
+    if style == "general" and facts:
+        return generalise(Analysis(text), facts)
+    edits = []
+    for fact in facts:
+        mask = numbering.mask(fact.kind, fact.text) if numbering else f"[{fact.kind}]"
+        edits.append(Edit(fact.start, fact.end, fact.text, mask, f"masked {fact.kind}"))
+    return edits

@@ -20,7 +20,7 @@ from unprofile.options import (
     Options,
     split_names,
 )
-from unprofile.registry import BASIC_METHOD, find_method, readers_of
+from unprofile.registry import BASIC_METHOD, find_method, readers_of, reads
 from unprofile.web.schema import Defaults, OptionsResponse
 
 _CONTROL_FIELDS = ("name", "label", "widget", "values", "default", "readers")
@@ -89,8 +89,18 @@ class Offer:
                     values += [f"{BASIC_METHOD},{m}" for m in values if find_method(m).is_slow]
                 described = name, *spec.control, values, default, readers_of(name)
                 controls.append(dict(zip(_CONTROL_FIELDS, described, strict=True)))
-        methods = {m: [find_method(m).title or m, find_method(m).hint] for m in self.methods}
-        return {"controls": controls, "methods": methods}
+        methods = {
+            name: {"title": entry.title or name, "hint": entry.hint, "is_slow": entry.is_slow}
+            for name in self.methods
+            for entry in [find_method(name)]
+        }
+        slow_sources = [
+            {"source": name, "pivot": pivot}
+            for name in self.methods
+            if find_method(name).is_slow
+            for pivot in (self.pivots if reads([name], "pivot") else [None])
+        ]
+        return {"controls": controls, "methods": methods, "slow_sources": slow_sources}
 
     def resolve(self, choices: BaseModel) -> Options:
         """The options of a request. Its fields that are no option are ignored."""

@@ -15,9 +15,9 @@ from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_n
 from unprofile.profiles.store import Profile
 from unprofile.registry import BASIC_METHOD, METHODS, find_method, first_to_read, reads
 from unprofile.user_code import ENTRY_POINT_GROUP, PREFIX
-from unprofile.web.drafts import find_remains
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
+from unprofile.web.remedies import find_remains
 from unprofile.web.schema import Choices
 
 _TRANSLATING = first_to_read("pivot")

@@ -1,39 +1,47 @@
 import { byId } from "./dom.js";
 
-// In memory only: the page stores nothing in the browser.
+export const PATIENCE = 20_000;
+// In memory only: the page stores no text and no secret in the browser.
 let token = "";
 let asking = null;
 
-/** Fetch from the server. A failure throws an Error whose message is fit to show. */
-export async function request(path, { json, ...init } = {}) {
+const failure = (message, more) => Object.assign(new Error(message), more);
+
+/**
+ * Fetch from the server, and read the answer as "json", "text" or "blob". A failure throws an Error
+ * that is fit to show, with the answer's `status`, or `unreachable` if there was none.
+ */
+export async function request(path, options = {}) {
+  const { json, patience = PATIENCE, as = "json", ...init } = options;
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const body = json && { method: "POST", body: JSON.stringify(json) };
+  const body = json && { method: init.method ?? "POST", body: JSON.stringify(json) };
   if (json) headers["Content-Type"] = "application/json";
+  const timer = new AbortController();
+  const timeout = setTimeout(() => timer.abort(), patience);
+  const signal = AbortSignal.any([timer.signal, init.signal].filter(Boolean));
   let response;
   try {
-    response = await fetch(path, { ...init, ...body, headers });
+    response = await fetch(path, { ...init, ...body, headers, signal });
+    if (response.ok) return response.status === 204 ? null : await response[as]();
   } catch (error) {
     if (init.signal?.aborted) throw error;
-    throw new Error("The server does not answer. Check that “unprofile serve” is still running.");
+    if (timer.signal.aborted) throw failure(`The server has not answered in ${Math.round(patience / 1000)} seconds.`);
+    throw failure("The server does not answer. Check that “unprofile serve” is still running.", { unreachable: true });
+  } finally {
+    clearTimeout(timeout);
   }
   if (response.status === 401) {
     await (asking ??= askForToken().finally(() => (asking = null)));
-    return request(path, { json, ...init });
+    return request(path, options);
   }
-  if (!response.ok) {
-    const problem = await response.json().catch(() => ({}));
-    throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
-  }
-  return response;
+  const { status } = response;
+  const problem = await response.json().catch(() => ({}));
+  throw failure(problem.detail ?? `The server answered with status ${status}.`, { status });
 }
-
-export const requestJson = async (path, init) => (await request(path, init)).json();
 
 function askForToken() {
   const dialog = byId("token-dialog");
-  byId("token-hint").textContent = token
-    ? "That token is wrong."
-    : "Whoever started the server has it.";
+  byId("token-hint").textContent = token ? "That token is wrong." : "Whoever started the server has it.";
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve, reject) => {
@@ -41,7 +49,7 @@ function askForToken() {
       token = byId("token").value.trim();
       byId("token").value = "";
       if (dialog.returnValue) resolve();
-      else reject(new Error("No token was given. Reload the page to enter it."));
+      else reject(new Error("No token was given."));
     };
   });
 }

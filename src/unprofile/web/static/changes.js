@@ -1,9 +1,8 @@
 // The list of sentences, each with its edits and its other wordings.
 
-import { applied, isSmall } from "./draft.js";
-import { byId, count, element, keepingFocus, paint } from "./dom.js";
-import { trimmed } from "./ranges.js";
-import { languageName, methodName } from "./settings.js";
+import { byId, count, element, keepingFocus } from "./dom.js";
+import { isSmall } from "./draft.js";
+import { wordingList } from "./wordings.js";
 
 /** What is amiss with a placed sentence, as [label, detail], or null. */
 export function sentenceWarning({ sentence, asItWas }) {
@@ -42,17 +41,18 @@ export function editButton(edit, name, actions) {
   return button;
 }
 
-export function showChanges(draft, actions) {
+export function showChanges(draft, opened, actions) {
   const list = byId("sentences");
-  const items = draft.placedSentences().map((placed, i) => sentenceItem(draft, placed, i, actions));
+  const items = draft.placedSentences().map((placed, i) => sentenceItem(placed, i, opened, actions));
   keepingFocus(list, () => list.replaceChildren(...items));
-  const proposed = draft.edits.filter((edit) => !edit.byHand);
+  const proposed = draft.edits.filter((edit) => !edit.id);
   byId("accept-all").ariaDisabled = proposed.every((edit) => edit.on);
   byId("undo-all").ariaDisabled = proposed.every((edit) => !edit.on);
 }
 
-function sentenceItem(draft, placed, index, actions) {
-  const { sentence, edits, text } = placed;
+function sentenceItem(placed, index, opened, actions) {
+  const { edits, text } = placed;
+  const [wordings, unfolded] = [opened.wordings?.index === index && opened.wordings, opened.small.has(index)];
   const button = (label, onclick, properties) =>
     element("button", { className: "quiet", name: `${index} ${label}`, onclick, ...properties }, label);
   const buttons = (some) => some.map((e) => editButton(e, `${index} ${e.start}-${e.end}`, actions));
@@ -63,9 +63,9 @@ function sentenceItem(draft, placed, index, actions) {
     {
       className: "fold",
       name: `${index} small`,
-      ariaExpanded: Boolean(sentence.unfolded),
+      ariaExpanded: unfolded,
       title: "Capitals, spacing and punctuation",
-      onclick: () => actions.fold(sentence),
+      onclick: () => actions.fold(index),
     },
     count(small.length, "small edit"),
   );
@@ -76,10 +76,10 @@ function sentenceItem(draft, placed, index, actions) {
       "div",
       { className: "sentence" },
       element("p", {}, text.trim() || element("em", {}, "Removed")),
-      sentence.pinned &&
-        button("Reset", () => actions.reset(sentence), { title: "Forget your choices here" }),
-      button("Other wordings", () => actions.offerWordings(sentence), {
-        ariaExpanded: Boolean(sentence.wordings),
+      edits.some((edit) => edit.id || !edit.on) &&
+        button("Reset", () => actions.reset(edits), { title: "Forget your choices here" }),
+      button("Other wordings", () => actions.offerWordings(placed, index), {
+        ariaExpanded: Boolean(wordings),
       }),
     ),
     element(
@@ -88,36 +88,8 @@ function sentenceItem(draft, placed, index, actions) {
       warning && element("span", { className: "badge warning" }, warning.filter(Boolean).join(": ")),
       ...buttons(edits.filter((edit) => !isSmall(edit))),
       small.length && fold,
-      ...buttons(sentence.unfolded ? small : []),
+      ...buttons(unfolded ? small : []),
     ),
-    sentence.wordings && wordingList(draft, placed, index, actions),
+    wordings && wordingList(wordings, placed, index, actions),
   );
-}
-
-function wordingList(draft, { sentence, text: current }, index, actions) {
-  const seen = new Set([current]);
-  const buttons = sentence.wordings.found.flatMap((wording, number) => {
-    const text = applied(draft.original, wording.edits, sentence.start, sentence.end);
-    if (seen.has(text)) return [];
-    seen.add(text);
-    const shown = element("span");
-    let shift = -sentence.start;
-    const marks = wording.edits.map((edit) => {
-      const start = edit.start + shift;
-      shift += edit.after.length - edit.before.length;
-      return trimmed({ start, end: edit.end + shift, className: "changed" }, text);
-    });
-    paint(shown, text, marks.filter((_, i) => !isSmall(wording.edits[i])));
-    const source = wording.pivot
-      ? `Through ${languageName(wording.pivot)}`
-      : [methodName(wording.method), wording.strength].filter(Boolean).join(", ");
-    const onclick = () => actions.reword(sentence, wording.edits);
-    const label = element("span", { className: "reason" }, source);
-    return [element("button", { name: `${index} wording-${number}`, onclick }, shown, label)];
-  });
-  const note = sentence.wordings.pending
-    ? "Looking for wordings…"
-    : !buttons.length && "No other wording was found. You can edit the rewrite by hand.";
-  const hint = note && element("p", { className: "hint", role: "status" }, note);
-  return element("div", { className: "wordings" }, ...buttons, hint);
 }

@@ -33,13 +33,13 @@ export function paint(node, text, ranges) {
   node.replaceChildren(...parts);
 }
 
-/** Redraw, and give the focus back to the control with the same `name`. */
-export function keepingFocus(container, redraw) {
+/** Redraw, and give the focus back to the control with the same `name`, a neighbour or `otherwise`. */
+export function keepingFocus(container, redraw, otherwise) {
   const name = container.contains(document.activeElement) && document.activeElement.name;
   redraw();
   if (!name) return;
   const buttons = [...container.querySelectorAll("button")];
-  const sentence = name.split(" ")[0];
+  const group = name.split(" ")[0];
   const same = buttons.find((button) => button.name === name);
-  (same ?? buttons.find((button) => button.name.split(" ")[0] === sentence))?.focus();
+  (same ?? buttons.find((button) => button.name.split(" ")[0] === group) ?? otherwise)?.focus({ preventScroll: true });
 }

@@ -1,12 +1,18 @@
-// The text tab. Each pane is a real text area over a copy of its text that carries the marks.
+// The text tab.
 
-import { Latest, requestJson } from "./api.js";
-import { editButton, sentenceWarning, showChanges } from "./changes.js";
-import { byId, count, paint, showMessage } from "./dom.js";
-import { Draft, accepted, isSmall } from "./draft.js";
-import { inUnits, surviving, trimmed } from "./ranges.js";
-import { showRemains } from "./remains.js";
-import { allPivots, choices, kindName, onSettingsChange } from "./settings.js";
+import { Alert } from "./alert.js";
+import { Latest, request } from "./api.js";
+import { carry } from "./carry.js";
+import { editButton, showChanges } from "./changes.js";
+import { diff, tellingWords } from "./diff.js";
+import { byId, count } from "./dom.js";
+import { Draft } from "./draft.js";
+import { History } from "./history.js";
+import { reveal, showMarks, titleAt } from "./marks.js";
+import { inCodePoints, inUnits, overlap, surviving } from "./ranges.js";
+import { factKey, openFacts, showDoubts, showRemains } from "./remains.js";
+import { isMasked, patienceFor, Settings } from "./settings.js";
+import { searchWordings } from "./wordings.js";
 
 const EXAMPLE =
   "omg my husband and I finally tried the new bakery in Leeds and it was sooo lovely!!! 😍 " +
@@ -16,17 +22,25 @@ const TYPING_PAUSE = 500;
 const SCAN_PAUSE = 250;
 
 const [original, final] = [byId("original"), byId("final")];
-const drafting = new Latest((error) => fail(error, "failed"));
-const scanning = new Latest((error) => {
-  scan.state = "failed";
-  fail(error, state);
-});
-const searching = new Latest((error) => {
+const alert = new Alert("text-error");
+const history = new History();
+const fail = (error) => {
+  if (state === "working") state = "failed";
+  if (scan.state === "pending") scan.state = "failed";
   closeWordings();
-  fail(error, state);
-});
+  alert.show(error, () => rewrite(0));
+  show();
+};
+const [drafting, scanning, searching, hiding] = Array.from({ length: 4 }, () => new Latest(fail));
+/** Every word that a scan has found in a fact. */
+const factWords = new Set();
+/** What is open in the list of changes: one sentence's wordings, and the small edits of any. */
+const opened = { wordings: null, small: new Set() };
 
+let settings;
 let draft = new Draft();
+/** The last draft of a text, whose choices wait while the left pane is empty. */
+let parked = draft;
 /** Whether `draft` belongs to the present text and settings: "ready", "working" or "failed". */
 let state = "ready";
 let scan = { text: "", findings: [], state: "done" };
@@ -34,26 +48,42 @@ let pointed = null;
 let listTimer = 0;
 
 const actions = {
-  switch: (edit, on) => change(() => draft.switch(edit, on)),
-  reword: (sentence, edits) => change(() => draft.reword(sentence, edits)),
-  reset(sentence) {
-    sentence.pinned = false;
-    rewrite(0);
-  },
-  fold(sentence) {
-    sentence.unfolded = !sentence.unfolded;
+  switch: (edit, on) => act(() => draft.switch(edit, on)),
+  settle: (edit, holds) => act(() => draft.settle(edit, holds)),
+  reset: (edits) => act(() => draft.reset(edits)),
+  reword: ({ start, end }, text) => act(() => draft.type(draft.text.slice(0, start) + text + draft.text.slice(end), "your wording")),
+  fold(index) {
+    if (!opened.small.delete(index)) opened.small.add(index);
     show();
   },
   point(edit) {
     pointed = edit;
-    showMarks();
+    showMarks(draft, scan.findings, pointed);
   },
   offerWordings,
+  remedy,
+  reveal,
 };
 
+export const hasText = () => Boolean(original.value.trim());
+
 export function setUpEditor() {
+  settings = new Settings("text-settings");
   original.oninput = () => rewrite(TYPING_PAUSE);
-  final.oninput = () => change(() => draft.type(final.value), SCAN_PAUSE);
+  final.oninput = (event) => {
+    history.record(draft, event);
+    change(() => draft.type(final.value), SCAN_PAUSE);
+  };
+  // The browser's own history of a text area ends whenever a button changes its text.
+  final.onbeforeinput = (event) => {
+    if (event.inputType.startsWith("history")) travel(event.inputType === "historyRedo", event);
+  };
+  document.addEventListener("keydown", (event) => {
+    if (/^(Arrow|Home|End|Page)/.test(event.key)) history.endRun();
+    const isOurs = !byId("text-panel").hidden && !event.target.matches("#original, #token") && (event.ctrlKey || event.metaKey);
+    if (isOurs && /^[yz]$/i.test(event.key)) travel(event.shiftKey || event.key === "y", event);
+  });
+  final.onpointerdown = () => history.endRun();
   for (const area of [original, final]) {
     area.onkeyup = area.onclick = () => inspect(area);
     area.onpointermove = (event) => (area.title = titleAt(area, event));
@@ -63,151 +93,166 @@ export function setUpEditor() {
     original.focus();
     rewrite(0);
   };
-  byId("retry").onclick = () => rewrite(0);
-  byId("accept-all").onclick = () => change(() => draft.switchAll(true));
-  byId("undo-all").onclick = () => change(() => draft.switchAll(false));
+  byId("undo").onclick = (event) => travel(false, event);
+  byId("redo").onclick = (event) => travel(true, event);
+  byId("accept-all").onclick = () => act(() => draft.switchAll(true));
+  byId("undo-all").onclick = () => act(() => draft.switchAll(false));
   byId("copy").onclick = copy;
-  onSettingsChange(() => rewrite(0));
+  settings.form.addEventListener("change", () => rewrite(0));
   rewrite(0);
 }
 
 function rewrite(delay) {
   const text = original.value.toWellFormed();
-  showMessage(byId("text-error"), "");
+  alert.clear();
   closeWordings();
+  hiding.cancel();
+  if (draft.original) parked = draft;
   if (!text.trim()) {
     drafting.cancel();
-    return adopt(new Draft());
+    state = "ready";
+    return change(() => (draft = new Draft()));
   }
   state = "working";
-  drafting.run(
-    delay,
-    (signal) => requestJson("/editor/draft", { json: { text, ...choices() }, signal }),
-    (answer) => adopt(new Draft(text, answer)),
-  );
+  const json = { text, ...settings.choices };
+  const ask = (signal) => request("/editor/draft", { json, signal, patience: patienceFor(text, json.method) });
+  drafting.run(delay, ask, (answer) => adopt(carry(draft.original ? draft : parked, new Draft(text, answer), factWords)));
   show(delay);
 }
 
 function adopt(fresh) {
-  fresh.inherit(draft);
-  [draft, state] = [fresh, "ready"];
-  change(() => (pointed = null));
+  // The server has masked the original. The user's own edits lie over that, and are masked next.
+  state = settings.choices.mask && fresh.own.length ? "working" : "ready";
+  change(() => ([draft, pointed] = [fresh, null]));
+  if (state === "working") maskOwnEdits();
+}
+
+function maskOwnEdits() {
+  const [text, { mask, mask_as: style }] = [draft.text, settings.choices];
+  const undone = draft.placedEdits().filter(({ edit }) => !edit.on);
+  const ask = async (signal) => {
+    const isWanted = (fact) => isMasked(fact.kind, mask) && !undone.some((edit) => overlap(edit, fact));
+    const facts = openFacts(draft, await scanOf(text, signal)).filter(isWanted);
+    return facts.length ? hidden(text, facts, style, signal) : text;
+  };
+  drafting.run(0, ask, (masked) => {
+    if (draft.text !== text) return maskOwnEdits();
+    state = "ready";
+    change(() => draft.type(masked, "masked"));
+  });
+}
+
+async function scanOf(text, signal) {
+  const json = { text: text.toWellFormed(), original: draft.original, profile: settings.choices.profile };
+  const answer = await request("/editor/scan", { json, signal });
+  const findings = inUnits(text, answer.findings).map((fact) => ({ ...fact, text: text.slice(fact.start, fact.end) }));
+  for (const word of findings.flatMap((fact) => [...tellingWords(fact.text)])) factWords.add(word);
+  return { ...answer, text, findings, state: "done" };
+}
+
+/** The text with these of its facts hidden in a style of masking, or removed. */
+async function hidden(text, facts, style, signal) {
+  const starts = facts.map(({ start }) => inCodePoints(text, start));
+  return (await request("/editor/hide", { json: { text: text.toWellFormed(), starts, style }, signal })).text;
+}
+
+function remedy(name, facts) {
+  if (name === "Keep") return act(() => facts.forEach((fact) => draft.kept.add(factKey(fact))));
+  if (name === "Reopen") return act(() => facts.forEach((fact) => draft.kept.delete(factKey(fact))));
+  const [style, reason] = { Generalise: ["general", "generalised"], Mask: ["label", "masked"], Remove: ["removed", "removed"] }[name];
+  const text = draft.text;
+  hiding.run(0, (signal) => hidden(text, facts, style, signal), (changed) => act(() => draft.type(changed, reason)));
+}
+
+function travel(forward, event) {
+  event.preventDefault();
+  const saved = draft.original && history.travel(draft, forward);
+  if (!saved) return;
+  const [before, fresh] = [draft.text, draft.copy()];
+  fresh.own = [];
+  fresh.switchAll(true);
+  change(() => (draft = carry(saved, fresh, factWords)));
+  const caret = diff(before, draft.text).at(-1)?.to;
+  if (caret !== undefined) final.setSelectionRange(caret, caret);
+}
+
+/** A change by a button, which is one step of the history. */
+function act(apply) {
+  history.record(draft);
+  change(apply);
 }
 
 /** Make a change to the draft, and scan the text that results. */
 function change(apply, delay = 0) {
   closeWordings();
+  hiding.cancel();
   apply();
-  const text = draft.text.toWellFormed();
-  scan = { ...scan, text, findings: surviving(scan.findings, scan.text, text), state: "pending" };
-  const json = { text, original: draft.original, profile: choices().profile };
-  if (draft.original) {
-    scanning.run(
-      delay,
-      (signal) => requestJson("/editor/scan", { json, signal }),
-      (answer) => {
-        scan = { ...answer, text, findings: inUnits(text, answer.findings), state: "done" };
-        showMarks();
-        showRemains(draft, scan, select);
-      },
-    );
-  } else {
-    scanning.cancel();
-    scan = { text, findings: [], state: "done" };
-  }
+  const text = draft.text;
+  scan = { ...scan, text, findings: surviving(scan.findings, diff(scan.text, text)), state: "pending" };
+  scanning.run(delay, (signal) => (draft.original ? scanOf(text, signal) : { text, findings: [], state: "done" }), (answer) => {
+    scan = answer;
+    if (state === "ready") alert.clear();
+    show();
+  });
   show(delay);
 }
 
-/** Open a sentence's other wordings, which closes any others. The quick ones come first. */
-function offerWordings(sentence) {
-  const wasOpen = sentence.wordings;
+/** Open a sentence's other wordings, which closes any others. */
+function offerWordings(placed, index) {
+  const wasOpen = opened.wordings?.index === index;
   closeWordings();
-  if (wasOpen) return show();
-  const { start, end } = sentence;
-  const text = draft.original.slice(start, end);
-  const context = { before: draft.original.slice(0, start), after: draft.original.slice(end) };
-  const wordings = (sentence.wordings = { found: [], pending: true });
-  const search = async (signal) => {
-    for (const step of [{}, ...allPivots().map((pivot) => ({ translate: true, pivot }))]) {
-      const json = { text, ...context, ...choices(), ...step };
-      const answer = await requestJson("/editor/wordings", { json, signal });
-      for (const wording of answer.wordings) {
-        wordings.found.push({ ...wording, edits: accepted(text, wording.edits, start) });
-      }
-      showChanges(draft, actions);
-    }
-  };
-  searching.run(0, search, () => {
-    wordings.pending = false;
-    showChanges(draft, actions);
-  });
+  if (!wasOpen) {
+    const wordings = (opened.wordings = { index, found: [], pending: true });
+    const search = (signal) => searchWordings(draft, placed, settings.choices, wordings.found, show, signal);
+    searching.run(0, search, () => {
+      wordings.pending = false;
+      show();
+    });
+  }
   show();
 }
 
 function closeWordings() {
   searching.cancel();
-  for (const sentence of draft.sentences) sentence.wordings = null;
-}
-
-function fail(error, newState) {
-  state = newState;
-  showMessage(byId("text-error"), error.message);
-  show();
+  opened.wordings = null;
 }
 
 /** While the user types, the lists wait for `delay` ms: with a long text they are slow to draw. */
 function show(delay = 0) {
   if (final.value !== draft.text) final.value = draft.text;
   final.readOnly = !draft.original;
-  const kept = draft.edits.filter((edit) => edit.on).length;
-  const undone = draft.edits.length - kept;
-  const summary = count(kept, "edit") + (undone ? `, ${undone} undone` : "");
+  const made = draft.edits.filter((edit) => edit.on).length;
+  const undone = draft.edits.length - made;
+  const summary = count(made, "edit") + (undone ? `, ${undone} undone` : "");
   const statuses = { working: "Rewriting…", failed: "Out of date", ready: summary };
-  byId("status").textContent = original.value.trim() ? statuses[state] : "";
+  byId("status").textContent = hasText() ? statuses[state] : "";
   byId("text-panel").dataset.state = state;
-  byId("copy").disabled = state !== "ready" || !draft.text;
-  byId("copy").textContent = "Copy";
+  byId("copy").disabled = state !== "ready" || !draft.text || draft.doubts.length > 0;
+  if (byId("copy").copied !== draft.text) byId("copy").textContent = "Copy";
+  byId("copy-note").textContent = copyNote();
+  byId("undo").ariaDisabled = !draft.original || !history.past.length;
+  byId("redo").ariaDisabled = !draft.original || !history.future.length;
   byId("example").hidden = Boolean(original.value);
-  byId("retry").hidden = byId("text-error").hidden;
   byId("review").hidden = !draft.original;
   byId("word-count").textContent = count(original.value.match(/\S+/g)?.length ?? 0, "word");
   showInspector(byId("inspector").edit);
-  showMarks();
+  showMarks(draft, scan.findings, pointed);
+  showDoubts(draft, actions);
   clearTimeout(listTimer);
   if (delay) listTimer = setTimeout(showLists, delay);
   else showLists();
 }
 
+function copyNote() {
+  const open = openFacts(draft, scan).length;
+  if (draft.doubts.length) return "Answer first";
+  if (open) return `${count(open, "fact")} ${open === 1 ? "remains" : "remain"}`;
+  return scan.state === "failed" ? "Not scanned" : "";
+}
+
 function showLists() {
-  showChanges(draft, actions);
-  showRemains(draft, scan, select);
-}
-
-function showMarks() {
-  const mark = ({ start, end }, edit, text, kind) => {
-    const classes = [edit.on ? kind : "restored", isSmall(edit) && "small", edit === pointed && "pointed"];
-    const title = edit.on ? edit.reason : `undone: ${edit.reason}`;
-    return trimmed({ start, end, title, className: classes.filter(Boolean).join(" ") }, text);
-  };
-  const removed = draft.edits.map((edit) => mark(edit, edit, draft.original, "removed"));
-  // A last line break takes up a line in a text area, but in a div only if something follows.
-  paint(byId("original-marks"), `${original.value} `, surviving(removed, draft.original, original.value));
-  const text = draft.text;
-  const sentences = draft.placedSentences().flatMap((placed) => {
-    const title = sentenceWarning(placed)?.filter(Boolean).join(": ");
-    return title ? [{ ...trimmed(placed, text), className: "as-it-was", title }] : [];
-  });
-  paint(byId("final-marks"), `${text} `, [
-    ...sentences,
-    ...draft.placedEdits().map((placed) => mark(placed, placed.edit, text, "changed")),
-    ...scan.findings.map((found) => ({ ...found, className: "finding", title: kindName(found.kind) })),
-  ]);
-}
-
-function titleAt(area, { clientX, clientY }) {
-  const marks = area.previousElementSibling;
-  const under = document.elementsFromPoint(clientX, clientY);
-  return under.find((node) => node.parentElement === marks)?.title ?? "";
+  showChanges(draft, opened, actions);
+  showRemains(draft, scan, actions);
 }
 
 /** Show the edit under the caret beneath the rewrite, with its reason and its button. */
@@ -230,18 +275,14 @@ function showInspector(edit) {
   if (hadFocus) (inspector.firstChild ?? final).focus();
 }
 
-function select({ start, end }) {
-  final.focus();
-  final.setSelectionRange(start, end);
-}
-
 async function copy() {
+  const text = draft.text;
   try {
-    await navigator.clipboard.writeText(draft.text);
+    await navigator.clipboard.writeText(text);
   } catch {
     // The clipboard API is missing over plain HTTP, except on loopback.
     final.select();
     if (!document.execCommand("copy")) return;
   }
-  byId("copy").textContent = "Copied";
+  Object.assign(byId("copy"), { textContent: "Copied", copied: text });
 }

@@ -1,8 +1,9 @@
-import { requestJson } from "./api.js";
-import { byId, showMessage } from "./dom.js";
-import { setUpEditor } from "./editor.js";
-import { setUpSettings } from "./settings.js";
-import { setUpTable } from "./table.js";
+import { Alert } from "./alert.js";
+import { request } from "./api.js";
+import { byId } from "./dom.js";
+import { hasText, setUpEditor } from "./editor.js";
+import { setOffer } from "./settings.js";
+import { hasTableWork, setUpTable } from "./table.js";
 
 function setUpTabs() {
   const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -31,10 +32,15 @@ byId("whereabouts").textContent = isLocal
   ? "Your text stays on this computer"
   : `Your text is sent to ${location.hostname}${isSecureContext ? "" : ", unencrypted"}`;
 byId("whereabouts").className = isLocal ? "local" : "remote";
-try {
-  setUpSettings(await requestJson("/editor/settings"));
+addEventListener("beforeunload", (event) => (hasText() || hasTableWork()) && event.preventDefault());
+
+async function start() {
+  try {
+    setOffer(await request("/editor/settings"));
+  } catch (error) {
+    return new Alert("page-error").show(error, start);
+  }
   setUpEditor();
   setUpTable();
-} catch (error) {
-  showMessage(byId("page-error"), error.message);
 }
+start();

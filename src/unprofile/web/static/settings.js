@@ -1,17 +1,30 @@
-// The settings. The server lists one control for each option that declares one.
+// The settings of a rewrite. The server lists one control for each option that declares one.
 
+import { PATIENCE } from "./api.js";
 import { byId, capitalised, element } from "./dom.js";
 
-const KINDS = { url: "Link", email: "E-mail" };
+const KINDS = { url: "Link", email: "E-mail", id: "ID" };
+const MASK_STYLES = { label: "[name]", numbered: "[name 1]", general: "Vaguer words" };
 const STRONG = "Strong may also make words about your subject more general. Check the meaning.";
+const EVERY_KIND = "all";
 const languages = new Intl.DisplayNames(["en"], { type: "language" });
-const form = byId("settings");
 let offer = { controls: [], methods: {} };
 
+export const setOffer = (offered) => (offer = offered);
 export const kindName = (kind) => KINDS[kind] ?? capitalised(kind.replaceAll("_", " "));
-export const methodName = (chain) => chain.split(",").map((name) => offer.methods[name][0]).join(" + ");
-export const allPivots = () => offer.controls.find(({ name }) => name === "pivot").values;
-export const onSettingsChange = (listener) => form.addEventListener("change", listener);
+export const methodName = (chain) => chain.split(",").map((name) => offer.methods[name].title).join(" + ");
+
+/** Whether the setting `mask` covers a kind of fact. */
+export const isMasked = (kind, mask = "") => mask === EVERY_KIND || mask.split(",").includes(kind);
+
+/** Where other wordings take seconds to find: each slow method, and each of its pivots. */
+export const slowSources = () => offer.slow_sources;
+
+/** How long to wait for a chain of methods to rewrite a text, in ms. */
+export function patienceFor(text, chain = "") {
+  const isSlow = chain.split(",").some((name) => offer.methods[name]?.is_slow);
+  return isSlow ? 3 * PATIENCE + 100 * text.length : PATIENCE + 5 * text.length;
+}
 
 export function languageName(code) {
   try {
@@ -25,19 +38,53 @@ const LABELS = {
   method: methodName,
   pivot: (codes) => codes.split(",").map(languageName).join(", then "),
   profile: (name) => name,
+  mask_as: (style) => MASK_STYLES[style],
 };
 
-export function setUpSettings(offered) {
-  offer = offered;
-  form.prepend(...offer.controls.map(field));
-  form.onsubmit = (event) => event.preventDefault();
-  onSettingsChange(explain);
-  explain();
-}
+/** Each tab has its own, so that trying a setting on a text never outdates a table's run. */
+export class Settings {
+  constructor(id) {
+    this.form = byId(id);
+    this.hint = element("p", { className: "hint" });
+    this.form.append(...offer.controls.map(field), this.hint);
+    this.form.onsubmit = (event) => event.preventDefault();
+    this.form.onchange = ({ target }) => {
+      if (target.value === EVERY_KIND) this.maskAll(target.checked);
+      this.#explain();
+    };
+    this.#explain();
+  }
 
-export function choices() {
-  const data = new FormData(form);
-  return Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name).join()]));
+  get choices() {
+    const data = new FormData(this.form);
+    const chosen = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name).join()]));
+    return data.getAll("mask").includes(EVERY_KIND) ? { ...chosen, mask: EVERY_KIND } : chosen;
+  }
+
+  set choices(chosen) {
+    for (const input of this.form.elements) {
+      if (input.name === "mask") input.checked = isMasked(input.value, chosen.mask);
+      else if (input.type === "select-one") input.value = chosen[input.name] ?? input.value;
+      else if (input.name in chosen) input.checked = chosen[input.name] === input.value;
+    }
+    this.#explain();
+  }
+
+  maskAll(isOn) {
+    for (const tick of this.form.querySelectorAll("[name=mask]")) tick.checked = isOn;
+  }
+
+  /** Switch off the controls that no chosen method reads. The profile also serves the scan. */
+  #explain() {
+    const chain = this.form.elements.method.value.split(",");
+    for (const { name, readers } of offer.controls) {
+      const isRead = name === "profile" || !readers.length || readers.some((method) => chain.includes(method));
+      for (const input of this.form.querySelectorAll(`[name=${name}]`)) input.disabled = !isRead;
+    }
+    const every = this.form.querySelector(`[value=${EVERY_KIND}]`);
+    if (every) every.checked = !this.form.querySelector(`[name=mask]:not(:checked, [value=${EVERY_KIND}])`);
+    this.hint.textContent = this.choices.strength === "strong" ? STRONG : offer.methods[chain.at(-1)].hint;
+  }
 }
 
 function field({ name, label, widget, values, default: usual }) {
@@ -45,23 +92,13 @@ function field({ name, label, widget, values, default: usual }) {
   if (widget === "menu") {
     const options = [...new Set([usual, ...values])].map((value) => new Option(labelOf(value), value));
     const hidden = !values.some(Boolean);
-    return element("label", { className: "field", hidden }, label, element("select", { id: name, name }, ...options));
+    return element("label", { className: "field", hidden }, label, element("select", { name }, ...options));
   }
   const [type, role] = widget === "ticks" ? ["checkbox", "group"] : ["radio", "radiogroup"];
-  const inputs = values.map((value) => {
+  const inputs = values.toSorted((a, b) => (b === EVERY_KIND) - (a === EVERY_KIND)).map((value) => {
     const input = element("input", { type, name, value, checked: value === usual });
     return element("label", {}, input, element("span", {}, labelOf(value)));
   });
-  const group = element("div", { id: `${name}s`, className: widget }, ...inputs);
+  const group = element("div", { className: widget }, ...inputs);
   return element("div", { className: "field", role, ariaLabel: label }, element("span", {}, label), group);
-}
-
-/** Switch off the controls that no chosen method reads. The profile also serves the scan. */
-function explain() {
-  const chain = byId("method").value.split(",");
-  for (const { name, readers } of offer.controls) {
-    const isRead = name === "profile" || !readers.length || readers.some((method) => chain.includes(method));
-    for (const input of form.querySelectorAll(`[name=${name}]`)) input.disabled = !isRead;
-  }
-  byId("settings-hint").textContent = choices().strength === "strong" ? STRONG : offer.methods[chain.at(-1)][1];
 }

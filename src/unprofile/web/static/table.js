@@ -1,9 +1,9 @@
 // The table tab. The file stays with the browser and is uploaded anew for each step,
 // so that the server never has to keep it.
 
-import { Latest, request, requestJson } from "./api.js";
+import { Latest, request } from "./api.js";
 import { byId, count, element, showMessage } from "./dom.js";
-import { choices } from "./settings.js";
+import { Settings } from "./settings.js";
 
 const POLL_PAUSE = 300;
 const LABEL_FIELDS = ["attribute", "author", "task"];
@@ -13,11 +13,13 @@ const COUNTS = { rewritten: "Rewritten", fallback: "Fell back", unchanged: "Unch
 const showError = (error) => showMessage(byId("table-error"), error?.message ?? "");
 const fateSelects = () => [...byId("preview-table").querySelectorAll("select")];
 const previewing = new Latest(showError);
+let rewriting;
 let file = null;
 /** While a table is being rewritten: {controller, path}. */
 let job = null;
 
 export function setUpTable() {
+  rewriting = new Settings("table-settings");
   const drop = byId("drop");
   byId("file").onchange = (event) => {
     choose(event.target.files[0]);
@@ -67,7 +69,7 @@ async function upload(path, settings, signal) {
   await file.slice(0, 1).arrayBuffer().catch(() => {
     throw new Error("The file has changed or moved since you chose it. Choose it again.");
   });
-  return requestJson(`${path}?${query}`, { method: "POST", body: file, signal });
+  return request(`${path}?${query}`, { method: "POST", body: file, signal });
 }
 
 function showPreview({ columns, rows, row_count: rowCount, text_column: textColumn }) {
@@ -102,7 +104,7 @@ function showChoices() {
 
 function jobSettings() {
   const named = (fate) => fateSelects().filter((s) => s.value === fate).map((s) => s.name);
-  const settings = { ...choices(), columns: named("rewrite"), drop: named("drop") };
+  const settings = { ...rewriting.choices, columns: named("rewrite"), drop: named("drop") };
   if (!byId("attribute").value) return settings;
   for (const id of LABEL_FIELDS) if (byId(id).value) settings[id] = byId(id).value;
   return { ...settings, neural: byId("neural").checked, shareable: byId("shareable").checked };
@@ -136,7 +138,7 @@ async function run() {
 
 async function follow(path, signal) {
   for (;;) {
-    const state = await requestJson(path, { signal });
+    const state = await request(path, { signal });
     if (state.stage === "failed") throw new Error(state.error);
     if (state.stage === "done") return state;
     if (state.stage === "auditing") showProgress("Auditing: training attackers on your labels…");
@@ -199,3 +201,5 @@ function showReport(html) {
   frame.watcher = new ResizeObserver(() => (frame.style.height = `${root.offsetHeight + 2}px`));
   frame.watcher.observe(root);
 }
+
+export const hasTableWork = () => Boolean(job) || !byId("outcome").hidden;

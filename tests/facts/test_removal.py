@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unprofile.facts.finder import Finder
+from unprofile.facts.removal import remove
+
+
+def without(text, *words):
+    (facts,) = Finder().find([text])
+    return remove(text, [fact for fact in facts if not words or fact.text in words])
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "left"),
+    [
+        ("I'm 34 and I live in Leeds.", "Leeds", "I'm 34."),
+        ("I'm 34 and I live in Leeds.", "34", "I live in Leeds."),
+        (
+            "We tried the bakery in Leeds and liked it.",
+            "Leeds",
+            "We tried the bakery and liked it.",
+        ),
+        ("I am a 34-year-old nurse.", "34-year-old", "I am a nurse."),
+        ("As a nurse, I see a lot.", "nurse", "I see a lot."),
+        ("It rained. I have diabetes. We left.", "diabetes", "It rained. We left."),
+        ("My husband Tariq is tired.", "Tariq", "My husband is tired."),
+        ("My husband baked it.", "husband", "[…] baked it."),
+    ],
+)
+def test_a_fact_goes_with_the_words_that_lean_on_it(text, fact, left):
+    assert without(text, fact) == left
+
+
+PARTS = ["I'm 34", "I live in Leeds", "my husband Tariq", "(25F)", "as a nurse", "it rained"]
+JOINTS = [" ", ", ", " and ", ". ", "\n", "!!! ", " 😀 "]
+
+
+@settings(max_examples=150, derandomize=True, database=None, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(PARTS), st.sampled_from(JOINTS)), max_size=6))
+def test_no_fact_is_left_and_no_other_statement_goes(parts):
+    text = "".join(part + joint for part, joint in parts)
+    (facts,) = Finder().find([text])
+    left = without(text)
+    for word in {fact.text for fact in facts}:
+        assert left.count(word) <= text.count(word) - sum(fact.text == word for fact in facts)
+    assert left.count("rained") >= text.count(". it rained.")
