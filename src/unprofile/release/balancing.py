@@ -17,7 +17,8 @@ from unprofile.release.balancer import Balancer, check_choices
 from unprofile.release.columns import check_roles, only_text
 from unprofile.release.outcome import Balance
 from unprofile.run.destination import Destination, Target, choose_target
-from unprofile.run.plan import Part, leak_warnings, plan_parts
+from unprofile.run.leaks import leak_warnings
+from unprofile.run.plan import Part, plan_parts
 from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Reading
 from unprofile.tables.table import TableLike, as_table
