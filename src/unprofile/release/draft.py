@@ -4,7 +4,7 @@ import io
 import json
 import tempfile
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -21,30 +21,15 @@ from unprofile.release.plan import REPORT, Plan, Texts
 from unprofile.release.publishing import public_cells, write_halves
 from unprofile.release.target import Chooser
 from unprofile.release.workspace import Workspace
-from unprofile.rewriter import Rewriter
 from unprofile.run import Summary, rewrite_file
 from unprofile.run.review import MergeSummary, merge_review
-from unprofile.run.review_sheet import COLUMNS
-from unprofile.tables import Reading, read_table
-from unprofile.tables.convert import write_rows
+from unprofile.run.review_sheet import Line, read_lines, write_lines
+from unprofile.tables import Reading
 from unprofile.tables.files import InputFile
+from unprofile.tables.limits import MAX_SHEET_CELL_CHARACTERS
 
 # The columns of the table that is rewritten, beside its texts.
 _ROW, _AUTHOR = "input row", "input author"
-
-
-@dataclass(frozen=True)
-class Line:
-    """A flagged text, as on the review sheet. To correct it, change `text` or `action`."""
-
-    id: str
-    row: int
-    column: str
-    why: str
-    original: str
-    text: str
-    #: "keep", "blank", "drop", or empty.
-    action: str
 
 
 @dataclass(frozen=True)
@@ -56,6 +41,8 @@ class Release:
     table: Path | None
     shortfall: Phrase | None
     private: Path
+    #: The sheet of flagged rows.
+    review: Path
 
     def __str__(self) -> str:
         results = self.report.results
@@ -64,7 +51,7 @@ class Release:
         if self.table:
             lines += [
                 f"\nTo publish: {self.table.parent}. To keep private: {self.private}.",
-                f"First read {self.private / REPORT}, and the flagged rows in review.xlsx.",
+                f"First read {self.private / REPORT}, and the flagged rows in {self.review.name}.",
             ]
         return (f"{self.balance.figures}\n\n" if self.balance else "") + render(lines)
 
@@ -95,13 +82,18 @@ class Draft:
         }
         workspace.open(plan.input, settings, plan.options.seed, self._resume)
 
-    def rewrite(self, rewriter: Rewriter | None = None, workers: int = 1) -> Summary | None:
-        """None if the folder holds it already. A ready `rewriter` has the plan's options."""
+    def rewrite(self, sheet_format: str | None = None, **running: Any) -> Summary | None:
+        """None if the folder holds it already. The keywords go to `rewrite_file`."""
         plan, workspace, seed = self.plan, self._workspace, self._workspace.seed("rewrite")
         if workspace.rewritten.exists():
             return None
         # The texts alone, as JSON Lines with row numbers, whatever the table's own format.
         columns: dict[str, Any] = {name: plan.table.texts(name) for name in plan.columns.texts}
+        # A rewrite may be longer than its original, and a workbook's cell is short.
+        longest = max(len(text) for texts in columns.values() for text in texts)
+        sheet_format = sheet_format or (
+            "xlsx" if longest < MAX_SHEET_CELL_CHARACTERS / 2 else "csv"
+        )
         columns[_ROW] = range(1, len(plan.table) + 1)
         if plan.author:
             columns[_AUTHOR] = plan.table.column(plan.author)
@@ -116,26 +108,23 @@ class Draft:
             author=plan.author and _AUTHOR,
             reading=Reading(format="jsonl"),
             log=workspace.log,
-            review=workspace.review,
-            workers=workers,
+            review=workspace.review.with_suffix(f".{sheet_format}"),
             resume=self._resume,
             force=True,
-            rewriter=rewriter,
             progress=self._progress and partial(self._progress, "Rewriting"),
+            **running,
         )
 
     def flagged(self) -> list[Line]:
         """As the rewrite left them, before any correction."""
-        sheet = read_table(self._workspace.review, expected=["id"])
-        cells = zip(*(sheet.texts(field.name) for field in fields(Line)), strict=True)
-        return [Line(id, int(row), *rest) for id, row, *rest in cells]
+        return read_lines(self._workspace.review)
 
     def correct(self, corrections: PathName | Iterable[Line]) -> MergeSummary:
         """A review sheet, or lines. They take the place of any earlier corrections."""
         with tempfile.TemporaryDirectory(dir=self._workspace.private) as scratch:
             if isinstance(corrections, Iterable) and not isinstance(corrections, str):
-                sheet = Path(scratch, "lines.xlsx")
-                write_rows(sheet, "xlsx", COLUMNS, [asdict(line) for line in corrections])
+                sheet = Path(scratch, "lines.jsonl")
+                write_lines(sheet, corrections)
             else:
                 sheet = Path(corrections)
             self._reviewed = self._merged(sheet)
@@ -160,7 +149,8 @@ class Draft:
         choice = replace(choice, report=choice.report.worded(self._word))
         write_halves(plan, workspace, choice, self._reviewed[1])
         table = None if choice.shortfall else workspace.public / plan.input.name
-        return Release(choice.report, choice.balance, table, choice.shortfall, workspace.private)
+        places = workspace.private, workspace.review
+        return Release(choice.report, choice.balance, table, choice.shortfall, *places)
 
     @cached_property
     def _reviewed(self) -> tuple[Texts, MergeSummary]:

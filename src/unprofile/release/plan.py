@@ -80,6 +80,13 @@ class Plan:
         pairs = Pairs(self.original, as_table(released, "the release"), self.text)
         return [plan_trial(name, pairs, self.author, None) for name in self.attributes]
 
+    @cached_property
+    def whole_trials(self) -> list[Trial]:
+        """Before any text is changed, beside the other columns that would be published."""
+        others = [name for name in self.columns.rewritten if name not in self.measured]
+        released = {name: self.table.column(name) for name in [*self.columns.kept, *others]}
+        return self.trials(released | {self.text: self.original.column(self.text)})
+
     @property
     def method(self) -> str:
         """The changes to the text, in words. It holds no path and no seed."""
@@ -202,10 +209,7 @@ def _check_texts(source: Source, columns: list[str]) -> None:
 
 def _with_labels_checked(plan: Plan, asked_for: list[str]) -> Plan:
     """What would fail only after the long rewrite is tried now."""
-    columns = plan.columns
-    beside = [*columns.kept, *(name for name in columns.rewritten if name not in plan.measured)]
-    released = {name: plan.table.column(name) for name in beside}
-    trials = plan.trials(released | {plan.text: plan.original.column(plan.text)})
+    columns, trials = plan.columns, plan.whole_trials
     if plan.task:
         pairs = Pairs(plan.original, plan.original, plan.text)
         plan_trial(plan.task, pairs, plan.author, None, is_task=True)

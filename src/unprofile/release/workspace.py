@@ -21,9 +21,14 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder, self.public, self.private = folder, folder / "public", folder / "private"
         self.rewritten = self.private / "rewritten.jsonl"
-        self.review, self.log = self.private / "review.xlsx", self.private / "log.jsonl"
+        self.log = self.private / "log.jsonl"
         self._key_file = self.private / "key.json"
         self._state: dict[str, Any] = {}
+
+    @property
+    def review(self) -> Path:
+        sheets = [self.private / f"review.{format}" for format in ("xlsx", "csv", "jsonl")]
+        return next(filter(Path.exists, sheets), sheets[0])
 
     def check(self, resume: bool, force: bool) -> None:
         """Refuse a folder that holds anything but an earlier release, or one not to be touched."""
@@ -87,7 +92,7 @@ class Workspace:
         self.withdraw()
         self.private.mkdir(parents=True, exist_ok=True)
         self.private.chmod(0o700)
-        for sheet in [*self.private.glob("review.xlsx"), *self.private.glob("corrections*")]:
+        for sheet in [*self.private.glob("review.*"), *self.private.glob("corrections*")]:
             earlier = sheet.with_name(f"earlier-{sheet.stat().st_mtime:.0f}-{sheet.name}")
             logger.info(f"The earlier review sheet is kept as {sheet.replace(earlier)}.")
         for path in (self.rewritten, self.log):

@@ -22,6 +22,7 @@ from unprofile.run.recorder import LOG_VERSION
 from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row, why_of
 from unprofile.tables import Reading, read_table
 from unprofile.tables.convert import write_rows
+from unprofile.tables.formats import format_of
 from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Source
 from unprofile.text.folding import fold
@@ -169,6 +170,8 @@ def _mismatch(row: int, file: Path) -> InputError:
 
 
 def _read_sheet(path: Path) -> dict[Place, _Verdict]:
+    if format_of(path) == "jsonl" and path.is_file() and not path.stat().st_size:
+        return {}
     table = read_table(path, expected=["id"])
     has_actions = "action" in map(fold, table.columns)
     actions = table.labels("action") if has_actions else [None] * len(table)

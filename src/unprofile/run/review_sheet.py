@@ -2,14 +2,51 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from unprofile.run.chunks import Cell
+from unprofile.run.flags import FLAGS
+from unprofile.tables import read_table
+from unprofile.tables.convert import output_format, write_rows
 
 COLUMNS = ("row", "column", "why", "original", "text", "action", "id")
 # The sheet's version, the row, the item and a check of the text: enough to survive sorting.
 ID = re.compile(r"v1-r(\d+)-i(\d+)-([0-9a-f]{10})")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A text on the sheet. To correct it, change `text` or `action`."""
+
+    id: str
+    row: int
+    column: str
+    why: str
+    original: str
+    text: str
+    #: "keep", "blank", "drop", or empty.
+    action: str
+
+    @cached_property
+    def flags(self) -> list[str]:
+        return [flag for flag in FLAGS if re.search(rf"(?:^|, ){flag}(?:$|,| \()", self.why)]
+
+
+def read_lines(sheet: Path) -> list[Line]:
+    # JSON Lines without a row has no header either.
+    if not sheet.stat().st_size:
+        return []
+    table = read_table(sheet, expected=["id"])
+    cells = zip(*(table.texts(field.name) for field in fields(Line)), strict=True)
+    return [Line(id, int(row), *rest) for id, row, *rest in cells]
+
+
+def write_lines(sheet: Path, lines: Iterable[Line]) -> None:
+    write_rows(sheet, output_format(sheet), COLUMNS, [asdict(line) for line in lines])
 
 
 def why_of(flags: Sequence[str], reason: str, kinds: Sequence[str]) -> str:

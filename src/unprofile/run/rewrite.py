@@ -14,7 +14,7 @@ from unprofile.options import Names, Options
 from unprofile.publish import PathName, atomic_output, beside, is_device
 from unprofile.rewriter import Rewriter
 from unprofile.run.checkpoint import Checkpoint
-from unprofile.run.executors import Placement
+from unprofile.run.executors import Executor, Placement
 from unprofile.run.order import Order, plan_run
 from unprofile.run.outputs import Recovery, require_distinct, table_format
 from unprofile.run.pipeline import Hooks, run_plan
@@ -50,6 +50,7 @@ def rewrite_file(
     resume: bool = False,
     force: bool = False,
     rewriter: Rewriter | None = None,
+    executor: Executor | None = None,
     progress: Callable[[int, int], None] | None = None,
     cancel: threading.Event | Callable[[], bool] | None = None,
     on_change: ChangeHook | None = None,
@@ -57,7 +58,8 @@ def rewrite_file(
 ) -> Summary:
     """Rewrite the text columns of `input` into `output`, a path or a binary stream.
 
-    Keywords are the flags of `unprofile rewrite`. A ready `rewriter` takes the place of `options`.
+    Keywords are the flags of `unprofile rewrite`. A ready `rewriter` takes the place of `options`,
+    and an `executor` that of the workers.
     `progress` is called with the rows done and the rows in all. `cancel` is polled between chunks,
     and raises `Cancelled`. `on_change` gets each changed text's row number, original and rewrite,
     and `on_fact` the row number, kind and words of each fact that is left.
@@ -99,7 +101,7 @@ def rewrite_file(
             options = checkpoint.with_chosen_models(options)
         # Workers must share one secret, or an author would get a draw from each.
         seeded = replace(options, seed=secret if options.seed is None else options.seed)
-        with closing(placement.start(seeded, plan.rows)) as executor:
+        with closing(executor or placement.start(seeded, plan.rows)) as executor:
             hooks = Hooks(progress, cancel, on_change, on_fact)
             place = cast(IO[bytes], output) if draft is None else draft
             return run_plan(

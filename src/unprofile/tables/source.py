@@ -98,6 +98,8 @@ class Source(ABC):
     is_document = False
     #: Whether a row's "he" or "she" may stand for someone in an earlier row.
     refers_back = False
+    #: What a copy loses, besides a column that is dropped.
+    cost_of_dropping = ""
 
     def __init__(self, file: InputFile, format: str) -> None:
         self.file, self.format = file, format
@@ -110,6 +112,9 @@ class Source(ABC):
         self.questions: dict[str, str] = {}
         #: A workbook's sheets, of which one is read.
         self.sheets: list[str] = []
+        self.sheet_name = ""
+        #: The header's place, where the format has one. 0 says that the file has none.
+        self.header_row: int | None = None
         #: A guess at what to read that is too uncertain to rewrite on.
         self.doubt: InputError | None = None
         #: The header was guessed, so it could be a row of data.

@@ -8,6 +8,6 @@ MAX_WAITING = 64
 
 MAX_DRAFT_LENGTH = 20_000
 MAX_UPLOAD_BYTES = 100 * 2**20
-MAX_JOBS = 4
+MAX_JOBS = 8
 #: A table whose page stopped asking about it is deleted after this long.
-JOB_IDLE_SECONDS = 15 * 60
+JOB_IDLE_SECONDS = 30 * 60

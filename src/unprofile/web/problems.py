@@ -26,21 +26,28 @@ _CONTROLS = {
     "column": "Rewrite",
     "columns": "Rewrite",
     "drop": "Leave out",
-    "attribute": "Label to audit",
+    "attribute": "Label to hide",
+    "sheet": "Sheet",
+    "header_row": "Header row",
+    "speakers": "Rewrite the turns of",
+    "unit": "Withhold by",
+    "target": "How much to withhold",
+    "withhold": "How much to withhold",
+    "neural": "Use neural models too",
     "author": "Author",
     "task": "Task",
 }
 
 
+def as_control(setting: Setting) -> str:
+    value = "" if setting.value is None or setting.value is True else f": {setting.value}"
+    if setting.name in _CONTROLS:
+        return f"“{_CONTROLS[setting.name]}{value}”"
+    return f"the command’s option “{setting.name.replace('_', ' ')}{value}”"
+
+
 def for_page(message: object) -> str:
     """An error or a notice, in which each setting is named as its control."""
-
-    def as_control(setting: Setting) -> str:
-        value = "" if setting.value is None or setting.value is True else f": {setting.value}"
-        if setting.name in _CONTROLS:
-            return f"“{_CONTROLS[setting.name]}{value}”"
-        return f"the command’s option “{setting.name.replace('_', ' ')}{value}”"
-
     return worded(message, as_control)
 
 

@@ -28,7 +28,7 @@ class DelimitedSource(Source):
         names = unique_names(name.strip() for name in layout.header)
         self.set_columns({name: index for index, name in enumerate(names)})
         self.set_questions(layout.subheader)
-        self.header_is_guess = reading.header_row is None
+        self.header_is_guess, self.header_row = reading.header_row is None, layout.header_line
         regular = [row for row in layout.body if len(row) == len(self.columns)]
         #: The most words that each column has in those rows.
         self._words = [max(len(c.split()) for c in cells) for cells in zip(*regular, strict=True)]

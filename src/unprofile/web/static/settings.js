@@ -50,7 +50,7 @@ export class Settings {
     this.form.onsubmit = (event) => event.preventDefault();
     this.form.onchange = ({ target }) => {
       if (target.value === EVERY_KIND) this.maskAll(target.checked);
-      this.#explain();
+      else this.#explain();
     };
     this.#explain();
   }
@@ -72,6 +72,7 @@ export class Settings {
 
   maskAll(isOn) {
     for (const tick of this.form.querySelectorAll("[name=mask]")) tick.checked = isOn;
+    this.#explain();
   }
 
   /** Switch off the controls that no chosen method reads. The profile also serves the scan. */

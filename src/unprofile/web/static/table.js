@@ -1,25 +1,65 @@
-// The table tab. The file stays with the browser and is uploaded anew for each step,
-// so that the server never has to keep it.
+// The table tab: read a file, plan, run, and follow the run to its result.
 
-import { Latest, request } from "./api.js";
+import { Alert } from "./alert.js";
+import { Latest } from "./api.js";
+import { layout, restoreChoices, showChoices, showPreview, tableChoices } from "./columns.js";
+import { chosenShare, markChoice, showCurve } from "./curve.js";
 import { byId, count, element, showMessage } from "./dom.js";
+import { Flagged } from "./flagged.js";
+import { Job } from "./job.js";
+import { showResult } from "./result.js";
 import { Settings } from "./settings.js";
 
-const POLL_PAUSE = 300;
-const LABEL_FIELDS = ["attribute", "author", "task"];
-const FATES = { keep: "Keep", rewrite: "Rewrite", drop: "Leave out" };
-const COUNTS = { rewritten: "Rewritten", fallback: "Fell back", unchanged: "Unchanged", skipped: "Skipped" };
+const PLANNING_PAUSE = 300;
 
-const showError = (error) => showMessage(byId("table-error"), error?.message ?? "");
-const fateSelects = () => [...byId("preview-table").querySelectorAll("select")];
-const previewing = new Latest(showError);
+const alert = new Alert("table-error");
+const watcher = { onState: show, onError: fail };
+const planning = new Latest(showProblem);
+const reading = new Latest((error) => {
+  byId("file-facts").textContent = "Click to choose another file.";
+  fail(error, () => read(asked));
+});
+const invitation = [byId("file-name").textContent, byId("file-facts").textContent];
 let rewriting;
-let file = null;
-/** While a table is being rewritten: {controller, path}. */
 let job = null;
+let flagged = null;
+/** The sheet and the header row that were last asked for. */
+let asked = {};
+/** From a press of a button that starts work, until the server has answered it. */
+let isStarting = false;
+let isListed = false;
+
+export const hasTableWork = () => Boolean(job?.state.choices);
 
 export function setUpTable() {
   rewriting = new Settings("table-settings");
+  rewriting.maskAll(true);
+  setUpPicker();
+  for (const id of ["preview", "table-settings"]) byId(id).addEventListener("change", changed);
+  byId("sheet").onchange = ({ target }) => read({ sheet: target.value });
+  byId("header-row").onchange = ({ target }) =>
+    target.reportValidity() && read({ sheet: layout().sheet, header_row: target.value ? Number(target.value) : undefined });
+  byId("job-form").onsubmit = (event) => {
+    event.preventDefault();
+    start("/run", choices());
+  };
+  byId("update").onclick = () => (isOutdated() ? start("/run", choices()) : start("/finish", { withhold: chosenShare() }));
+  byId("points").onchange = () => {
+    markChoice();
+    show();
+  };
+  byId("cancel").onclick = function cancel(event) {
+    // The second click of a double click was meant for the button that started the work.
+    if (event?.detail > 1) return;
+    job.send("/cancel", { method: "POST" }).then(() => job.isBusy || say("Cancelled."), (error) => fail(error, cancel));
+  };
+  byId("delete").onclick = function remove() {
+    if (mayDiscard()) job.delete().then(() => hold(null), (error) => fail(error, remove));
+  };
+  resume();
+}
+
+function setUpPicker() {
   const drop = byId("drop");
   byId("file").onchange = (event) => {
     choose(event.target.files[0]);
@@ -34,172 +74,169 @@ export function setUpTable() {
   drop.ondrop = (event) => {
     event.preventDefault();
     drop.classList.remove("over");
-    if (!job) choose(event.dataTransfer.files[0]);
+    if (!byId("file").disabled) choose(event.dataTransfer.files[0]);
   };
-  byId("preview").onchange = showChoices;
-  byId("job-form").onsubmit = (event) => {
-    event.preventDefault();
-    if (!job) run();
-  };
-  byId("cancel").onclick = () => job?.controller.abort();
-  addEventListener("pagehide", () => discard(job));
 }
 
-function choose(chosen) {
-  if (!chosen) return;
-  file = chosen;
-  showError(null);
-  byId("preview").hidden = byId("outcome").hidden = true;
-  byId("file-name").textContent = file.name;
-  byId("file-facts").textContent = "Reading…";
-  byId("job-status").textContent = "";
-  const ask = (signal) =>
-    upload("/editor/tables/preview", {}, signal).catch((error) => {
-      if (!signal.aborted) byId("file-facts").textContent = "Choose another file.";
-      throw error;
-    });
-  previewing.run(0, ask, showPreview);
+const choices = () => ({ ...rewriting.choices, ...tableChoices() });
+const say = (message) => (byId("job-status").textContent = message);
+const mayDiscard = () => !flagged?.hasVerdicts || confirm("Your corrections to this file will be lost.");
+
+/** Whether the controls have changed since the run. The server gives each name in a list. */
+function isOutdated() {
+  const spelt = (chosen) => JSON.stringify(Object.entries(chosen).map(([name, value]) => [name, [value].flat()]).sort());
+  return spelt(choices()) !== spelt(job.state.choices);
 }
 
-async function upload(path, settings, signal) {
-  const query = new URLSearchParams({ name: file.name });
-  for (const [key, value] of Object.entries(settings)) {
-    for (const item of [value].flat()) query.append(key, item);
-  }
-  await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Error("The file has changed or moved since you chose it. Choose it again.");
-  });
-  return request(`${path}?${query}`, { method: "POST", body: file, signal });
+function fail(error, retry) {
+  if (error.status === 404) hold(null);
+  alert.show(error, retry);
 }
 
-function showPreview({ columns, rows, row_count: rowCount, text_column: textColumn }) {
-  const size = `${count(rowCount, "row")}, ${count(columns.length, "column")}`;
-  byId("file-facts").textContent = `${size}. Click to choose another file.`;
-  const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  const headings = columns.map((name) => {
-    const fates = Object.entries(FATES).map(([value, label]) => new Option(label, value));
-    const select = element("select", { name, ariaLabel: `Column ${name}` }, ...fates);
-    select.value = name === textColumn ? "rewrite" : "keep";
-    return element("label", { className: "field" }, name, select);
-  });
-  byId("preview-table").replaceChildren(
-    element("thead", {}, line("th", headings)),
-    element("tbody", {}, ...rows.map((row) => line("td", row))),
-  );
-  for (const id of LABEL_FIELDS) {
-    byId(id).replaceChildren(new Option("None", ""), ...columns.map((name) => new Option(name, name)));
-  }
-  byId("preview").hidden = false;
-  showChoices();
+/** Take a job as the page's own, or none. */
+function hold(next, name) {
+  job?.forget();
+  planning.cancel();
+  reading.cancel();
+  [job, flagged, isListed] = [next, next && new Flagged(next, watcher), false];
+  [byId("file-name").textContent, byId("file-facts").textContent] = next ? [name, "Reading…"] : invitation;
+  byId("preview").hidden = true;
+  say("");
+  show();
 }
 
-function showChoices() {
-  const selects = fateSelects();
-  for (const cell of byId("preview-table").querySelectorAll("th, td")) {
-    cell.className = selects[cell.cellIndex].value;
-  }
-  const audited = Boolean(byId("attribute").value);
-  for (const id of ["author", "task", "neural", "shareable"]) byId(id).disabled = !audited;
-}
-
-function jobSettings() {
-  const named = (fate) => fateSelects().filter((s) => s.value === fate).map((s) => s.name);
-  const settings = { ...rewriting.choices, columns: named("rewrite"), drop: named("drop") };
-  if (!byId("attribute").value) return settings;
-  for (const id of LABEL_FIELDS) if (byId(id).value) settings[id] = byId(id).value;
-  return { ...settings, neural: byId("neural").checked, shareable: byId("shareable").checked };
-}
-
-async function run() {
-  const settings = jobSettings();
-  if (!settings.columns.length) return showError(new Error("Set at least one column to “Rewrite”."));
-  job = { controller: new AbortController() };
-  const { signal } = job.controller;
-  showError(null);
-  showRunning(true);
-  showProgress("Uploading…");
+async function choose(file) {
+  if (!file || !mayDiscard()) return;
+  alert.clear();
   try {
-    // The upload is not aborted: without its answer the page could not delete the job.
-    job.path = `/editor/tables/jobs/${(await upload("/editor/tables/jobs", settings)).id}`;
-    const state = await follow(job.path, signal);
-    const table = await (await request(`${job.path}/table`, { signal })).blob();
-    const report = state.has_report && (await (await request(`${job.path}/report`, { signal })).text());
-    await discard(job);
-    showOutcome(state, table, report);
-    showProgress("Done. The server has deleted its copies.");
+    await job?.delete();
+    hold(null);
+    byId("file-facts").textContent = "Uploading…";
+    byId("file").disabled = true;
+    hold(await Job.upload(file, watcher), file.name);
+    job.poll();
+    read({});
   } catch (error) {
-    await discard(job);
-    showProgress(signal.aborted ? "Cancelled. The server has deleted its copies." : "");
-    if (!signal.aborted) showError(error);
-  }
-  job = null;
-  showRunning(false);
-}
-
-async function follow(path, signal) {
-  for (;;) {
-    const state = await request(path, { signal });
-    if (state.stage === "failed") throw new Error(state.error);
-    if (state.stage === "done") return state;
-    if (state.stage === "auditing") showProgress("Auditing: training attackers on your labels…");
-    else if (!state.total) showProgress("Reading…");
-    else showProgress(`${state.done.toLocaleString("en")} of ${count(state.total, "row")}`, state);
-    await new Promise((resolve) => setTimeout(resolve, POLL_PAUSE));
+    if (!job) hold(null);
+    show();
+    alert.show(error, () => choose(file));
   }
 }
 
-// A job that this fails to delete expires on the server.
-const discard = (old) =>
-  old?.path && request(old.path, { method: "DELETE", keepalive: true }).catch(() => {});
-
-function showRunning(running) {
-  const [gaining, losing] = running ? ["cancel", "start"] : ["start", "cancel"];
-  const hadFocus = document.activeElement === byId(losing);
-  byId(losing).hidden = true;
-  byId(gaining).hidden = false;
-  if (hadFocus) byId(gaining).focus({ preventScroll: true });
-  byId("progress").hidden = !running;
-  for (const control of [byId("job-fields"), byId("file"), ...fateSelects()]) control.disabled = running;
-  if (running) byId("outcome").hidden = true;
+/** After a reload, go on with the file that the server still has. */
+async function resume() {
+  const stored = Job.stored(watcher);
+  if (!stored) return;
+  try {
+    const { preview, ...state } = await stored.ask("?whole=true");
+    if (job) return stored.forget();
+    hold(stored, state.name);
+    byId("table-tab").click();
+    if (preview) showTable(preview);
+    else read({});
+    if (preview && state.choices) {
+      rewriting.choices = Object.fromEntries(Object.entries(state.choices).map(([name, value]) => [name, String(value)]));
+      restoreChoices(state.choices);
+      flagged.hasVerdicts = state.has_verdicts;
+      changed();
+    }
+    job.poll();
+  } catch (error) {
+    if (error.status === 404) stored.forget();
+    else alert.show(error, resume);
+  }
 }
 
-function showProgress(message, { done, total } = {}) {
-  byId("job-status").textContent = message;
-  if (total) Object.assign(byId("progress"), { max: total, value: done });
+function read(wanted) {
+  asked = wanted;
+  alert.clear();
+  byId("file-facts").textContent = "Reading…";
+  reading.run(0, (signal) => job.ask("/reading", { json: wanted, signal }), showTable);
+}
+
+function showTable(preview) {
+  const size = preview.is_document
+    ? count(preview.row_count, "passage")
+    : `${count(preview.row_count, "row")}, ${count(preview.columns.length, "column")}`;
+  byId("file-facts").textContent = `${size}. Click to choose another file.`;
+  showPreview(preview);
+  byId("preview").hidden = false;
+  changed();
+}
+
+function changed() {
+  if (byId("preview").hidden) return;
+  showChoices();
+  show();
+  byId("plan").ariaBusy = true;
+  planning.run(PLANNING_PAUSE, (signal) => job.ask("/plan", { json: choices(), signal }), showPlan);
+}
+
+function showPlan({ steps, cautions }, problem = "") {
+  byId("plan").ariaBusy = false;
+  byId("steps").replaceChildren(...steps.map((step) => element("li", {}, step)));
+  byId("cautions").replaceChildren(...cautions.map((caution) => element("li", {}, caution)));
+  showMessage(byId("problem"), problem);
+}
+
+function showProblem(error) {
+  if (error.status === 422) showPlan({ steps: [], cautions: [] }, error.message);
+  else fail(error, changed);
+}
+
+async function start(part, json) {
+  if (isStarting || job.isBusy) return;
+  isStarting = true;
+  alert.clear();
+  show();
+  try {
+    await flagged.save();
+    await job.send(part, { json });
+    isListed &&= part !== "/run";
+  } catch (error) {
+    fail(error, () => start(part, json));
+    // The request may have arrived although its answer did not.
+    if (!error.status) job.poll();
+  }
+  isStarting = false;
+  show();
+}
+
+function show() {
+  const state = job?.state ?? {};
+  const isBusy = isStarting || Boolean(job?.isBusy);
+  for (const id of ["file", "job-fields", "table-fields", "points"]) byId(id).disabled = isBusy;
+  for (const id of ["table-settings", "flagged-body"]) byId(id).inert = isBusy;
+  for (const id of ["start", "update"]) byId(id).ariaDisabled = isBusy;
+  byId("running").hidden = !isBusy;
+  byId("held").hidden = !job;
+  byId("outcome").hidden = byId("flagged").hidden = !state.is_rewritten || byId("preview").hidden;
+  showProgress(state, isBusy);
+  if (byId("outcome").hidden) return showCurve([], 0);
+  if (!isListed && !isStarting) {
+    isListed = true;
+    flagged.showFirst();
+  }
+  showCurve(state.curve, state.withhold, state.choices.unit);
+  const why = isBusy ? "Working…" : staleness(state);
+  byId("update").hidden = !why;
+  byId("update").textContent = isOutdated() ? "Run again" : "Update the result";
+  showResult(job, why, fail);
+}
+
+function staleness(state) {
+  if (isOutdated()) return "The settings have changed since this run. Your corrections will be kept.";
+  if (state.stage === "failed") return state.error;
+  if (!state.is_current || !flagged.isSaved) return "The result doesn’t have your corrections yet.";
+  return chosenShare() === state.withhold ? "" : "The result doesn’t have your choice of how much to withhold yet.";
+}
+
+function showProgress({ stage, step, done, total, error, is_cancelled: isCancelled }, isBusy) {
+  const counted = total ? `${done.toLocaleString("en")} of ${count(total, step === "Rewriting" ? "row" : "step")}` : "";
+  const doing = job?.isBusy ? `${step}${counted ? `: ${counted}` : "…"}` : "Starting…";
+  byId("doing").textContent = isCancelled ? "Stopping…" : doing;
+  if (job?.isBusy && total) Object.assign(byId("progress"), { max: total, value: done });
   else byId("progress").removeAttribute("value");
+  if (isBusy || stage === "done") say(isBusy ? "" : "Done.");
+  showMessage(byId("failure"), stage === "failed" && !isBusy ? error : "");
 }
-
-function showOutcome({ counts, warnings, download_name: name }, table, report) {
-  byId("counts").replaceChildren(
-    ...Object.entries(COUNTS).map(([key, label]) =>
-      element("div", {}, element("dt", {}, label), element("dd", {}, counts[key].toLocaleString("en"))),
-    ),
-  );
-  byId("warnings").replaceChildren(...warnings.map((warning) => element("li", {}, warning)));
-  offer(byId("download"), table, name);
-  byId("download-report").hidden = byId("report").hidden = !report;
-  byId("outcome").hidden = false;
-  if (report) {
-    // Not typed as HTML: opened in a tab, it would be a page of this origin.
-    const blob = new Blob([report], { type: "application/octet-stream" });
-    offer(byId("download-report"), blob, "audit.html");
-    showReport(report);
-  }
-}
-
-function offer(link, blob, name) {
-  URL.revokeObjectURL(link.href);
-  Object.assign(link, { href: URL.createObjectURL(blob), download: name });
-}
-
-/** The frame is sandboxed, and its policy lets it run no script and fetch nothing. */
-function showReport(html) {
-  const frame = byId("report");
-  const root = frame.contentDocument.documentElement;
-  root.innerHTML = html;
-  frame.watcher?.disconnect();
-  frame.watcher = new ResizeObserver(() => (frame.style.height = `${root.offsetHeight + 2}px`));
-  frame.watcher.observe(root);
-}
-
-export const hasTableWork = () => Boolean(job) || !byId("outcome").hidden;

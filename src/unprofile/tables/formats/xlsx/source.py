@@ -57,6 +57,11 @@ class _Reader(ExcelReader):
 
 class WorkbookSource(Source):
     unit = "row"
+    header_row: int
+    cost_of_dropping = (
+        "Since cells move, the sheet loses any merges, filters, comments and links, and the "
+        "workbook's calculated formulas become their values."
+    )
 
     def __init__(self, file: InputFile, reading: Reading) -> None:
         super().__init__(file, "xlsx")
@@ -175,10 +180,7 @@ class WorkbookSource(Source):
         fates = self._fates(new, rows, columns)
         patch = SheetPatch(self.sheet_name, new, rows, columns, titles, fates, self._defined_names)
         if patch.moves_cells:
-            logger.info(
-                f"Since cells move, {self.sheet_name!r} loses any merges, filters, comments and "
-                "links, and the workbook's calculated formulas become their values."
-            )
+            logger.info(self.cost_of_dropping)
         patch_workbook(self.file, self.sheet_part, patch, stream)
 
     def _fates(
