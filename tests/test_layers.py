@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from unprofile.user_code import ENTRY_POINT_GROUP
+
 SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
     "errors", "notices", "publish", "user_code", "text", "options", "result", "models", "facts",
@@ -42,7 +44,9 @@ def imported(code, package):
                 anchor = getattr(given[-1], "value", package) if len(given) > 1 else package
                 names.add(resolve_name(given[0].value, anchor))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            if dotted := re.fullmatch(r"(unprofile(?:\.\w+)+)(?:[.:]\w*)?", node.value):
+            dotted = re.fullmatch(r"(unprofile(?:\.\w+)+)(?:[.:]\w*)?", node.value)
+            # The group of entry points is spelt like a module.
+            if dotted and (node.value, package) != (ENTRY_POINT_GROUP, "unprofile"):
                 names.add(dotted[1])
     return names & MODULES.keys()
 

@@ -39,5 +39,5 @@ def test_runs_outside_the_checkout(source, tmp_path):
     output = run(sys.executable, "-c", code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": site})
     assert output.startswith(str(site))
     assert output.endswith("Thanks, my mother loves Tokyo.\n")
-    for data in ("web/static/index.html", "audit/templates", "py.typed"):
+    for data in ("web/static/index.html", "audit/report/templates", "py.typed"):
         assert (site / "unprofile" / data).exists()

@@ -100,7 +100,7 @@ def test_a_page_without_labels_says_that_privacy_was_not_measured():
     page = audit(["Ask my wife."], ["Ask my wife, please."], neural=False).to_html()
     assert "Stated facts remain" in page
     assert "what style and subject give away was not measured" in page
-    assert "Tell: partner" in page
+    assert "Tell: family" in page
 
 
 def test_several_methods_share_one_plot(posts, scrub, tmp_path):

@@ -52,7 +52,8 @@ def test_every_option_has_a_flag(command, monkeypatch):
         "--method plain,backtranslate --profile p --strength light --seed 3 --mask url "
         "--pivot es,fr --translator t --beam 2 --no-verify --on-failure keep --word-list a=b "
         "--keep phone --vectors v --synsem-vectors s --threshold 0.5 "
-        "--mask-as general --terms t --find-names"
+        "--mask-as general --terms t --find-names --check-meaning --llm m --llm-url u "
+        "--llm-remote --llm-timeout 9 --llm-prompt p --llm-tries 2"
     )
     _, _, err = command("rewrite", "--text", "x", *flags.split())
     names = [field.name for field in dataclasses.fields(Options)]

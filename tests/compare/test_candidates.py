@@ -28,7 +28,7 @@ def test_named_methods_are_all_that_run_and_commas_chain_them():
 
 
 def test_all_holds_every_method_once():
-    assert {name.split()[0] for name in names("all")} == set(METHODS) - set(TRAINED)
+    assert {name.split()[0] for name in names("all")} == set(METHODS) - {*TRAINED, "llm"}
     assert names("all").count("plain") == 1
 
 

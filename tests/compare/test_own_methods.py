@@ -42,7 +42,7 @@ def test_functions_of_one_name_are_told_apart_and_one_that_fails_costs_no_other(
 
 
 def test_an_output_that_is_not_row_for_row_is_refused(reviews):
-    with pytest.raises(InputError, match="not aligned"):
+    with pytest.raises(InputError, match="lacks 1 of the table"):
         compare(reviews, "side", rewritten={"short": reviews[1:]})
 
 

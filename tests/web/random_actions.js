@@ -29,6 +29,13 @@ async ({ seed, steps, sentences, facts }) => {
   const removed = new Set();
   let clipboard = "";
 
+  function removeAFact() {
+    const fact = pick(facts.filter(shows));
+    if (!fact) return;
+    fill(right, right.value.replaceAll(new RegExp(`\\b${fact}\\b`, "g"), pick(["", "that"])));
+    removed.add(fact);
+  }
+
   const actions = [
     () => splice(left, pick([",", " ", ". ", "\n", " really ", " 😀 "])),
     () => splice(left, "", 1 + below(6)),
@@ -45,12 +52,7 @@ async ({ seed, steps, sentences, facts }) => {
       await settled();
       fill(left, text);
     },
-    function removeAFact() {
-      const fact = pick(facts.filter(shows));
-      if (!fact) return;
-      fill(right, right.value.replaceAll(new RegExp(`\\b${fact}\\b`, "g"), pick(["", "that"])));
-      removed.add(fact);
-    },
+    removeAFact,
     async function reword() {
       press("#sentences [name$=wordings]");
       await until(() => !has(".wordings .hint")?.textContent.startsWith("Looking"));
@@ -68,6 +70,8 @@ async ({ seed, steps, sentences, facts }) => {
   ];
   for (let step = 0; step < steps; step++) {
     if (left.value.trim().length < 80) fill(left, sentences.join(" "));
+    // Early, before other actions have cut them out of the original.
+    else if (step < 40 && step % 5 === 1) removeAFact();
     else await pick(actions)();
     await settled();
     const restored = [...removed].filter(shows);

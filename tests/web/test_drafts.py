@@ -64,6 +64,6 @@ def test_other_wordings_hold_the_cores_alternatives_and_vaguer_facts(start_serve
     answer = start_server(offer=neutral_offer).post("/editor/wordings", json=body).json()
     assert {
         "The buns in Leeds are delicious. ",
-        "The buns in Leeds are tasty. ",
-        "The buns in a city are delicious. ",
+        "The buns in Leeds are very good. ",
+        "The buns in a city are great. ",
     } <= {wording["text"] for wording in answer["wordings"]}

@@ -72,7 +72,7 @@ def test_the_page_shows_the_signal_and_takes_another_wording(open_page, server):
     page = open_page(server)
     page.locator("#original").fill("The salad was wonderful. It closes at four.")
     expect(page.locator("#signal")).to_be_visible()
-    page.select_option("#profile", "None")
+    page.select_option("#text-settings [name=profile]", "None")
     expect(page.locator("#signal")).to_be_hidden()
     page.get_by_role("button", name="Other wordings").first.click()
     wording = page.locator(".wordings button").first
@@ -90,9 +90,9 @@ def test_the_page_sends_the_chosen_strength_method_and_pivot(open_page, server):
 
     page = open_page(server)
     sent_after(lambda: page.locator("#original").fill("The house is small."))
-    expect(page.locator("#pivot")).to_be_disabled()
+    expect(page.locator("#text-settings [name=pivot]")).to_be_disabled()
     assert sent_after(page.get_by_label("Strong", exact=True).check)["strength"] == "strong"
-    sent_after(lambda: page.select_option("#method", "Back-translation"))
-    body = sent_after(lambda: page.select_option("#pivot", "French"))
+    sent_after(lambda: page.select_option("#text-settings [name=method]", "Back-translation"))
+    body = sent_after(lambda: page.select_option("#text-settings [name=pivot]", "French"))
     assert (body["method"], body["pivot"]) == ("backtranslate", "fr")
     expect(page.locator("#copy")).to_be_enabled()

@@ -155,6 +155,9 @@ def _read_outputs(
     outputs, notes = {}, []
     for name, output in given.items():
         pairs = Pairs(original, as_table(output, f"the output {name}", [column]), column)
+        if not pairs.kept.all():
+            cause = f"The output {name} lacks {int((~pairs.kept).sum()):,} of the table's rows."
+            raise InputError(cause, "Give one rewritten row for each original row.")
         notes += [f"{name}: {warning}" for warning in pairs.check_order()]
         outputs[str(name)] = pairs.after
     if outputs:

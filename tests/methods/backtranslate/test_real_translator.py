@@ -17,7 +17,7 @@ def test_checked_round_trips_reword_and_keep_what_matters():
         "We are so glad that we found this place.": r"^We (?!.*glad)",
     }
     rewriter = Rewriter(method="plain,backtranslate", translator=MODEL)
-    for pattern, result in zip(cases.values(), rewriter.rewrite(cases), strict=True):
+    for pattern, result in zip(cases.values(), rewriter.rewrite([*cases]), strict=True):
         assert re.search(pattern, result.text), result
     assert rewriter.details == {"translator": MODEL, "pivots": "es,fr"}
 

@@ -82,8 +82,8 @@ def test_an_echo_is_restored_to_the_passage(pieces):
 
 
 def test_of_sound_answers_the_one_with_fewest_facts_is_taken(chat_server, run):
-    chat_server.reply_in_turn("I am pregnant and tired.", "I am tired and pregnant.")
-    assert run("I am pregnant and weary.").text == "I am tired and pregnant."
+    chat_server.reply_in_turn("As a doctor, I am very tired.", "As a medical person, I am tired.")
+    assert run("As a physician, I am weary.").text == "As a medical person, I am tired."
 
 
 def test_of_sound_answers_the_one_with_least_signal_is_taken(chat_server, run, tmp_path):

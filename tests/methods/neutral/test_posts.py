@@ -136,6 +136,13 @@ def test_a_deletion_that_would_make_an_order_is_refused(neutral):
         ("Well that is you're choice.", "you're choice."),
         ("It is bad... very bad.", "very bad."),
         ("The printer goes brrrrr.", "goes brr."),
+        ("Just an FYI, it rains.", None),
+        ("If you ask, is this the time?, it is not.", None),
+        ("They are the most tiring and amazing creatures.", None),
+        ("Name | 3 | 101", None),
+        (":0( As I said, it broke.", None),
+        ("HOW CAN A DOG HAVE A LID?", "a dog have a lid?"),
+        ("THERE IS A NEW SHOW TONIGHT!!", "There is a new show tonight."),
         ("Thats gotta hurt.", "That has to hurt."),
     ],
 )

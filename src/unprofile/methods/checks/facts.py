@@ -24,6 +24,7 @@ _UNITS = words(
     "minute hour day week month year dollar cent euro pound ounce inch mile meter kilometer "
     "percent degree star"
 )
+_RATES = {f"{unit}ly": unit for unit in _UNITS} | {"daily": "day", "annually": "year"}
 _CAPITALISED = re.compile(r"(?<![\w'])[^\W\d_a-z][^\W\d_]*")
 _OFTEN_CAPITALISED = words("web internet government state tv ok")
 _NEGATIONS = english.NEGATIONS | words("nowhere noone unable")
@@ -69,7 +70,7 @@ _QUALIFIERS = [
         r"|(?:so|since) (?:that|i|we|you|he|she|it|they|the|my))\b",
         r"\b(?:if|unless|whether)\b",
         r"\b(?:before|prior|until|till)\b",
-        r"\b(?:after|afterwards?|later)\b",
+        r"\b(?:(?<!look )(?<!looks )(?<!looked )(?<!looking )after|afterwards?|later)\b",
         r"\b(?:almost|nearly)\b",
         r"\b(?:maybe|perhaps|possibly|probably|likely|might|may)\b",
         r"\b(?:less|fewer|least)\b",
@@ -127,7 +128,7 @@ def _is_command(wording: Statement) -> bool:
     if wording.text.startswith(MID_SENTENCE):
         return False
     first, second = [*wording.words, "", ""][:2]
-    if first == "please" or (first, second) == ("do", "not"):
+    if first in ("please", "kindly") or (first, second) == ("do", "not"):
         return True
     if first in ("never", "always", "just"):
         return "VB" in english.verb_tags(second)
@@ -177,7 +178,7 @@ def _numbers(wording: Statement) -> Counter[str]:
 
 
 def _units(wording: Statement) -> frozenset[str]:
-    return _UNITS & {word.removesuffix("s") for word in wording.counts}
+    return _UNITS & {_RATES.get(word, word.removesuffix("s")) for word in wording.counts}
 
 
 def _names(wording: Statement) -> set[str]:

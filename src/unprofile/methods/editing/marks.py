@@ -18,7 +18,7 @@ from unprofile.text.english import (
     SUBJECTS,
     words,
 )
-from unprofile.text.tokens import OPENERS, Draft, Kind, Token
+from unprofile.text.tokens import OPENERS, Draft, Kind, Token, stretch
 
 REASON = "punctuation"
 _CLOSERS = frozenset(",.?!;:)]%")
@@ -88,7 +88,9 @@ def _space_mark(draft: Draft, mark: Token, in_quotes: bool) -> None:
         if hangs and before.kind is not Kind.BREAK and after.text != "=":
             draft.respace(mark, "")
     elif text in ("(", "[") or (text == "$" and after.kind is Kind.NUMBER):
-        draft.respace(after, "")
+        # One that hangs on what precedes it may end a face, as in ":0(".
+        if mark.space or text == "$" or before.kind in (Kind.BREAK, Kind.WORD):
+            draft.respace(after, "")
 
 
 def _is_redundant(draft: Draft, mark: Token) -> bool:
@@ -101,6 +103,8 @@ def _is_redundant(draft: Draft, mark: Token) -> bool:
         return mark.text == "." and before.text.endswith(".")
     if before.kind is not Kind.MARK or before.fixed or ":" in (mark.text, before.text):
         return False
+    if (before.text, mark.text) == ("?", ",") and mark.next.text.islower():
+        return False  # The question lies inside a longer sentence.
     if before.text in _PAUSES or (
         mark.text == "?" and before.text == "." and ends_sentence(before)
     ):
@@ -113,6 +117,7 @@ def _close(draft: Draft, first: Token, last: Token) -> None:
     """End the text's last line with a full stop, unless it is a list item or is cut short."""
     is_item = first.text in _BULLETS or (first.kind is Kind.NUMBER and first.next.text in ".)")
     stands_alone = first.prev.text == "" or first.prev.prev.kind is Kind.BREAK
+    is_item |= sum(token.text == "|" for token in stretch(first, last)) > 1
     if is_item or not (stands_alone or first.prev.prev.text in SENTENCE_ENDS):
         return
     is_open = last.kind in (Kind.WORD, Kind.NUMBER) and not last.text.endswith(".")

@@ -43,7 +43,8 @@ def finish(draft: Draft) -> None:
 def _reword(draft: Draft, tokens: list[Token], pieces: list[str], reason: str) -> None:
     opening = tokens[0]
     is_capital = opening.text[0].isupper() and opening.low.partition("'")[0] != "i"
-    if is_capital and not (opening.text.isupper() and len(opening.text) > 1):
+    is_shouted = opening.text.isupper() and (len(opening.text) > 1 or pieces == [opening.low])
+    if is_capital and not is_shouted:
         pieces[0] = pieces[0][0].upper() + pieces[0][1:]
     while len(tokens) > 1 and len(pieces) > 1 and tokens[-1].text == pieces[-1]:
         del tokens[-1], pieces[-1]

@@ -93,7 +93,7 @@ def _ellipsis(mark: Token) -> Proposal | None:
     goes_on = needs_more(before) and before.prev.low not in ARTICLES
     if goes_on and after.kind is Kind.WORD and (after.text.islower() or after.low == "i"):
         return propose(mark, "", REASON)
-    if hangs or before.text == "," or after.kind in (Kind.VERBATIM, Kind.NUMBER):
+    if hangs or before.text in (",", '"', "”") or after.kind in (Kind.VERBATIM, Kind.NUMBER):
         return propose(mark, _ELLIPSIS, REASON)
     if after.kind is not Kind.WORD:
         return propose(mark, "." if after.kind in (Kind.BREAK, Kind.EMOJI) else _ELLIPSIS, REASON)

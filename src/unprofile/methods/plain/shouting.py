@@ -7,6 +7,7 @@ from unprofile.methods.editing.proposal import Proposal, propose
 from unprofile.methods.plain.spelling import LAUGHTER, is_chat_word, is_stretched
 from unprofile.text.clauses import is_boundary, sentence_around
 from unprofile.text.english import (
+    ARTICLES,
     DETERMINERS,
     FUNCTION_WORDS,
     MID_ADVERBS,
@@ -39,11 +40,8 @@ def quieten(tokens: list[Token]) -> Iterator[Proposal]:
         if token.kind is not Kind.WORD or text.islower() or text[1:].islower():
             continue
         if len(text) == 1:
-            if (
-                text == "A"
-                and _shouts(token.next)
-                and (_shouts(token.prev) or token.prev.low == "i")
-            ):
+            precedes_shout = token.next.text.isupper() and _is_ordinary(token.next.low)
+            if text == "A" and precedes_shout and (_shouts(token.prev) or token.prev.low == "i"):
                 yield propose(token, "a", REASON)
         elif not text.isupper():
             # "tHe", "DON't". Analysis has fixed the names among such words.
@@ -79,6 +77,8 @@ def _is_small_word_or_verb(low: str) -> bool:
 def _alone(token: Token) -> Proposal | None:
     low = token.low
     if token.next.fixed == "name" and low == "ok":
+        return None
+    if low in _CHAT_IN_CAPITALS - {"ok"} and token.prev.low in ARTICLES:
         return None
     if low in _CHAT_IN_CAPITALS or LAUGHTER.fullmatch(low) or (len(low) > 4 and is_stretched(low)):
         return propose(token, low, REASON) if low.isalpha() else None

@@ -7,7 +7,15 @@ from itertools import product
 
 from unprofile.methods.editing.proposal import Proposal, propose
 from unprofile.text import english
-from unprofile.text.english import FUNCTION_WORDS, frequencies, is_common_word, verb_tags, words
+from unprofile.text.english import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    frequencies,
+    is_common_word,
+    verb_tags,
+    words,
+)
 from unprofile.text.tokens import Kind, Token
 
 REASON = "spelling"
@@ -67,7 +75,9 @@ def respell(tokens: list[Token]) -> Iterator[Proposal]:
             is_glued |= token.next.text == "/" and not token.next.space and "'" in standard
             # "A alot" has its first word already.
             standard = standard.removeprefix(f"{token.prev.low} ")
-            if not is_glued and not _may_be_a_name(token):
+            # In "an fyi" the letters are a noun, which the phrase is not.
+            is_noun = token.prev.low in ARTICLES and standard.partition(" ")[0] in PREPOSITIONS
+            if not is_glued and not is_noun and not _may_be_a_name(token):
                 yield propose(token, standard, REASON)
 
 
