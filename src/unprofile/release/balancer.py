@@ -18,7 +18,7 @@ from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError, ModelError, Phrase, Setting
 from unprofile.notices import counted, logger
 from unprofile.options import require_choice
-from unprofile.withholding.guide import guide_embedder
+from unprofile.withholding.guide import guide_embedders
 from unprofile.withholding.ranking import Material, kept_units, rank
 from unprofile.withholding.units import UNITS, Units, count_words
 
@@ -111,13 +111,13 @@ class Balancer:
         self._points: dict[float, Point] = {}
         logger.info(f"Learning what tells {' and '.join(trial.name for trial in trials)}.")
         try:
-            embed = guide_embedder(unit, neural)
+            embedders = guide_embedders(unit, neural)
         except ModelError as error:
             fix = Phrase("{} With {}, n-grams alone guide.", error.fix, Setting("neural", False))
             raise ModelError(error.cause, fix) from error
         labels, tasks = [t.labels for t in trials], self.pairs.labels(task) if task else None
         self.material = Material(
-            Units(self.pairs.after, unit), labels, trials[0].everyone, tasks, embed
+            Units(self.pairs.after, unit), labels, trials[0].everyone, tasks, embedders
         )
         rng = np.random.default_rng(seed if seed is None else abs(seed))
         self._ranking, self._gap_seed = rank(self.material, rng), int(rng.integers(2**62))

@@ -1,7 +1,7 @@
 """The guide: how likely each class is for each unit, by models that never saw its label."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,15 +14,18 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import scale
 
 from unprofile.folds import assign_folds, number
-from unprofile.models.defaults import DEFAULT_EMBEDDER
+from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_MASKED_LM
 from unprofile.models.scorers import load_embedder
 from unprofile.profiles.ngrams import count_ngrams
 
+#: The first hears a text's subject, and the second more of its style.
+GUIDE_MODELS = (DEFAULT_EMBEDDER, DEFAULT_MASKED_LM)
 # More folds let each model learn from more, which stops mattering on a large table.
 _MANY_UNITS = 30_000
 
 #: Features and labels to learn from, and features to score. Gives the log probabilities.
 Model = Callable[[Any, np.ndarray, Any], np.ndarray]
+Embed = Callable[[list[str]], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -30,26 +33,26 @@ class Features:
     """One row a unit. They depend on no label."""
 
     ngrams: sparse.csr_matrix
-    #: Sentence embeddings, if the guide has an embedder.
-    vectors: np.ndarray | None
+    #: From each embedder that the guide has.
+    vectors: list[np.ndarray]
 
     @classmethod
-    def of(cls, plain: list[str], embed: Callable[[list[str]], np.ndarray] | None) -> "Features":
+    def of(cls, plain: list[str], embedders: Sequence[Embed]) -> "Features":
         counts = count_ngrams(plain)
         is_shared = np.bincount(counts.matrix.indices, minlength=counts.matrix.shape[1]) >= 2
         is_word = np.arange(len(is_shared)) < len(counts.words)
         blocks = [counts.matrix[:, is_shared & kind] for kind in (is_word, ~is_word)]
         weighed = [TfidfTransformer(sublinear_tf=True).fit_transform(b) for b in blocks if b.nnz]
         ngrams = sparse.hstack(weighed or [sparse.csr_matrix((len(plain), 1))], format="csr")
-        return cls(ngrams, embed(plain) if embed else None)
+        return cls(ngrams, [embed(plain) for embed in embedders])
 
     def __getitem__(self, units: np.ndarray) -> "Features":
-        return Features(self.ngrams[units], None if self.vectors is None else self.vectors[units])
+        return Features(self.ngrams[units], [vectors[units] for vectors in self.vectors])
 
 
-def guide_embedder(unit: str, neural: bool) -> Callable[[list[str]], np.ndarray] | None:
+def guide_embedders(unit: str, neural: bool) -> list[Embed]:
     """Sentences come by the hundred thousand, and are guided by n-grams alone."""
-    return load_embedder(DEFAULT_EMBEDDER) if neural and unit == "row" else None
+    return [*map(load_embedder, GUIDE_MODELS)] if neural and unit == "row" else []
 
 
 def log_probabilities(features: Features, truth: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -73,10 +76,10 @@ def decoy_scores(
 def _models(features: Features) -> Iterator[tuple[Model, Any]]:
     yield _logistic(1), features.ngrams
     yield _naive_bayes, features.ngrams
-    if (vectors := features.vectors) is not None:
+    for vectors in features.vectors:
         yield _logistic(0.001), scale(vectors.astype(np.float64))
-        if len(vectors) <= _MANY_UNITS:
-            yield _logistic(1), sparse.hstack([features.ngrams, vectors], format="csr")
+    if features.vectors and features.ngrams.shape[0] <= _MANY_UNITS:
+        yield _logistic(1), sparse.hstack([features.ngrams, features.vectors[0]], format="csr")
 
 
 def _logistic(strength: float) -> Model:

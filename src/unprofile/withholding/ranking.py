@@ -5,7 +5,7 @@ distributed alike, as far as the guide can see. A ranking is that draw made at e
 once, so that withholding more never brings a unit back.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from unprofile.folds import group_rows, number
 from unprofile.profiles.ngrams import normalise
-from unprofile.withholding.guide import Features, decoy_scores, log_probabilities
+from unprofile.withholding.guide import Embed, Features, decoy_scores, log_probabilities
 from unprofile.withholding.units import Units
 
 # Above 1, the most telling units go first, which also offsets what the guide fails to see.
@@ -22,7 +22,7 @@ _SHARPNESS = 2.0
 _STRENGTH = {"row": 0.9, "sentence": 2.2}
 # Withholding takes out a sample's chance differences along with the real ones, and then an
 # attacker who knows some of its labels is reliably wrong. A decoy puts chance differences back.
-_DECOY = 0.5
+_DECOY = 0.25
 _SMALLEST_STRATUM = 20
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -38,10 +38,10 @@ class Material:
         attributes: Sequence[Labels],
         authors: Labels | None = None,
         task: Labels | None = None,
-        embed: Callable[[list[str]], np.ndarray] | None = None,
+        embedders: Sequence[Embed] = (),
     ) -> None:
         self.units, self.attributes = units, attributes
-        self.features = Features.of(units.plain, embed)
+        self.features = Features.of(units.plain, embedders)
         self.groups = group_rows([normalise(text) for text in units.texts], authors)[0]
         strata = number(task or [None] * len(units.texts))
         self.strata = np.where(np.bincount(strata)[strata] >= _SMALLEST_STRATUM, strata, -1)

@@ -16,7 +16,7 @@ from unprofile.audit.attack.trial import Trial
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.results import Attribute, Task, Withheld
 from unprofile.notices import logger
-from unprofile.withholding.guide import guide_embedder
+from unprofile.withholding.guide import guide_embedders
 from unprofile.withholding.ranking import Material
 from unprofile.withholding.units import Units, count_words
 
@@ -110,10 +110,10 @@ def _replay(
     if whole is None and not pairs.is_only_cut:
         trials[0].notes.append(_NO_WHOLE)
     units = Units(whole or pairs.before, withheld.unit)
-    embed = guide_embedder(withheld.unit, neural)
+    embedders = guide_embedders(withheld.unit, neural)
     attributes = [trial.labels for trial in trials]
     return Replay(
-        Material(units, attributes, trials[0].everyone, task.labels if task else None, embed)
+        Material(units, attributes, trials[0].everyone, task.labels if task else None, embedders)
     )
 
 

@@ -4,10 +4,11 @@ from unprofile.audit.attack.attackers import OUTSIDE_PROBE
 from unprofile.audit.cost.metrics import DEFAULT_SIMILARITY
 from unprofile.audit.cost.wordnet import find_wordnet
 from unprofile.models import hub, store
-from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
+from unprofile.models.defaults import DEFAULT_ENTAILMENT
 from unprofile.models.judges import PUBLISHED_JUDGE, trained_judge_folder
+from unprofile.withholding.guide import GUIDE_MODELS
 
-_ATTACKING = (DEFAULT_EMBEDDER, OUTSIDE_PROBE)
+_ATTACKING = (*GUIDE_MODELS, OUTSIDE_PROBE)
 _JUDGING = {"similarity": DEFAULT_SIMILARITY, "entailment": DEFAULT_ENTAILMENT}
 
 
