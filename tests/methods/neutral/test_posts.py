@@ -143,6 +143,9 @@ def test_a_deletion_that_would_make_an_order_is_refused(neutral):
         (":0( As I said, it broke.", None),
         ("HOW CAN A DOG HAVE A LID?", "a dog have a lid?"),
         ("THERE IS A NEW SHOW TONIGHT!!", "There is a new show tonight."),
+        ("They recall how calm you were...not how you left.", None),
+        ("If so, it would not be... and if not, it is over.", None),
+        ('It felt like I was "reborn" hahaha...as if.', '"reborn" as if.'),
         ("Thats gotta hurt.", "That has to hurt."),
     ],
 )

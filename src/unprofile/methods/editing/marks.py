@@ -83,6 +83,9 @@ def _space_mark(draft: Draft, mark: Token, in_quotes: bool) -> None:
             draft.respace(after if in_quotes else mark, "")
         elif mark.space and not in_quotes and after.kind is Kind.BREAK:
             draft.respace(mark, "")
+        elif not in_quotes and after.kind is Kind.WORD and after.start > mark.start + 1:
+            # What parted them was deleted.
+            draft.respace(after, after.space or " ")
     elif text in _CLOSERS:
         hangs = after.space or after.kind in (Kind.BREAK, Kind.MARK)
         if hangs and before.kind is not Kind.BREAK and after.text != "=":

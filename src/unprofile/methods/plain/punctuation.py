@@ -13,10 +13,12 @@ from unprofile.text.clauses import (
 )
 from unprofile.text.english import (
     ARTICLES,
+    AUXILIARIES,
     COPULAS,
     DETERMINERS,
     NUMBER_WORDS,
     QUESTION_WORDS,
+    SUBJECTS,
     words,
 )
 from unprofile.text.tokens import Kind, Token
@@ -91,6 +93,8 @@ def _ellipsis(mark: Token) -> Proposal | None:
     hangs = needs_more(before) or before.low in QUESTION_WORDS or opens_clause
     # "Who knows what..." and "for a while..." may be whole as they stand.
     goes_on = needs_more(before) and before.prev.low not in ARTICLES
+    # So may "how calm you were...not how", which would otherwise run on and say the opposite.
+    goes_on &= before.low not in AUXILIARIES | SUBJECTS | {"be"} or after.low in DETERMINERS
     if goes_on and after.kind is Kind.WORD and (after.text.islower() or after.low == "i"):
         return propose(mark, "", REASON)
     if hangs or before.text in (",", '"', "”") or after.kind in (Kind.VERBATIM, Kind.NUMBER):
