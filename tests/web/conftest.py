@@ -125,7 +125,7 @@ def stored_files(tmp_path, monkeypatch):
     folder = tmp_path / "temporary"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    return lambda: [path for path in folder.glob("*/*/*") if path.is_file()]
+    return lambda: [path for path in folder.glob("*/*/**/*") if path.is_file()]
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,9 @@ import logging
 import pytest
 
 from unprofile.web.engine import BATCH_TEXTS
-from unprofile.web.jobs import Jobs
 from unprofile.web.limits import MAX_JOBS
-from unprofile.web.uploads import upload_folder
+from unprofile.web.table.jobs import Jobs
+from unprofile.web.table.uploads import upload_folder
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_preview_shows_the_first_rows_and_keeps_nothing(server, stored_files, 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("notes.docx", b"text", "Save it as one of"),
+        ("notes", b"text", "Save it as one of"),
         ("mine.csv", b"", "mine.csv is empty"),
         ("mine.xlsx", b"not a workbook", "mine.xlsx"),
         ("mine.jsonl", b'{"text": "Fine."}\n{"text": \n', "mine.jsonl"),
@@ -58,17 +58,16 @@ def test_a_bad_file_is_explained_by_its_own_name(server, stored_files, name, con
     assert stored_files() == []
 
 
-def test_a_finished_job_leaves_nothing_on_disk_or_in_the_log(
+def test_a_deleted_job_leaves_nothing_on_disk_or_in_the_log(
     server, finish, stored_files, reviews, caplog
 ):
     caplog.set_level(logging.INFO, "unprofile")
     path, state = finish(start(server, reviews.read_bytes(), drop="id", author="group"))
-    assert stored_files() == []
     assert state["counts"] == {"rewritten": 100, "fallback": 0, "unchanged": 100, "skipped": 0}
     assert state["download_name"] == "reviews-rewritten.csv"
     warnings = " ".join(state["warnings"])
     assert "still holds 'group'" in warnings
-    assert "100 of 200 rows may leak" in warnings
+    assert server.get(f"{path}/flagged").json()["total"] == 100
     assert "--drop" not in warnings
     assert "group" not in caplog.text.replace("author=group", "")
     rows = list(csv.DictReader(io.StringIO(server.get(f"{path}/table").text)))
@@ -76,14 +75,23 @@ def test_a_finished_job_leaves_nothing_on_disk_or_in_the_log(
     assert not any("!" in row["review"] for row in rows)
     assert server.delete(path).status_code == 204
     assert server.get(f"{path}/table").status_code == 404
+    assert stored_files() == []
 
 
-def test_a_failed_job_says_why_and_deletes_its_upload(server, finish, stored_files, reviews):
+def test_no_file_is_given_out_that_lacks_a_correction(server, finish, reviews):
+    path, _ = finish(started := start(server, reviews.read_bytes()))
+    server.put(f"{path}/flagged/0", json={"action": "drop", "text": ""})
+    assert server.get(f"{path}/table").status_code == 409
+    server.post(f"{path}/finish", json={})
+    finish(started)
+    assert len(server.get(f"{path}/table").text.splitlines()) == 200
+
+
+def test_a_failed_job_says_why(server, finish, reviews):
     path, state = finish(start(server, reviews.read_bytes(), columns="comment"))
     assert state["stage"] == "failed"
     assert "reviews.csv has no column 'comment'" in state["error"]
     assert server.get(f"{path}/table").status_code == 409
-    assert stored_files() == []
 
 
 def test_the_table_survives_an_audit_that_cannot_run(server, finish):
@@ -122,8 +130,9 @@ def test_too_many_tables_are_refused(server, gate, reviews):
     assert statuses == [202] * MAX_JOBS + [429]
 
 
-def test_a_forgotten_job_expires(engine, stored_files, wait_until):
-    with Jobs(engine, idle_seconds=0.5) as jobs, jobs.receiving("a.csv", ".csv") as job:
+def test_a_forgotten_job_expires(stored_files, wait_until):
+    with Jobs(idle_seconds=0.5) as jobs:
+        job = jobs.add("a.csv")
         job.upload.write_text("text\n")
         assert stored_files()
         wait_until(lambda: not stored_files())

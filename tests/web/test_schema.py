@@ -12,8 +12,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from unprofile.web.editor_routes import editor_routes
-from unprofile.web.jobs import Jobs
-from unprofile.web.table_routes import table_routes
+from unprofile.web.table.jobs import Jobs
+from unprofile.web.table.routes import table_routes
 
 CONFORMANCE = [status_code_conformance, content_type_conformance, response_schema_conformance]
 
@@ -53,5 +53,5 @@ def test_the_api_keeps_to_its_schema(client):
 def test_the_pages_own_routes_never_fail(client, engine, offer):
     app = FastAPI()
     app.include_router(editor_routes(engine, offer))
-    app.include_router(table_routes(Jobs(engine), offer))
+    app.include_router(table_routes(Jobs(), engine, offer))
     assert {200, 404, 422} <= fuzz(app.openapi(), client, [not_a_server_error], examples=8)

@@ -91,7 +91,7 @@ def test_the_page_sends_the_chosen_strength_method_and_pivot(open_page, server):
     page = open_page(server)
     sent_after(lambda: page.locator("#original").fill("The house is small."))
     expect(page.locator("#text-settings [name=pivot]")).to_be_disabled()
-    assert sent_after(page.get_by_label("Strong", exact=True).check)["strength"] == "strong"
+    assert sent_after(page.get_by_role("radio", name="Strong").check)["strength"] == "strong"
     sent_after(lambda: page.select_option("#text-settings [name=method]", "Back-translation"))
     body = sent_after(lambda: page.select_option("#text-settings [name=pivot]", "French"))
     assert (body["method"], body["pivot"]) == ("backtranslate", "fr")

@@ -15,6 +15,7 @@ from unprofile.options import EVERY_KIND, Options, PathName
 from unprofile.registry import find_method
 from unprofile.release.balancer import check_choices, too_few_to_learn
 from unprofile.release.columns import Columns, check_roles, only_text, sort_columns, text_columns
+from unprofile.run.plan import plan_parts, require_header
 from unprofile.tables.convert import output_format
 from unprofile.tables.formats import FORMATS
 from unprofile.tables.opening import open_sources
@@ -157,7 +158,9 @@ def plan_release(
     table = Table(path.name, [source])
     attributes, texts, dropped, kept = ([*dict.fromkeys(map(table.find, n))] for n in named)
     task, author = task and table.find(task), author and table.find(author)
-    texts = texts or text_columns(table, [*attributes, *dropped, *kept, task, author])
+    if not texts:
+        texts = text_columns(table, [*attributes, *dropped, *kept, task, author])
+        require_header(source, texts[0])
     author = author_column(table, author, texts[0])
     check_roles(texts, attributes, task, author)
     if clash := {*texts} & {*dropped, *kept} | {*kept} & {*attributes, *dropped}:
@@ -193,6 +196,8 @@ def _open(path: Path, reading: Reading) -> Source:
     (source,) = open_sources(path, reading)
     if FORMATS[source.format].is_prose:
         raise InputError(f"{path} is a document, not a table.", "Rewrite it and mask all instead.")
+    if source.doubt:
+        raise source.doubt
     if source.problem_count:
         raise InputError(source.describe_problems(), "Fix or delete what is listed.")
     if not source.rows:
@@ -201,6 +206,7 @@ def _open(path: Path, reading: Reading) -> Source:
 
 
 def _check_texts(source: Source, columns: list[str]) -> None:
+    plan_parts([source], columns)  # Refuses an oversize cell, and notes a doubtful header.
     for record in (record for record in source.scan() if record.row is not None):
         for column in columns:
             if len(source.texts(record, column)) > 1:
@@ -238,6 +244,7 @@ def _with_labels_checked(plan: Plan, asked_for: list[str]) -> Plan:
 
 
 def _cautions(plan: Plan, trials: list[Trial]) -> Iterator[Phrase]:
+    yield from plan.source.notes
     if not trials:
         template = "Without {}, what style and subject give away is not measured."
         yield Phrase(template, Setting("attribute"))

@@ -6,12 +6,18 @@ from typing import Any
 
 from unprofile.audit.provenance import describe_file
 from unprofile.audit.report.sentences import CAVEAT, NOT_A_SAMPLE
+from unprofile.errors import InputError, Phrase, Setting
 from unprofile.publish import atomic_output
 from unprofile.release.plan import REPORT, STATEMENT, Plan, Texts
 from unprofile.release.target import Choice
 from unprofile.release.workspace import Workspace
+from unprofile.run.chunks import cells_of
+from unprofile.run.destination import Output
+from unprofile.run.last_check import Originals, find_survivor
+from unprofile.run.plan import Part
 from unprofile.run.review import MergeSummary
 from unprofile.tables.convert import write_rows
+from unprofile.tables.files import InputFile
 from unprofile.withholding.units import GAP
 
 # 64 bits, so that no two of a million ids are likely to share one.
@@ -44,6 +50,7 @@ def write_halves(plan: Plan, workspace: Workspace, choice: Choice, review: Merge
         with atomic_output(workspace.public) as draft:
             draft.mkdir()
             order = _write_table(plan, workspace, choice.cells, table := draft / plan.input.name)
+            _require_no_original(plan, choice.cells, table)
             made.rewritten = describe_file(table, f"the published {table.name}", plan.text)
             (draft / REPORT).write_text(choice.report.to_html(text=False), encoding="utf-8")
             words = _statement(plan, choice, len(order), review)
@@ -86,6 +93,19 @@ def _write_table(plan: Plan, workspace: Workspace, cells: Texts, path: Path) -> 
         rows.append({name: values[name] for name in names if name in values})
     write_rows(path, plan.format, names, rows)
     return order
+
+
+def _require_no_original(plan: Plan, cells: Texts, table: Path) -> None:
+    part = Part(plan.source, plan.columns.rewritten, [*plan.columns.dropped])
+    originals, published = Originals(len(plan.table)), plan.joined(cells)
+    for row, record in enumerate(r for r in plan.source.scan() if r.row is not None):
+        own = cells_of(part, record)
+        changes = {cell.address: cells[cell.column][row] or "" for cell in own}
+        originals.add_row(row + 1, part, record, own, None if published[row] is None else changes)
+    output = Output(part, InputFile("The public table", table), plan.format)
+    if survivor := find_survivor(originals, [output]):
+        fix = Phrase("Nothing is published. Remove that column with {}.", Setting("drop"))
+        raise InputError(survivor, fix)
 
 
 def _write_key(plan: Plan, cells: Texts, order: list[int], path: Path) -> None:

@@ -40,8 +40,6 @@ def release(
     resume = resume or review is not None
     workspace.check(resume, force)
     plan = plan_release(input, **keywords)
-    for note in plan.source.notes:
-        logger.info(note)
     on_plan(plan) if on_plan else logger.info(str(plan))
     for caution in plan.cautions:
         logger.warning(caution)

@@ -111,13 +111,19 @@ def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) 
             f"{name} has no column left to rewrite.", Phrase("Check it and {}.", _DROP)
         )
     column = choose_text_column(samples, name)
-    if source.header_is_guess and not source.questions and reads_like_data(source.samples, column):
-        fix = "Use {} if there is no header, or else name the text's column with {}."
-        cause = f"The first row of {name} reads like data, not like column names."
-        raise InputError(cause, Phrase(fix, _NO_HEADER, _COLUMN))
+    require_header(source, column)
     if (" " in column or not is_made_of_names(source.columns)) and not is_text_name(column):
         _note_first_row(source)
     return _matches(source, [column])
+
+
+def require_header(source: Source, text_column: str) -> None:
+    """A header is copied as it is, so a row of data must not be taken for one."""
+    is_guess = source.header_is_guess and not source.questions
+    if is_guess and reads_like_data(source.samples, text_column):
+        fix = "Use {} if there is no header, or else name the text's column with {}."
+        cause = f"The first row of {source.file.name} reads like data, not like column names."
+        raise InputError(cause, Phrase(fix, _NO_HEADER, _COLUMN))
 
 
 def _note_first_row(source: Source) -> None:
