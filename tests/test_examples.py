@@ -24,7 +24,7 @@ import httpx2
 import pytest
 
 import unprofile
-from tests.release.surface import serving
+from tests.promise.surface import serving
 from unprofile.registry import METHODS
 
 ROOT = Path(__file__).parents[1]

@@ -69,6 +69,7 @@ def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None =
     features, groups = material.features[chosen], material.groups[owners]
     margins, tilted = np.zeros(len(chosen)), np.zeros(len(chosen))
     cells = material.strata[owners]
+    guessed = []
     for labels in material.attributes:
         classes = {
             label: i for i, label in enumerate(sorted({labels[r] or "" for r in owners} - {""}))
@@ -79,6 +80,7 @@ def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None =
         with threadpool_limits(1):
             logs = log_probabilities(features, truth, groups)
             decoy = decoy_scores(features, len(classes), groups, rng)
+        guessed.append((truth, logs.argmax(axis=1)))
         # An unlabelled unit gets a class drawn from the guide's guess, which reads no label.
         truth = np.where(truth >= 0, truth, np.argmax(logs + rng.gumbel(size=logs.shape), axis=1))
         spread = min(float((logs - logs.mean(axis=1, keepdims=True)).std()), 0.75)
@@ -92,7 +94,13 @@ def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None =
     order = np.argsort(_places(urgency, costs, material.strata[owners]), kind="stable")
     usual = 1 - np.average(np.exp(-_STRENGTH[units.unit] * margins), weights=costs)
     most = max(usual, 1 - np.average(np.exp(-3 * margins), weights=costs))
-    return Ranking(chosen[order], np.cumsum(costs[order]) / costs.sum(), float(usual), float(most))
+    spent = np.cumsum(costs[order]) / costs.sum()
+    if units.unit == "row":
+        # The rule stops short where the guide is unsure of a plain leak.
+        for truth, guesses in guessed:
+            gone = _until_chance(truth[order], guesses[order])
+            usual = max(usual, min(spent[gone - 1] if gone else 0, most))
+    return Ranking(chosen[order], spent, float(usual), float(most))
 
 
 def kept_units(material: Material, rankings: Sequence[Ranking], share: float) -> np.ndarray:
@@ -105,6 +113,18 @@ def kept_units(material: Material, rankings: Sequence[Ranking], share: float) ->
 def _margins(logs: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """The log odds of each unit's own class against its least likely one."""
     return logs[np.arange(len(truth)), truth] - logs.min(axis=1)
+
+
+def _until_chance(truth: np.ndarray, guesses: np.ndarray) -> int:
+    """How many units must go, from the first, until guesses at the rest can't be told from luck."""
+    members = truth[:, None] == np.unique(truth[truth >= 0])
+    left, right = (
+        np.cumsum(mask[::-1], axis=0)[::-1]
+        for mask in (members, members & (guesses == truth)[:, None])
+    )
+    left, chance = np.maximum(left, 1), 1 / members.shape[1]
+    error = chance * np.sqrt(chance * (1 - chance) * (1 / left).sum(axis=1))
+    return int(np.argmax((right / left).mean(axis=1) <= chance + error))
 
 
 def _even_draws(cells: np.ndarray, margins: np.ndarray, rng: np.random.Generator) -> np.ndarray:

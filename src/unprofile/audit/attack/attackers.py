@@ -65,7 +65,7 @@ class EmbeddingProbe:
 
     def represent(self, plain: list[str]) -> np.ndarray:
         if new := [text for text in plain if text not in self._known]:
-            logger.info(f"Embedding {len(new):,} texts.")
+            logger.info(f"Texts to embed: {len(new):,}.")
             self._known.update(zip(new, self._embed([*map(detokenise, new)]), strict=True))
         return np.array([self._known[text] for text in plain])
 

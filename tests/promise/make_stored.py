@@ -3,7 +3,7 @@
 It runs only on that release, whose files must never be remade by a later version:
 
     git worktree add ../release 98bb515
-    PYTHONPATH=../release/src python tests/release/make_stored.py
+    PYTHONPATH=../release/src python tests/promise/make_stored.py
 """
 
 # The imports name the modules of the release, which have moved since.

@@ -1,0 +1,143 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from unprofile import InputError
+from unprofile.release import release
+from unprofile.run import Cancelled
+
+ROOT = Path(__file__).parents[2]
+QUICK = {"method": "plain", "neural": False, "seed": 0}
+FLAGS = ["--method", "plain", "--no-neural", "--seed", "0"]
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def survey(tmp_path):
+    return Path(shutil.copy(ROOT / "examples/survey.csv", tmp_path))
+
+
+@pytest.fixture
+def answers(tmp_path):
+    path = tmp_path / "answers.csv"
+    path.write_text(
+        "id,user,ip,text\n"
+        "1,ann,10.0.0.1,omg I live in Leeds and my wife is a nurse!!\n"
+        "2,ann,10.0.0.1,It closes at four on most days.\n"
+        "3,bob,10.0.0.2,The soup was sooo good and the bread was warm.\n"
+    )
+    return path
+
+
+def test_the_example_meets_a_target_and_its_public_half_holds_no_original(command, survey):
+    call = ["release", survey, "-o", "out", "--attribute", "age_group", "--target", "60"]
+    status, output, messages = command(*call, *FLAGS)
+    assert status == 0, messages
+    assert output.startswith("Plan for the 800 rows")
+    public, private = survey.parent / "out/public", survey.parent / "out/private"
+    assert {p.name for p in public.iterdir()} == {"survey.csv", "report.html", "statement.md"}
+    rows, originals = rows_of(public / "survey.csv"), rows_of(survey)
+    assert list(rows[0]) == ["id", "site", "text"] and 450 < len(rows) < 750
+    report = json.loads((private / "report.json").read_text())
+    assert 55 < report["attribute"]["strongest"]["balanced_accuracy"] <= 60
+    assert report["withheld"]["rows"] == 800 - len(rows)
+
+    published = "".join(path.read_text() for path in public.iterdir())
+    assert not [word for word in ("example.org", "Harrogate", "Priya", "tbh") if word in published]
+    assert not [row for row in originals if row["text"] in (public / "report.html").read_text()]
+    key = [row for row in rows_of(private / "rows.csv") if row["public row"]]
+    places = [int(row["public row"]) for row in key]
+    assert places != sorted(places)
+    for row, place in zip(key, places, strict=True):
+        assert rows[place - 1]["id"] == row["id pseudonym"]
+        assert rows[place - 1]["site"] == originals[int(row["id"]) - 1]["site"]
+
+
+def test_a_missed_target_publishes_nothing_and_says_what_it_would_take(command, survey):
+    call = ["release", survey, "-o", "out", "--attribute", "age_group", "--target", "60", *FLAGS]
+    status, _, messages = command(*call, "--max-withheld", "5")
+    assert status == 3 and "It would take about --max-withheld" in messages
+    assert not (survey.parent / "out/public").exists()
+    status, _, messages = command(*call, "--resume")
+    assert status == 0 and "flagged" not in messages
+
+
+def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
+    done = release(answers, tmp_path / "out", author="user", **QUICK)
+    rows = rows_of(done.table)
+    assert list(rows[0]) == ["id", "user", "text"] and len({row["user"] for row in rows}) == 2
+    assert "I live in [place] and my [family] is a [job]." in [row["text"] for row in rows]
+    assert "was not measured" in done.report.headline
+
+    workbook = openpyxl.load_workbook(done.review)
+    assert workbook.active["E2"].value == "It closes at four on most days."
+    workbook.active["E2"] = "It closes early."
+    workbook.save(tmp_path / "mine.xlsx")
+    for again in ({"review": tmp_path / "mine.xlsx"}, {"resume": True}):
+        after = rows_of(release(answers, tmp_path / "out", author="user", **QUICK, **again).table)
+        assert [row["id"] for row in after] == [row["id"] for row in rows]
+        assert "It closes early." in [row["text"] for row in after]
+
+
+def test_pseudonyms_differ_between_releases(answers, tmp_path):
+    tables = (release(answers, tmp_path / n, **QUICK | {"seed": None}).table for n in "ab")
+    first, second = ({row["id"] for row in rows_of(table)} for table in tables)
+    assert len(first) == 3 and not first & second
+
+
+def test_an_interrupted_release_resumes_to_the_same_table(survey, tmp_path):
+    def interrupt(stage, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises((KeyboardInterrupt, Cancelled)):
+        release(survey, tmp_path / "out", progress=interrupt, **QUICK)
+    with pytest.raises(InputError, match="already holds a release"):
+        release(survey, tmp_path / "out", **QUICK)
+    with pytest.raises(InputError, match="another table or settings"):
+        release(survey, tmp_path / "out", resume=True, mask_as="general", **QUICK)
+    resumed = release(survey, tmp_path / "out", resume=True, **QUICK).table
+    assert resumed.read_bytes() == release(survey, tmp_path / "whole", **QUICK).table.read_bytes()
+
+
+def test_a_kept_column_that_repeats_the_original_stops_it(tmp_path):
+    text = "omg I live in Leeds and the soup was sooo good!!"
+    (tmp_path / "in.csv").write_text(f"text,raw\n{text},{text}\n")
+    with pytest.raises(InputError, match="in the column 'raw'"):
+        release(tmp_path / "in.csv", tmp_path / "out", keep_columns="raw", **QUICK)
+    assert not (tmp_path / "out/public").exists()
+
+
+def test_a_text_too_long_for_a_workbook_gets_a_csv_sheet(tmp_path):
+    (tmp_path / "in.csv").write_text(f"text\n{'It closes at four. ' * 1800}\nIt was good.\n")
+    done = release(tmp_path / "in.csv", tmp_path / "out", **QUICK, mask="url")
+    assert done.review.name == "review.csv" and len(rows_of(done.table)) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "cause"),
+    [
+        ("no-header.csv", {}, "reads like data"),
+        ("captions.vtt", {}, "is a document"),
+        ("qualtrics.csv", {"target": 60}, "takes labels"),
+    ],
+)
+def test_a_wrong_call_writes_nothing(tmp_path, name, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        release(ROOT / "tests/data/files" / name, tmp_path / "out", **QUICK, **settings)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_of_other_files_is_never_cleared(answers, tmp_path):
+    (tmp_path / "site/public").mkdir(parents=True)
+    (tmp_path / "site/public/index.html").write_text("mine")
+    with pytest.raises(InputError, match="files of another kind"):
+        release(answers, tmp_path / "site", force=True, **QUICK)
