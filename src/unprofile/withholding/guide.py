@@ -75,6 +75,8 @@ def decoy_scores(
 
 def _models(features: Features) -> Iterator[tuple[Model, Any]]:
     yield _logistic(1), features.ngrams
+    # Held back, it sees a leak in a few common words that the first loses among rare ones.
+    yield _logistic(0.05), features.ngrams
     yield _naive_bayes, features.ngrams
     for vectors in features.vectors:
         yield _logistic(0.001), scale(vectors.astype(np.float64))
