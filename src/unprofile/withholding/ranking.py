@@ -18,8 +18,10 @@ from unprofile.withholding.units import Units
 
 # Above 1, the most telling units go first, which also offsets what the guide fails to see.
 _SHARPNESS = 2.0
-# The power of the rule above that sets the usual share. Sentences tell little singly but add up.
-_STRENGTH = {"row": 0.9, "sentence": 2.2}
+# The power of the rule above that sets the least usual share.
+_STRENGTH = 0.9
+# What the guide misses in each sentence adds up over a text, so it must be left a little wrong.
+_OVERSHOOT = {"row": 1.0, "sentence": 1.25}
 # Withholding takes out a sample's chance differences along with the real ones, and then an
 # attacker who knows some of its labels is reliably wrong. A decoy puts chance differences back.
 _DECOY = 0.25
@@ -80,7 +82,7 @@ def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None =
         with threadpool_limits(1):
             logs = log_probabilities(features, truth, groups)
             decoy = decoy_scores(features, len(classes), groups, rng)
-        guessed.append((truth, logs.argmax(axis=1)))
+        guessed.append((logs, truth))
         # An unlabelled unit gets a class drawn from the guide's guess, which reads no label.
         truth = np.where(truth >= 0, truth, np.argmax(logs + rng.gumbel(size=logs.shape), axis=1))
         spread = min(float((logs - logs.mean(axis=1, keepdims=True)).std()), 0.75)
@@ -92,14 +94,13 @@ def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None =
         tilted *= (np.maximum(costs, 4) / costs.mean()) ** -0.3
     urgency = _SHARPNESS * tilted + np.log(_even_draws(cells, tilted, rng))
     order = np.argsort(_places(urgency, costs, material.strata[owners]), kind="stable")
-    usual = 1 - np.average(np.exp(-_STRENGTH[units.unit] * margins), weights=costs)
+    usual = 1 - np.average(np.exp(-_STRENGTH * margins), weights=costs)
     most = max(usual, 1 - np.average(np.exp(-3 * margins), weights=costs))
     spent = np.cumsum(costs[order]) / costs.sum()
-    if units.unit == "row":
-        # The rule stops short where the guide is unsure of a plain leak.
-        for truth, guesses in guessed:
-            gone = _until_chance(truth[order], guesses[order])
-            usual = max(usual, min(spent[gone - 1] if gone else 0, most))
+    # The rule stops short where the guide is unsure of a plain leak.
+    for logs, truth in guessed:
+        enough = _share_to_chance(logs[order], truth[order], owners[order], spent)
+        usual = max(usual, min(_OVERSHOOT[units.unit] * enough, most))
     return Ranking(chosen[order], spent, float(usual), float(most))
 
 
@@ -115,16 +116,25 @@ def _margins(logs: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return logs[np.arange(len(truth)), truth] - logs.min(axis=1)
 
 
-def _until_chance(truth: np.ndarray, guesses: np.ndarray) -> int:
-    """How many units must go, from the first, until guesses at the rest can't be told from luck."""
-    members = truth[:, None] == np.unique(truth[truth >= 0])
-    left, right = (
-        np.cumsum(mask[::-1], axis=0)[::-1]
-        for mask in (members, members & (guesses == truth)[:, None])
-    )
-    left, chance = np.maximum(left, 1), 1 / members.shape[1]
-    error = chance * np.sqrt(chance * (1 - chance) * (1 / left).sum(axis=1))
-    return int(np.argmax((right / left).mean(axis=1) <= chance + error))
+def _share_to_chance(
+    logs: np.ndarray, truth: np.ndarray, owners: np.ndarray, spent: np.ndarray
+) -> float:
+    """The least share after which the guide's guesses at whole texts can't be told from luck.
+
+    Each array has an entry a unit, in the order in which they are withheld.
+    """
+    labels, chance = np.full(owners.max() + 1, -1), 1 / logs.shape[1]
+    labels[owners] = truth
+    for share in np.arange(0, 1, 0.005):
+        kept = (spent > share) & (truth >= 0)
+        rows = np.unique(owners[kept])
+        sums = np.stack([np.bincount(owners[kept], each[kept]) for each in logs.T], axis=1)[rows]
+        sizes = np.maximum(np.bincount(labels[rows], minlength=logs.shape[1]), 1)
+        right = np.bincount(labels[rows], sums.argmax(axis=1) == labels[rows], len(sizes))
+        error = chance * np.sqrt(chance * (1 - chance) * (1 / sizes).sum())
+        if (right / sizes).mean() <= chance + error:
+            return float(share)
+    return 1.0
 
 
 def _even_draws(cells: np.ndarray, margins: np.ndarray, rng: np.random.Generator) -> np.ndarray:
