@@ -39,6 +39,9 @@ STATED = [
     "I earn {money:£24k} a year.",
     "Busy week #{family:Married}Life",
     "my {family:partner} agrees",
+    "{family:hubs} and i agree",
+    "currently {gender:28 weeks} and so tired",
+    "i sit at the {place:tilbury} depot",
 ]
 UNSTATED = [
     "The nurse was kind and the doctor explained everything.",
@@ -54,6 +57,12 @@ UNSTATED = [
     "i will mark the date and pay the bill",
     "I plant tomatoes in May, walk 10000 steps and spent £30 on yarn.",
     "we're skint rn",
+    "I like the tech hubs.",
+    "mom-and-pop stores are closing",
+    "Write it as MM/DD/YY.",
+    "Festivals teach resilience.",
+    "one of my girl pals",
+    "I'm 3 weeks behind.",
     "I am [age] and my [family 1] is a [job].",
 ]
 

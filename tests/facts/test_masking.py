@@ -104,6 +104,8 @@ def test_passages_of_a_document_share_numbers_and_names():
         ("i have anxiety and ibs", "i have health conditions"),
         ("We moved from Leeds to Bristol.", "We moved from a city to another city."),
         ("I left on 3 June 2023.", "I left in 2023."),
+        ("My mum is fine. Where is your mum?", "My parent is fine. Where is your parent?"),
+        ("I'm a dad to 3 great kids.", "I'm a parent to great children."),
         # Vaguer words would be false in these.
         ("I am the only female engineer here.", "I am the only [gender] [job] here."),
         ("I don't live in Leeds.", "I don't live in [place]."),

@@ -13,6 +13,7 @@ from unprofile.result import Fact
 #: In a question, any one word that is not a mark.
 WORD = r"(?:[^\W_]+|\[[\w ]+\])"
 _REACH = 14
+_TIE = re.compile(r"[-/][a-z]")
 _SPELT_OUT = {
     "'m": "am",
     "'re": "are",
@@ -92,6 +93,19 @@ class Context:
     @property
     def next(self) -> str:
         return self.analysis.word(self.stop)
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether a hyphen or a slash ties these words to another: "mom-and-pop", "MM/DD"."""
+        text, start, end = (
+            self.analysis.folded,
+            self.analysis.starts[self.first],
+            self.analysis.ends[self.stop - 1],
+        )
+        return bool(
+            _TIE.fullmatch(text[end : end + 2])
+            or _TIE.fullmatch(text[max(0, start - 2) : start][::-1])
+        )
 
     def follows(self, question: str) -> re.Match[str] | None:
         """Whether these words come straight after those asked about."""

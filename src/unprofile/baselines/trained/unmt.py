@@ -15,7 +15,7 @@ class Unsupervised(Baseline):
     word_drop = 0.05
     word_blank = 0.42
     #: The same share, for the sentences that are moved to another class.
-    moving_blank = 0.7
+    moving_blank = 0.9
     #: Words this far apart never change places.
     reach = 2
     temperature = 0.7

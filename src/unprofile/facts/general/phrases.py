@@ -40,8 +40,8 @@ class Phrasing:
         return self._list(number) or self._phrase(number) or self._without_modifier(number)
 
     def _is_narrowed(self, mention: Mention) -> bool:
-        context = Context(self._analysis, mention.first)
-        if self._analysis.is_in_hashtag(mention.first):
+        context = Context(self._analysis, mention.first, mention.stop)
+        if self._analysis.is_in_hashtag(mention.first) or context.is_joined:
             return True
         # "My wife" is one person whatever is said of her.
         if mention.fact.kind == "family" and context.follows(f"(?:{'|'.join(OWNERS)}){up_to(2)}"):
@@ -139,6 +139,8 @@ class Phrasing:
             )
         elif fact.detail == "pregnancy":
             can_go = noun == "leave"
+        elif fact.detail == "count":
+            can_go = not is_function_word(noun.lower())
         else:
             can_go = _is_modifier(fact) and noun == "person"
         return Replacement(number, 1, fact.start, analysis.ends[stop], noun) if can_go else None

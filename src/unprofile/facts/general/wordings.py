@@ -9,8 +9,9 @@ from unprofile.facts.context import Context, up_to
 from unprofile.facts.lists import is_function_word
 from unprofile.facts.recognisers.ages import DECADES, years_in
 from unprofile.result import Fact
+from unprofile.text.english import DETERMINERS
 
-OWNERS = ("my", "our", "his", "her", "their", "'s")
+OWNERS = ("my", "our", "your", "his", "her", "their", "'s")
 KIN = {
     **{one: one for one in ("partner", "child", "parent", "sibling", "relative")},
     **{many: many for many in ("children", "parents", "siblings", "relatives")},
@@ -110,7 +111,7 @@ def _family(phrase: FactPhrase) -> Wording | None:
         return Wording(vague)
     if previous in ("the", "me") and vague in ("partner", "parent"):
         return Wording(f"my {vague}", before=1)
-    if is_function_word(previous) and previous not in ("a", "an", "the", "no"):
+    if is_function_word(previous) and previous not in DETERMINERS | {"whose", "whos"}:
         if vague in ("partner", "parent", "sibling", "relative", "child"):
             is_anothers = phrase.follows(r"(?:his|her|their|as|of)(?: \w+ and)?")
             return None if is_anothers else Wording(f"my {vague}")
@@ -204,7 +205,7 @@ def _date(phrase: FactPhrase) -> Wording | None:
     years, previous = re.findall(r"\b(?:19|20)\d\d\b", phrase.head.text), phrase.previous
     if len(years) != 1 or previous not in ("in", "on", "since") or not phrase.is_whole:
         return None
-    if phrase.precedes(r"(?:,|and|to|until|-|at) \d+"):
+    if phrase.precedes(r"(?:,|and|or|to|until|-|at) \d+"):
         return None
     if phrase.head.detail != "year":
         return Wording(f"in {years[0]}", before=1) if previous == "on" else Wording(years[0])

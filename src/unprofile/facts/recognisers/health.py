@@ -61,6 +61,12 @@ def _is_own(context: Context, phrase: str, heading: str) -> bool:
         is_last = is_function_word(context.next) or context.precedes(r"last|\w+ (?:years|months)")
         is_had = context.follows("(?:have|has|had|got|my|with|from)(?: an?)?")
         is_a_type = phrase.startswith("type") and context.follows("am|is|'s")
+        if (
+            phrase.startswith("type")
+            and context.follows("START")
+            and context.precedes("since|here")
+        ):
+            return True
         return bool(is_own and is_last and (is_had or is_a_type)) and context.next != "of"
     if context.follows(_BEFORE_A_TOPIC) or context.precedes(_AFTER_A_TOPIC):
         return False

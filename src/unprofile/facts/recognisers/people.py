@@ -25,7 +25,7 @@ _MODIFIERS = up_to(3, _NOT_MODIFIERS)
 _HAS = "have|has|had|having|got|raising|expecting"
 _PARENT = "mum|mom|mother|dad|father|parent"
 # These mean one's own even with no "my".
-_PET_NAMES = words("hubby hubs wifey missus dh dw dp dd mil fil sil bil")
+_PET_NAMES = words("hubby wifey missus dh dw dp dd mil fil sil bil")
 _CALLED = words("mum mom dad mam grandma grandpa grandad nan gran son daughter")
 _AFTER_THE = frozenset(["wife", "kids", "baby", "twins", "in laws", "grandkids", "little one"])
 # These are kin only when they are somebody's.
@@ -36,6 +36,8 @@ _NOT_KIN = (
     "tongue|nature|earth|board|company|site|ship|figure|jokes?|bod|steps|spinach|potatoes|carrots"
     "|in crime|gloves|'s (?:day|the word)|cities|peaks|smith"
 )
+_WEEKS = words("weeks wks")
+_COMPANIONS = words("friends pals mates buddies")
 _NOT_A_PARTNER = words("business lab gym climbing tennis dance training running")
 
 
@@ -53,6 +55,12 @@ def find_people(analysis: Analysis) -> Iterator[Fact]:
         elif _tells_gender(context, heading):
             has_term = heading == "pregnancy" and context.follows(f"{_COUNT} (?:weeks|months|wks)")
             yield analysis.fact(first - 2 * bool(has_term), stop, "gender", heading)
+    for index in analysis.places_of(_WEEKS):
+        # "I'm 28 weeks", with "pregnant" understood.
+        term = Context(analysis, index - 1, index + 1)
+        if term.follows(f"i am{HEDGES}|START currently") and analysis.word(index - 1).isdigit():
+            if term.precedes("END|,|and|with|today|now|along|gone"):
+                yield term.fact("gender", "pregnancy")
 
 
 def _kin(context: Context, phrase: str, heading: str) -> Iterator[Fact]:
@@ -73,7 +81,7 @@ def _kin(context: Context, phrase: str, heading: str) -> Iterator[Fact]:
 def _heads_its_phrase(context: Context) -> bool:
     """Not "my oldest friend" or "my baby carrots"."""
     word = context.next
-    is_verb = word.endswith(("s", "ed")) and not is_food(word) and word != "friends"
+    is_verb = word.endswith(("s", "ed")) and not is_food(word) and word not in _COMPANIONS
     return is_function_word(word) or is_verb or word in ("said", "left", "went", "told")
 
 
@@ -83,7 +91,7 @@ def _is_somebodys(context: Context, phrase: str, heading: str) -> bool:
     if context.follows(f"(?:{_PARENT}) (?:of|to){_MODIFIERS}"):
         return heading in ("child", "children")
     if phrase in _PET_NAMES:
-        return not context.previous[:1].isdigit()
+        return not context.previous[:1].isdigit() and not context.is_joined
     if context.follows(f"(?:his|her|their|'s){_MODIFIERS}"):
         if not context.has_earlier("(?:it|that|he|she|there|what) 's"):
             return is_personal(context)
@@ -121,8 +129,10 @@ def _lacks_its_my(context: Context, phrase: str, heading: str) -> bool:
     """As in "wife says no", "told mum" and "my mum and dad"."""
     if context.follows(r"(?:(?:my|our) \w+|mum|mom|dad) and"):
         return True
-    if context.precedes("of|to|here|and (?:son|daughter|child)"):
+    if context.precedes("of|to|here|and (?:son|daughter|child)") or context.is_joined:
         return False
+    if phrase == "hubs":
+        return bool(context.follows("START|and|but|so|told"))
     if phrase in _CALLED and context.previous == "me":
         return True
     is_one = heading in ("partner", "parent", "sibling") or phrase in _CALLED

@@ -33,6 +33,7 @@ _LOCATES = (
     f"|(?:went|go|going|trip|back|flew|drove|train|flight|bus|moved) to){_SIDE}"
 )
 _LINKS = words("in near from to called : outside")
+_SITES = words("depot yard branch office site plant factory warehouse campus store")
 _PLAIN_STREETS = words("street road rd avenue ave lane crescent terrace blvd")
 _STREETS = _PLAIN_STREETS | words(
     "st ln drive close boulevard way court gardens grove square place mews parade highway row walk"
@@ -85,6 +86,8 @@ def _is_place(context: Context, phrase: str, heading: str) -> bool:
     if phrase in word_set("everyday", "function", "chat", "calendar", "capitals"):
         return False
     analysis, first = context.analysis, context.first
+    if context.previous == "the" and context.next in _SITES and not is_ordinary(phrase):
+        return True
     is_capitalised = analysis.is_capitalised(first) and not analysis.opens_sentence(first)
     is_word = all(map(is_ordinary, phrase.split())) or is_food(phrase)
     is_small, is_one_word = heading in ("town", "small town"), " " not in phrase

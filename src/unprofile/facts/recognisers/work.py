@@ -29,6 +29,7 @@ _VEHICLES = (
     "(?:an? )?(?:bus|buses|lorry|lorries|trucks|taxis?|cabs?|hgvs?|trains?|forklifts?|ambulance"
     "|tram)|for (?:uber|lyft|deliveroo|doordash)"
 )
+_ANOTHER_SUBJECT = r"who|he|she|(?!always|sometimes)\w+s"
 _CUES = _TEACHES | _DRIVES | words("living business company firm sell")
 
 
@@ -82,7 +83,7 @@ def _has_own_subject(context: Context, subject: str) -> bool:
         return True
     if says(subject, "they|you|people|it"):
         return False
-    if says(subject, f"(?:START|,|i|we|my|and|but){up_to(1, 'who|he|she')}"):
+    if says(subject, f"(?:START|,|i|we|my|and|but){up_to(1, _ANOTHER_SUBJECT)}"):
         return True
     is_anothers = says(subject, "who") or context.has_earlier("who")
     subject = subject.removesuffix("who ")
