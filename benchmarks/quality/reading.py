@@ -44,6 +44,13 @@ def read_sheet(sheet: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(lines))
 
 
+def write_sheet(sheet: Path, pairs: list[tuple[str, str]]) -> None:
+    sheet.parent.mkdir(parents=True, exist_ok=True)
+    with sheet.open("w", encoding="utf-8", newline="") as lines:
+        rows = [("before", "after", "label"), *((*pair, "") for pair in pairs)]
+        csv.writer(lines).writerows(rows)
+
+
 def draw(rewriter: Rewriter, texts: list[str], seed: int) -> list[tuple[str, str]]:
     rng, pairs = random.Random(seed), []
     for text in rng.sample(texts, len(texts)):
@@ -77,9 +84,5 @@ def main(arguments: argparse.Namespace) -> None:
             seen = {row["before"] for old in sheet.parent.glob("*.csv") for row in read_sheet(old)}
             long_seen = [sentence for sentence in seen if len(sentence) > 20]
             texts = [text for text in texts if not any(old in text for old in long_seen)]
-            pairs = draw(rewriter, texts, arguments.seed)
-            sheet.parent.mkdir(parents=True, exist_ok=True)
-            with sheet.open("w", encoding="utf-8", newline="") as lines:
-                rows = [("before", "after", "label"), *((*pair, "") for pair in pairs)]
-                csv.writer(lines).writerows(rows)
+            write_sheet(sheet, draw(rewriter, texts, arguments.seed))
         score(corpus, sheet)

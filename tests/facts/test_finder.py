@@ -57,7 +57,7 @@ UNSTATED = [
     "i will mark the date and pay the bill",
     "I plant tomatoes in May, walk 10000 steps and spent £30 on yarn.",
     "we're skint rn",
-    "I like the tech hubs.",
+    "I like our tech hubs.",
     "mom-and-pop stores are closing",
     "Write it as MM/DD/YY.",
     "Festivals teach resilience.",

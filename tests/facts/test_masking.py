@@ -108,6 +108,7 @@ def test_passages_of_a_document_share_numbers_and_names():
         ("I'm a dad to 3 great kids.", "I'm a parent to great children."),
         # Vaguer words would be false in these.
         ("I am the only female engineer here.", "I am the only [gender] [job] here."),
+        ("I am an amateur astronomer.", "I am an [job]."),
         ("I don't live in Leeds.", "I don't live in [place]."),
         ("My eldest daughter is away.", "My eldest [family] is away."),
         ("I have two sons and a daughter.", "I have two [family] and a [family]."),

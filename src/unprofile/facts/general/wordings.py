@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unprofile.facts.analysis import Analysis
 from unprofile.facts.context import Context, up_to
-from unprofile.facts.lists import is_function_word
+from unprofile.facts.lists import is_function_word, lexicon
 from unprofile.facts.recognisers.ages import DECADES, years_in
 from unprofile.result import Fact
 from unprofile.text.english import DETERMINERS
@@ -37,6 +37,7 @@ PLACES = {
     "country in South America": "country in the Americas",
     "country in Oceania": "country in Oceania",
 }
+_NOT_YET_A_JOB = "student|trainee|apprentice|future|aspiring|amateur|wannabe|volunteer|hobby"
 _NEW_CLAUSE = "END|(?:, )?(?:so|but|because|(?:and|,) (?:i|my|we|it|he|she))"
 
 
@@ -80,7 +81,7 @@ def _job(phrase: FactPhrase) -> Wording | None:
         return None
     if field == "teaching" and title.split()[0] == "teach":
         return Wording("work in education")
-    if field not in _WORKERS or re.search("student|trainee|apprentice", title):
+    if field not in _WORKERS or re.search(_NOT_YET_A_JOB, title):
         return None
     if phrase.follows(r"work(?:s|ed|ing)? as an?"):
         return Wording(f"in {field}", before=2)
@@ -101,6 +102,9 @@ def _family(phrase: FactPhrase) -> Wording | None:
         is_whole = phrase.precedes(r"END|,|and|with")
         return Wording("in a relationship") if is_said and is_whole else None
     if vague is None or word in ("eldest", "oldest", "youngest") or phrase.precedes("in law"):
+        return None
+    # "My kids dad" has lost its apostrophe, and "my children parent" would say nothing.
+    if word.endswith("s") and phrase.next in lexicon("people"):
         return None
     if phrase.is_list:
         is_plural = vague in ("child", "parent", "sibling", "relative") and previous in OWNERS

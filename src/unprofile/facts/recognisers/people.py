@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from unprofile.facts.analysis import Analysis
 from unprofile.facts.context import Context, up_to
-from unprofile.facts.lists import is_food, is_function_word, lexicon, words
+from unprofile.facts.lists import is_food, is_function_word, is_ordinary, lexicon, words
 from unprofile.facts.ownership import (
     HEDGES,
     KIN_HEADINGS,
@@ -65,6 +65,12 @@ def find_people(analysis: Analysis) -> Iterator[Fact]:
 
 def _kin(context: Context, phrase: str, heading: str) -> Iterator[Fact]:
     if context.precedes(_NOT_KIN) or context.previous in _NOT_A_PARTNER:
+        return
+    analysis, first = context.analysis, context.first
+    if analysis.is_capitalised(first) and analysis.is_capitalised(first - 1):
+        if not analysis.opens_sentence(first - 1) and not is_ordinary(context.previous):
+            return  # Part of a name, such as a band's.
+    if phrase == "hubs" and not context.follows("START|my|and|but|so|told"):
         return
     if (phrase in _LOOSE or phrase == "baby") and not _heads_its_phrase(context):
         return
@@ -131,8 +137,6 @@ def _lacks_its_my(context: Context, phrase: str, heading: str) -> bool:
         return True
     if context.precedes("of|to|here|and (?:son|daughter|child)") or context.is_joined:
         return False
-    if phrase == "hubs":
-        return bool(context.follows("START|and|but|so|told"))
     if phrase in _CALLED and context.previous == "me":
         return True
     is_one = heading in ("partner", "parent", "sibling") or phrase in _CALLED
