@@ -43,6 +43,8 @@ class Phrasing:
         context = Context(self._analysis, mention.first, mention.stop)
         if self._analysis.is_in_hashtag(mention.first) or context.is_joined:
             return True
+        if mention.fact.text[0].isdigit() and context.follows(r"\d+ (?:and|or|to)"):
+            return True
         # "My wife" is one person whatever is said of her.
         if mention.fact.kind == "family" and context.follows(f"(?:{'|'.join(OWNERS)}){up_to(2)}"):
             return bool(context.follows(f"(?:{_SINGLES_OUT}){up_to(1)}"))

@@ -37,6 +37,8 @@ PLACES = {
     "country in South America": "country in the Americas",
     "country in Oceania": "country in Oceania",
 }
+# "My boy" is as often a friend.
+_UNSURE_KIN = ("eldest", "oldest", "youngest", "boy", "girl")
 _NOT_YET_A_JOB = "student|trainee|apprentice|future|aspiring|amateur|wannabe|volunteer|hobby"
 _NEW_CLAUSE = "END|(?:, )?(?:so|but|because|(?:and|,) (?:i|my|we|it|he|she))"
 
@@ -101,7 +103,7 @@ def _family(phrase: FactPhrase) -> Wording | None:
         is_said = phrase.follows(r"(?:am|is|are)")
         is_whole = phrase.precedes(r"END|,|and|with")
         return Wording("in a relationship") if is_said and is_whole else None
-    if vague is None or word in ("eldest", "oldest", "youngest") or phrase.precedes("in law"):
+    if vague is None or word in _UNSURE_KIN or phrase.precedes("in law"):
         return None
     # "My kids dad" has lost its apostrophe, and "my children parent" would say nothing.
     if word.endswith("s") and phrase.next in lexicon("people"):
