@@ -111,9 +111,10 @@ def sides(data: Path, case: Case, split: str) -> tuple[Rows, Rows]:
     return halves if split == "dev" else halves[::-1]
 
 
-def balanced(rows: Rows, case: Case, seed: int) -> Rows:
+def balanced(rows: Rows, case: Case, arguments: argparse.Namespace) -> Rows:
     task = "sentiment" if "sentiment" in rows[0] else None
-    settings = {"column": "text", "task": task, "unit": case.unit, "curve": False, "seed": seed}
+    settings = {"column": "text", "task": task, "unit": case.unit, "curve": False}
+    settings |= {"seed": arguments.seed, "max_withheld": arguments.max_withheld}
     texts = balance(rows, case.attribute, **settings).texts
     return [row | {"text": text} for row, text in zip(rows, texts, strict=True) if text]
 
@@ -167,7 +168,7 @@ def task_kept(data: Path, whole: Rows, kept: Rows) -> float:
 def run(name: str, arguments: argparse.Namespace) -> None:
     case, attribute = CASES[name], CASES[name].attribute
     whole, others = sides(arguments.data, case, arguments.split)
-    kept, others_kept = (balanced(rows, case, arguments.seed) for rows in (whole, others))
+    kept, others_kept = (balanced(rows, case, arguments) for rows in (whole, others))
     print(f"\n{name}: {len(whole):,} rows to release, and {len(others):,} for the attacker")
     guesses = {"n-grams, inside": inside_guesses(kept, attribute)}
     for source, learned in (("all", others), ("kept", others_kept)):
@@ -213,6 +214,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--corpus", action="append", choices=CASES, help="default: all")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--max-withheld", type=float, metavar="PERCENT")
     parser.add_argument("--transformer", action="store_true", help="also fine-tune on Yelp")
     parser.add_argument("--audit", action="store_true", help="compare the audit's figure")
 

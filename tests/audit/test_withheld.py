@@ -19,7 +19,8 @@ def test_a_balanced_table_is_judged_no_more_kindly_than_an_outsider_would(rows, 
     kept = left(rows, balance(rows, "label", withhold=30, **QUICK))
     released = [{"id": row["id"], "text": row["text"]} for row in kept]
     random.Random(0).shuffle(released)
-    report = audit(rows, released, attribute="label", neural=False)
+    whole = [row["text"] for row in rows]
+    report = audit(rows, released, attribute="label", neural=False, id="id", unbalanced=whole)
     withheld, found = report.results.withheld, report.results.attribute
     assert (withheld.rows, withheld.by_label) == (len(rows) - len(kept), True)
     outsider = score(posts(1200, leak=0.5, seed=1), kept)

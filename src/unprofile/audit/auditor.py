@@ -81,7 +81,7 @@ def audit(
         task_training = paired(task_data, task_data_rewritten, "task table", pairs.column)
     whole = unbalanced
     if unbalanced is not None and not isinstance(unbalanced, Replay):
-        whole = _all_texts(paired(pairs.original, unbalanced, "table"))
+        whole = _all_texts(paired(pairs.original, unbalanced, "table", pairs.column))
     authors = pairs.authors(author) if author else None
     names = list(dict.fromkeys(map(pairs.find, names)))
     trials = [plan_trial(name, pairs, author, training) for name in names]

@@ -21,10 +21,12 @@ _SHARPNESS = 2.0
 # The power of the rule above that sets the least usual share.
 _STRENGTH = 0.9
 # What the guide misses in each sentence adds up over a text, so it must be left a little wrong.
-_OVERSHOOT = {"row": 1.0, "sentence": 1.25}
+_OVERSHOOT = {"row": 1.0, "sentence": 1.35}
 # Withholding takes out a sample's chance differences along with the real ones, and then an
 # attacker who knows some of its labels is reliably wrong. A decoy puts chance differences back.
 _DECOY = 0.25
+# Of the guide's own edge. To remove all of it costs many rows, and starts to turn the leak over.
+_EDGE_LEFT = 0.15
 _SMALLEST_STRATUM = 20
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -119,12 +121,13 @@ def _margins(logs: np.ndarray, truth: np.ndarray) -> np.ndarray:
 def _share_to_chance(
     logs: np.ndarray, truth: np.ndarray, owners: np.ndarray, spent: np.ndarray
 ) -> float:
-    """The least share after which the guide's guesses at whole texts can't be told from luck.
+    """The least share after which the guide's guesses at whole texts are little better than luck.
 
     Each array has an entry a unit, in the order in which they are withheld.
     """
     labels, chance = np.full(owners.max() + 1, -1), 1 / logs.shape[1]
     labels[owners] = truth
+    edges = []
     for share in np.arange(0, 1, 0.005):
         kept = (spent > share) & (truth >= 0)
         rows = np.unique(owners[kept])
@@ -132,7 +135,8 @@ def _share_to_chance(
         sizes = np.maximum(np.bincount(labels[rows], minlength=logs.shape[1]), 1)
         right = np.bincount(labels[rows], sums.argmax(axis=1) == labels[rows], len(sizes))
         error = chance * np.sqrt(chance * (1 - chance) * (1 / sizes).sum())
-        if (right / sizes).mean() <= chance + error:
+        edges.append((right / sizes).mean() - chance)
+        if edges[-1] <= max(error, _EDGE_LEFT * edges[0]):
             return float(share)
     return 1.0
 
