@@ -146,6 +146,7 @@ def test_a_deletion_that_would_make_an_order_is_refused(neutral):
         ("They recall how calm you were...not how you left.", None),
         ("If so, it would not be... and if not, it is over.", None),
         ('It felt like I was "reborn" hahaha...as if.', '"reborn" as if.'),
+        ("It helps but tbh it is slow.", "It helps but it is slow."),
         ("Thats gotta hurt.", "That has to hurt."),
     ],
 )

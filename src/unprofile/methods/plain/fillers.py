@@ -132,7 +132,11 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
         may_be_listed = phrases[0] in ("man", "well", "okay", "bro", "dude", "like")
         if after.text == "," and not (may_be_listed and not needs_more(before.prev)):
             return ""
-    if is_aside or phrases[0] in _PHRASES or " " in phrases[0] or _is_mentioned(before):
+    if is_aside or phrases[0] in _PHRASES or " " in phrases[0]:
+        return None
+    if before.low in ("and", "but", "because") and opens_statement(after):
+        return ""
+    if _is_mentioned(before):
         return None
     if is_boundary(after) or after.low in ("and", "but", "because"):
         return ""

@@ -1,0 +1,75 @@
+"""Make the pictures of the page in docs/images, from a real server and the examples."""
+
+import io
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def save(png: bytes, name: str) -> None:
+    picture, path = Image.open(io.BytesIO(png)).convert("RGB"), ROOT / f"docs/images/{name}.png"
+    # A palette more than halves the file. This way of choosing one keeps the pale tints apart.
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(path)
+    print(f"Wrote {path}, {path.stat().st_size // 1000} KB.")
+
+
+def text_tab(page: Page) -> bytes:
+    page.get_by_role("button", name="Try an example").click()
+    page.wait_for_selector("#remains[aria-busy=false] #findings .warning")
+    page.locator("#original").blur()
+    return page.screenshot(full_page=True)
+
+
+def table_tab(page: Page) -> bytes:
+    """Down to the start of the report."""
+    page.get_by_role("tab", name="Table").click()
+    page.set_input_files("#file", ROOT / "examples/survey.csv")
+    page.select_option("#attribute", "age_group")
+    page.uncheck("#neural")
+    page.click("#start")
+    page.locator("#plot circle").nth(3).click()
+    page.click("#update")
+    page.wait_for_selector("#report")
+    height = page.evaluate("document.getElementById('report').getBoundingClientRect().y + scrollY")
+    clip = {"x": 0, "y": 0, "width": 1200, "height": height + 420}
+    return page.screenshot(full_page=True, clip=clip)
+
+
+def photograph(url: str) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=QUIET_BROWSER
+        )
+        page = browser.new_page(viewport={"width": 1200, "height": 800}, device_scale_factor=1.5)
+        page.set_default_timeout(300_000)
+        page.goto(url)
+        page.wait_for_selector("[name=strength]")
+        save(text_tab(page), "editor")
+        save(table_tab(page), "table")
+        browser.close()
+
+
+def main() -> None:
+    command = [sys.executable, "-m", "unprofile", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            for line in server.stderr or ():
+                print(line, end="", file=sys.stderr)
+                if url := re.search(r"http://127\.0\.0\.1:\d+/", line):
+                    photograph(url[0])
+                    return
+            sys.exit("The server did not start.")
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main()
