@@ -29,7 +29,7 @@ def text_tab(page: Page) -> bytes:
 
 
 def table_tab(page: Page) -> bytes:
-    """Down to the start of the report."""
+    """From the flagged texts to the downloads."""
     page.get_by_role("tab", name="Table").click()
     page.set_input_files("#file", ROOT / "examples/survey.csv")
     page.select_option("#attribute", "age_group")
@@ -38,8 +38,9 @@ def table_tab(page: Page) -> bytes:
     page.locator("#plot circle").nth(3).click()
     page.click("#update")
     page.wait_for_selector("#report")
-    height = page.evaluate("document.getElementById('report').getBoundingClientRect().y + scrollY")
-    clip = {"x": 0, "y": 0, "width": 1200, "height": height + 420}
+    place = "id => document.getElementById(id).getBoundingClientRect().y + scrollY"
+    top, bottom = (page.evaluate(place, name) for name in ("flagged", "report"))
+    clip = {"x": 0, "y": top - 8, "width": 1200, "height": bottom - top + 8}
     return page.screenshot(full_page=True, clip=clip)
 
 

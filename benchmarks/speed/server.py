@@ -27,7 +27,7 @@ from benchmarks.common.figures import report
 from benchmarks.common.rows import column, read_rows
 from unprofile.options import STRENGTHS
 
-POST_WORDS = 100
+POST_WORDS = 150
 FLAT_GROWTH = 0.05
 SENTENCES = [
     "My husband and I finally tried the little bakery by the station and it was sooo lovely!",
@@ -65,12 +65,12 @@ def running_server(arguments: list[str]) -> Iterator[tuple[int, psutil.Process]]
 
 
 def make_posts(data: Path | None) -> Iterator[str]:
-    """Posts of 100 words. Only real posts are unlike enough to defeat a cache of sentences."""
+    """Posts of 150 words. Only real posts are unlike enough to defeat a cache of sentences."""
     if data:
         texts = (text.split() for text in column(read_rows(data / "blog/train.jsonl")))
         posts = [" ".join(words[:POST_WORDS]) for words in texts if len(words) >= POST_WORDS]
     else:
-        draws = (random.Random(seed).sample(SENTENCES, 10) for seed in range(1000))
+        draws = (random.Random(seed).sample(SENTENCES, 12) for seed in range(1000))
         posts = [" ".join(" ".join(draw).split()[:POST_WORDS]) for draw in draws]
     return itertools.cycle(posts)
 
@@ -96,11 +96,18 @@ def belongs(text: str, marker: str, result: dict[str, Any]) -> bool:
 
 
 def measure_latency(port: int, posts: Iterator[str], count: int) -> dict[str, float]:
+    """What the editor waits for: the rewrite, and then the scan for facts with the name model."""
+    seconds = []
     with connect(port) as link:
-        answers = [ask(link, "/v1/rewrite", {"texts": [next(posts)]}) for _ in range(count + 1)]
-    if any(status != 200 for status, _, _ in answers):
-        sys.exit("A request was refused.")
-    seconds = [seconds for _, _, seconds in answers[1:]]
+        for post in itertools.islice(posts, count + 1):
+            answers = [
+                ask(link, "/editor/draft", {"text": post}),
+                ask(link, "/editor/scan", {"text": post, "original": post}),
+            ]
+            if any(status != 200 for status, _, _ in answers):
+                sys.exit("A request was refused.")
+            seconds.append(sum(answer[2] for answer in answers))
+    del seconds[0]
     return {"median_s": statistics.median(seconds), "max_s": max(seconds)}
 
 
@@ -162,8 +169,8 @@ def main(arguments: argparse.Namespace) -> None:
         load = soak(port, server, posts, clients, seconds)
 
     print(f"{method}; {clients} clients for {seconds} s got the statuses {load['statuses']}")
-    report(f"100 words: median seconds of {count}", latency["median_s"], high=1)
-    report("100 words: most seconds", latency["max_s"])
+    report(f"150 words and their facts: median seconds of {count}", latency["median_s"], high=0.5)
+    report("150 words: most seconds", latency["max_s"])
     report("answers", load["statuses"].get("200", 0), low=1)
     report("server errors", load["server_errors"], high=0)
     report("answers to the wrong request", load["wrong_answers"], high=0)

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.test_table_tab import choose, download, finish, open_tab
 from unprofile import InputError, Options
 from unprofile.fitting.fit import fit
 from unprofile.web.engine import Engine
@@ -96,3 +97,13 @@ def test_the_page_sends_the_chosen_strength_method_and_pivot(open_page, server):
     body = sent_after(lambda: page.select_option("#text-settings [name=pivot]", "French"))
     assert (body["method"], body["pivot"]) == ("backtranslate", "fr")
     expect(page.locator("#copy")).to_be_enabled()
+
+
+def test_a_table_is_released_with_the_profile_and_the_neural_models(open_page, server, reviews):
+    page = open_tab(open_page, server)
+    choose(page, reviews)
+    page.select_option("#attribute", "group")
+    expect(page.locator("#steps")).to_contain_text("with a profile")
+    finish(page)
+    assert b"with a profile" in download(page, "Statement of method")[1]
+    assert "--" not in page.frame_locator("#report").locator("body").inner_text()
