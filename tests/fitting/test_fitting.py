@@ -40,7 +40,7 @@ def test_several_attributes_of_several_classes(frame, tmp_path):
 
 def test_the_default_profile_serves_every_method_and_holds_no_private_word(frame, tmp_path):
     profile = fit(frame, "side", output=tmp_path, task="mood", train_vectors=True)
-    assert len(profile.methods) == 12
+    assert len(profile.methods) == 11
     for name in profile.methods:
         assert Rewriter(method=name, profile=profile).rewrite(["The dog is good."])[0].text
     everything = b" ".join(contents(tmp_path).values()).lower()

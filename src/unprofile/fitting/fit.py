@@ -102,7 +102,9 @@ def fit(
             trained_vectors.train_vectors(corpus, draft, drawn, source)
         if training:
             training.run(corpus, draft, drawn, progress)
-        served = [name for each in learners for name in METHODS if METHODS[name].learner == each]
+        # Programs build each listed method from the profile alone, so `llm` counts as `neutral`.
+        ready = {name: entry for name, entry in METHODS.items() if not entry.needs_option}
+        served = [name for each in learners for name in ready if ready[name].learner == each]
         store.seal(
             draft,
             methods=[*served, *baselines],
