@@ -42,6 +42,10 @@ STATED = [
     "{family:hubs} and i agree",
     "currently {gender:28 weeks} and so tired",
     "i sit at the {place:tilbury} depot",
+    "I have {health:type 2}. Has anyone flown with {health:diabetes} or {health:insulin}?",
+    "3 yrs {health:sober} today, and I have been {health:clean} since then",
+    "There is {money:40k} left on the mortgage.",
+    "I start my new job in {date:September}.",
 ]
 UNSTATED = [
     "The nurse was kind and the doctor explained everything.",
@@ -63,6 +67,9 @@ UNSTATED = [
     "Festivals teach resilience.",
     "one of my girl pals",
     "I'm 3 weeks behind.",
+    "Has anyone flown with diabetes?",
+    "The driver was sober, and the car stayed clean for two days.",
+    "I start my seeds in March.",
     "I am [age] and my [family 1] is a [job].",
 ]
 

@@ -41,6 +41,7 @@ _LIFE_EVENTS = (
     "born|birthday|due|expecting|wedding|married|divorced|engaged|laid off|redundant|fired|sacked"
     "|hired|quit|resigned|retired?|retiring|moved|moving|diagnosed|died|passed away|funeral"
     r"|graduated?|graduating|surgery|operation|leave|arrested|joined|promoted|turn(?:ing)?|be \d\d"
+    r"|start\w*(?: \w+){0,3} (?:school|uni|university|college|job)"
 )
 _PUNISHMENTS = words("sentence sentenced jailed imprisonment prison jail")
 _LENGTH = rf"{NUMBER}(?: and a half)? (?:year|month|day)s?\b"

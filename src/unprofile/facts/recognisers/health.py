@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from unprofile.facts.analysis import Analysis
 from unprofile.facts.context import Context
 from unprofile.facts.lists import Lexicon, is_function_word, is_ordinary, lexicon, words
-from unprofile.facts.ownership import Owner, is_personal, owner_of_description
+from unprofile.facts.ownership import HEDGES, Owner, is_personal, owner_of_description
+from unprofile.facts.recognisers.ages import NUMBER
 from unprofile.result import Fact
 
 _BEFORE_A_TOPIC = (
@@ -29,6 +30,8 @@ _EVERYDAY_WORDS = words("me add pots")
 _MEDICAL_ENDING = re.compile("[a-z]{3,}(?:itis|osis|[ae]mia|algia|opathy|ectomy|plasty)")
 _NO_CONDITIONS = words("imposter impostor stockholm last aged back early two three years boredom")
 _CUES = _TAILS | words("diagnosed diagnosis allergic suffer suffers")
+_ABSTAINING = words("sober clean sobriety")
+_PERIOD = f"(?:{NUMBER}|a) (?:day|week|month|year|yr)s?"
 
 
 def health_words() -> Lexicon:
@@ -36,17 +39,40 @@ def health_words() -> Lexicon:
 
 
 def find_health(analysis: Analysis) -> Iterator[Fact]:
-    for first, stop, phrase, heading in health_words().find(analysis):
-        whole = Context(analysis, first, stop + (analysis.word(stop) in _TAILS))
-        if heading != "no condition" and _is_own(whole, phrase, heading):
-            detail = "condition" if heading == "ambiguous" else heading
-            yield analysis.fact(first - (whole.previous in _SITES), whole.stop, "health", detail)
+    yield from _listed(analysis)
+    for index in analysis.places_of(_ABSTAINING):
+        if _is_in_recovery(context := Context(analysis, index)):
+            yield context.fact("health", "recovery")
     for index in analysis.places_of(_CUES):
         yield from _unlisted(analysis, index)
     for index, word in enumerate(analysis.words):
         if len(word) > 8 and not is_ordinary(word) and _MEDICAL_ENDING.fullmatch(word):
             if is_personal(context := Context(analysis, index)):
                 yield context.fact("health", "unlisted")
+
+
+def _listed(analysis: Analysis) -> list[Fact]:
+    """Once a text tells of someone's health, the other conditions that it names tell of it too."""
+    own, others = [], []
+    for first, stop, phrase, heading in health_words().find(analysis):
+        whole = Context(analysis, first, stop + (analysis.word(stop) in _TAILS))
+        detail = "condition" if heading == "ambiguous" else heading
+        fact = analysis.fact(first - (whole.previous in _SITES), whole.stop, "health", detail)
+        if heading != "no condition" and _is_own(whole, phrase, heading):
+            own.append(fact)
+        elif heading in ("condition", "medicine", "treatment") and phrase != "covid":
+            others.append(fact)
+    return own + others if own else []
+
+
+def _is_in_recovery(context: Context) -> bool:
+    """As in "two years sober", but not "he was sober" or "it stayed clean for two days"."""
+    if context.analysis.words[context.first] == "sobriety":
+        return bool(context.follows(f"my|{_PERIOD} of"))
+    if context.follows(_PERIOD):
+        return is_function_word(context.next) or context.next == "today"
+    is_said = context.follows(f"(?:i|START){HEDGES}(?: have)? (?:am|been|got)")
+    return bool(is_said and context.precedes(f"(?:for )?{_PERIOD}|since"))
 
 
 def _is_own(context: Context, phrase: str, heading: str) -> bool:

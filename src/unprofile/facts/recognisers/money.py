@@ -21,7 +21,10 @@ _MEANS = (
     r"earn\w*|salary|wages?|income|pension|savings|inherit\w+|owe[sd]?|debts?|loans?|mortgage|rent"
     r"|awarded|compensation|damages|fined?|bonus|take home|(?:i|we) (?:\w+ )?make"
 )
-_RATES = "(?:an?|per|/) (?:year|yr|annum|hour|hr)|salary|(?:in|of) debt"
+_RATES = (
+    "(?:an?|per|/) (?:year|yr|annum|hour|hr)|salary|(?:left )?(?:in|of|on) (?:the |my |our )?"
+    "(?:student |credit card )?(?:debts?|loans?|mortgage|savings|arrears|overdraft|pension)"
+)
 # Nobody rounds a sum that they copy from a record.
 _EXACT = re.compile(r"\d,(?!\d00)\d{3}|\d,\d{3},")
 

@@ -11,7 +11,17 @@ from unprofile.text.clauses import (
     skip_adverbs,
     starts_clause,
 )
-from unprofile.text.english import AUXILIARIES, usual_class, verb_tags, words
+from unprofile.text.english import (
+    AUXILIARIES,
+    MODALS,
+    NUMBER_WORDS,
+    inflections,
+    is_noun,
+    lemmas,
+    usual_class,
+    verb_tags,
+    words,
+)
 from unprofile.text.tokens import Token
 
 REASON = "grammar"
@@ -23,6 +33,11 @@ _AGREEING = {
 }
 _UNDER_NEGATION = {"nothing": "anything", "nobody": "anybody", "nowhere": "anywhere", "no": "any"}
 _CONCORD_VERBS = words("got have know want need see get tell give seen done")
+_PASTS_USED_AS_PARTICIPLES = words(
+    "went took came gave knew wrote ran broke spoke chose threw drove ate wore stole drank rode"
+)
+_DURATIONS = words("years months weeks days hours")
+_CLAUSE_WORDS = 8
 # "You guys", "you beautiful people" and "me and you going" lack no verb.
 _LACKS_A_VERB = Form(floor=-1)
 
@@ -45,6 +60,34 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
             if doubled.low == "not" and doubled.prev.low in words("do does did have has"):
                 if low != "no" or usual_class(verb.low) == "NOUN":
                     yield propose(token, _UNDER_NEGATION[low], REASON)
+        elif low == "since" and _opens_a_duration(token):
+            yield propose(token, "for", REASON)
+        elif low in _PASTS_USED_AS_PARTICIPLES and _follows_perfect(token):
+            yield propose(token, inflections(lemmas(low)["VERB"][0], "VERB")["VBN"][0], REASON)
+
+
+def _opens_a_duration(since: Token) -> bool:
+    """As in "I have lived here since 5 years". With "am living", "for" would tell of a plan."""
+    count, unit = since.next, since.next.next
+    is_counted = count.low.isdigit() or count.low in NUMBER_WORDS or count.low == "many"
+    if not is_counted or unit.low not in _DURATIONS or not is_boundary(unit.next):
+        return False
+    word = since.prev
+    for _ in range(_CLAUSE_WORDS):
+        if is_boundary(word):
+            break
+        if word.low == "been":
+            return True
+        word = word.prev
+    return False
+
+
+def _follows_perfect(verb: Token) -> bool:
+    """As in "should have went". A bare "have" may end a clause: "all I have went there"."""
+    before = verb.prev
+    if before.low in ("not", "never"):
+        return before.prev.low in ("have", "has", "had")
+    return before.low == "have" and before.prev.low in MODALS and not is_noun(verb.low)
 
 
 def _is_subject(token: Token) -> bool:
