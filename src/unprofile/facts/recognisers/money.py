@@ -22,7 +22,7 @@ _MEANS = (
     r"|awarded|compensation|damages|fined?|bonus|take home|(?:i|we) (?:\w+ )?make"
 )
 _RATES = (
-    "(?:an?|per|/) (?:year|yr|annum|hour|hr)|salary|(?:left )?(?:in|of|on) (?:the |my |our )?"
+    "(?:an?|per|/) (?:year|yr|annum|hour|hr)|salary|base|(?:left )?(?:in|of|on) (?:the |my |our )?"
     "(?:student |credit card )?(?:debts?|loans?|mortgage|savings|arrears|overdraft|pension)"
 )
 # Nobody rounds a sum that they copy from a record.

@@ -48,6 +48,7 @@ _TAKE_TWO = words(
     "watch watched hear heard pay paid owe owed cost teach taught find found leave left keep kept "
     "wish wished cook cooked hand handed write wrote feed fed have had cause caused consider"
 )
+_EQUATES = words("am is was be being been as not")
 #: Past this many tokens from the last mention, a newcomer is taken to start another story.
 _MEMORY = 60
 #: Someone mentioned within this many tokens before the partner is still in the reader's mind.
@@ -118,9 +119,10 @@ def _renames_partner(token: Token, nouns: list[Token]) -> bool:
     """As in "my wife, Anna", "he is a good man" and "he and his brother": no rival comes in."""
     before = token.prev.prev if token.prev.text in (",", "(") else token.prev
     article = owner_of(token)
-    is_said_of = article.low in ("a", "an") and skip_adverbs(article.prev, True).low in words(
-        "is was be being been as not"
-    )
+    if usual_class(article.low) == "NOUN":
+        article = owner_of(article)  # "a care worker"
+    link = skip_adverbs(article.prev, backwards=True)
+    is_said_of = article.low in ("a", "an") and link.low in _EQUATES
     is_companion = article.prev.low == "and" and article.prev.prev.low in ("he", "she")
     return is_companion or (before in nouns and token.text[0].isupper()) or is_said_of
 
