@@ -44,6 +44,12 @@ STATED = [
     "i sit at the {place:tilbury} depot",
     "I have {health:type 2}. Has anyone flown with {health:diabetes} or {health:insulin}?",
     "3 yrs {health:sober} today, and I have been {health:clean} since then",
+    "even us {job:nurses} get tired",
+    "It is hard for {job:taxi drivers} like me.",
+    "Finally landed a {job:librarian} job, and it beats my {job:cashier}'s wage",
+    "{job:Plumber} life never stops",
+    "Studied art - now {job:electrician}.",
+    "Still freelancing as {job:translator} on the side.",
     "There is {money:40k} left on the mortgage.",
     "I start my new job in {date:September}.",
 ]
@@ -69,6 +75,7 @@ UNSTATED = [
     "I'm 3 weeks behind.",
     "Has anyone flown with diabetes?",
     "The driver was sober, and the car stayed clean for two days.",
+    "We need nurses, and teachers like them.",
     "I start my seeds in March.",
     "I am [age] and my [family 1] is a [job].",
 ]

@@ -37,7 +37,7 @@ _COPULA = (
 )
 _WORK_OR_LIFE = (
     r"work\w{0,3}|job|career|life|years?|time|role|experience|employed|trained|training|qualified"
-    "|qualifying|retired|started|hired|identify|out|living|served|shifts?"
+    r"|qualifying|retired|started|hired|identify|out|living|served|shifts?|freelanc\w+"
 )
 _AUTHOR_IS = "|".join(
     [

@@ -29,7 +29,7 @@ _NO_PART_OF_A_TITLE = re.compile(
 _BECAME = (
     "promoted to|turned|fellow|any other|(?:job|role|title|profession) (?:is|was)"
     r"|(?:re)?training to (?:be|become) an?|\w+ (?:years|yrs) an?"
-    "|(?:,|and|but) (?:now|currently|then|also|still) an?"
+    "|(?:,|and|but) (?:now|currently|then|also|still) an?|[,—-] (?:now|currently)"
 )
 _COMPARED = (
     r"(?:dress\w*|up|act\w*|such|same|known|well|much|soon|long|far|posing|cast|play\w*|he|she|him"
@@ -61,6 +61,7 @@ def find_titles(analysis: Analysis) -> Iterator[Fact]:
         elif word[-1] in "strnh" and (field := _heading_of_another_form(word)):
             context = Context(analysis, index)
             is_owned = owner_of_description(context) in (Owner.AUTHOR, Owner.CLOSE)
+            is_owned = is_owned or _counts_the_author_in(context)
             if is_owned or (context.follows("any other|on an?") and not context.precedes("END")):
                 yield with_its_modifiers(context, field)
 
@@ -98,16 +99,26 @@ def _heading_of_another_form(word: str) -> str | None:
     return "work" if _COINED_TITLE.fullmatch(word) else None
 
 
+def _counts_the_author_in(title: Context) -> bool:
+    """As in "us nurses know" and "taxi drivers like me"."""
+    is_led = title.follows("(?:START|,|even|for|of|but|and|so) (?:us|we)")
+    return bool(is_led or title.precedes("like (?:myself|me)"))
+
+
 def _is_own_title(context: Context, phrase: str, heading: str) -> bool:
     if phrase in _ALSO_CHAT and not context.analysis.typed(context.first).isupper():
         if context.previous not in ("a", "an") and context.next != "here":
             return False
     if context.precedes("by (?:trade|profession|day)"):
         return True
-    if context.follows(f"my{up_to(1)}") and context.precedes("job|career|salary|shifts?"):
+    is_held = context.follows(f"(?:my|landed(?: an?)?){up_to(1)}")
+    if is_held and context.precedes("(?:'s )?(?:job|gig|career|salary|wage|shifts?)"):
         return True
     is_plain = phrase in lexicon("jobs") and heading not in (*_UNSURE, "work")
-    if is_plain and context.analysis.is_in_hashtag(context.first):
+    is_motto = context.next == "life" and context.follows(
+        f"(?:START|,|-|that){up_to(1, 'an?|the')}"
+    )
+    if is_plain and (is_motto or context.analysis.is_in_hashtag(context.first)):
         return True
     owner = owner_of_description(context)
     if context.follows(f"(?:{_PRAISE}|{_AT_LEISURE}){up_to(1)}"):
