@@ -175,10 +175,12 @@ def run(name: str, arguments: argparse.Namespace) -> None:
         guesses[f"n-grams, {source} rows"] = ngram_guesses(learned, kept, attribute)
         guesses[f"probe, {source} rows"] = probe_guesses(learned, kept, case)
     before = scores(ngram_guesses(others, whole, attribute, "original"), whole, attribute)
+    alone = scores(ngram_guesses(others, whole, attribute), whole, attribute)
     after = {attacker: scores(found, kept, attribute) for attacker, found in guesses.items()}
     classes = len(set(column(whole, attribute)))
     for i, (kind, target) in enumerate([("", case.edge), (" pooled", case.pooled)][: len(before)]):
         report(f"{name}{kind}, before", before[i])
+        report(f"{name}{kind}, n-grams with nothing withheld", alone[i])
         for attacker, found in after.items():
             report(f"{name}{kind}, {attacker}", found[i])
         least = min(edge_removed(before[i], found[i], classes) for found in after.values())
