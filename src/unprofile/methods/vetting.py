@@ -31,6 +31,14 @@ _EMPHASIS = re.compile(
     r"|simply|truly|definitely) (?=\w)",
     re.IGNORECASE,
 )
+# The middles of two scales. Entailment takes "good" for "okay", and "warm" for "hot".
+_MIDDLING = [
+    re.compile(
+        r"\b(?:ok(?:ay)?|al+ ?right|decent|fine|average|mediocre|so-so|passable|acceptable|adequate"
+        r"|not (?:bad|(?:that|so|all that) (?:great|good)))\b"
+    ),
+    re.compile(r"\b(?:(?:luke)?warm|tepid)\b"),
+]
 
 
 class Proposal(NamedTuple):
@@ -72,6 +80,8 @@ def _cheap_fault(source: str, candidate: str) -> str | None:
     # Both texts together differ from the candidate only by what it lost.
     if changes_qualifier(Statement(f"{source}\n{candidate}"), after):
         return "qualifier"
+    if any(bool(p.search(before.folded)) != bool(p.search(after.folded)) for p in _MIDDLING):
+        return "degree"
     return "roles" if changes_roles(before, after) else None
 
 

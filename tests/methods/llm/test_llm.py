@@ -33,6 +33,23 @@ def test_unsound_answers_are_refused_and_sound_ones_taken(chat_server, run, spli
     assert len(accepted(sound)) >= 0.9 * len(sound)
 
 
+@pytest.mark.parametrize(
+    ("passage", "answer", "fault"),
+    [
+        ("The film was okay.", "The film was good.", "degree"),
+        ("The tea came hot.", "The tea came warm.", "degree"),
+        ("The film was okay.", "The film was fine.", None),
+        ("Your back will thank you.", "You will thank your back.", "roles"),
+        ("Here you can purchase stamps.", "You can buy stamps here.", None),
+    ],
+)
+def test_degrees_and_the_readers_role_are_kept(chat_server, run, passage, answer, fault):
+    chat_server.reply = lambda _: answer
+    result = run(passage, on_failure="keep", llm_tries=1)
+    expected = (passage, f"no answer passed: {fault}") if fault else (answer, "")
+    assert (result.text, result.reason) == expected
+
+
 @pytest.mark.parametrize("first", ["We sold a car.", "", completion("We bought a car", "length")])
 def test_a_failed_answer_is_asked_for_again(chat_server, run, first):
     chat_server.reply_in_turn(first, f'Here is the plain version:\n\n"{SIMPLE}"')

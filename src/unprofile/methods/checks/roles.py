@@ -10,7 +10,7 @@ _OBJECT_FORMS = {"he": "him", "she": "her", "they": "them"}
 
 
 def changes_roles(source: Statement, candidate: Statement) -> bool:
-    return _changes_case(source, candidate) or _swaps_words(source, candidate)
+    return any(check(source, candidate) for check in (_changes_case, _moves_you, _swaps_words))
 
 
 def _changes_case(source: Statement, candidate: Statement) -> bool:
@@ -22,6 +22,14 @@ def _changes_case(source: Statement, candidate: Statement) -> bool:
     return any(map(gain, _SPEAKERS)) or any(
         gain(subject) * gain(other) < 0 for subject, other in _OBJECT_FORMS.items()
     )
+
+
+def _moves_you(source: Statement, candidate: Statement) -> bool:
+    """The word has one form, so its place shows its role: it opens one side, before other words."""
+    if not source.counts["you"] == candidate.counts["you"] == 1:
+        return False
+    before, after = (side.words[side.words.index("you") :][:2] for side in (source, candidate))
+    return before != after and (source.words[0] == "you") != (candidate.words[0] == "you")
 
 
 def _swaps_words(source: Statement, candidate: Statement) -> bool:
