@@ -70,7 +70,7 @@ def stored_embedder(model: str) -> Callable[[Sequence[str]], np.ndarray]:
         keys = [hashlib.sha1(normalise(text).encode()).hexdigest()[:16] for text in texts]
         if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
             known.update(zip(new, load_embedder(model)([*new.values()]), strict=True))
-            np.savez(path, list(known), np.array([*known.values()], np.float16))
+            np.savez(path, list(known), np.array([*known.values()], np.float32))
         return np.array([known[key] for key in keys], np.float32)
 
     return embed
