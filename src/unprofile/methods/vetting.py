@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.methods.base import Method, Row
 from unprofile.methods.checks import MeaningCheck, surface_fault
-from unprofile.methods.checks.facts import changes_negation, changes_qualifier
+from unprofile.methods.checks.facts import changes_degree, changes_negation, changes_qualifier
 from unprofile.methods.checks.roles import changes_roles
 from unprofile.methods.checks.statement import Statement
 from unprofile.options import Options
@@ -31,14 +31,6 @@ _EMPHASIS = re.compile(
     r"|simply|truly|definitely) (?=\w)",
     re.IGNORECASE,
 )
-# The middles of two scales. Entailment takes "good" for "okay", and "warm" for "hot".
-_MIDDLING = [
-    re.compile(
-        r"\b(?:ok(?:ay)?|al+ ?right|decent|fine|average|mediocre|so-so|passable|acceptable|adequate"
-        r"|not (?:bad|(?:that|so|all that) (?:great|good)))\b"
-    ),
-    re.compile(r"\b(?:(?:luke)?warm|tepid)\b"),
-]
 
 
 class Proposal(NamedTuple):
@@ -80,7 +72,7 @@ def _cheap_fault(source: str, candidate: str) -> str | None:
     # Both texts together differ from the candidate only by what it lost.
     if changes_qualifier(Statement(f"{source}\n{candidate}"), after):
         return "qualifier"
-    if any(bool(p.search(before.folded)) != bool(p.search(after.folded)) for p in _MIDDLING):
+    if changes_degree(before, after):
         return "degree"
     return "roles" if changes_roles(before, after) else None
 

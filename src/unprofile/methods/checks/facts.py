@@ -62,6 +62,14 @@ _GENERAL_NOUNS = words(
 _BEFORE_NOUN = english.DETERMINERS - {"that", "this"} | english.PREPOSITIONS - {"to"}
 _AFTER_VERB = english.DETERMINERS | english.OBJECTS | english.PREPOSITIONS
 _PRESENT, _PAST = words("am is are do does"), words("was were did")
+# The middles of two scales. Entailment takes "good" for "okay", and "warm" for "hot".
+_MIDDLING = [
+    re.compile(
+        r"\b(?:ok(?:ay)?|al+ ?right|decent|fine|average|mediocre|so-so|passable|acceptable|adequate"
+        r"|not (?:bad|(?:that|so|all that) (?:great|good)))\b"
+    ),
+    re.compile(r"\b(?:(?:luke)?warm|tepid)\b"),
+]
 _QUALIFIERS = [
     re.compile(pattern)
     for pattern in (
@@ -113,9 +121,17 @@ def changes_gender(source: Statement, candidate: Statement) -> bool:
 
 def changes_qualifier(source: Statement, candidate: Statement) -> bool:
     """Entailment misses "too cold" turned into "cold", and a lost "if" or "because"."""
+    return _one_side_has(_QUALIFIERS, source, candidate)
+
+
+def changes_degree(source: Statement, candidate: Statement) -> bool:
+    return _one_side_has(_MIDDLING, source, candidate)
+
+
+def _one_side_has(patterns: list[re.Pattern[str]], source: Statement, candidate: Statement) -> bool:
     return any(
         bool(pattern.search(source.folded)) != bool(pattern.search(candidate.folded))
-        for pattern in _QUALIFIERS
+        for pattern in patterns
     )
 
 
