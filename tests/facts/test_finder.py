@@ -52,6 +52,12 @@ STATED = [
     "Still freelancing as {job:translator} on the side.",
     "There is {money:40k} left on the mortgage.",
     "I start my new job in {date:September}.",
+    "Sorry for the long post, been a {job:paramedic} for ages.",
+    "ok so been a {job:welder} too long",
+    "My {family:wife} cannot work because of her {health:MS}.",
+    "My {family:dad}'s {health:stroke} was mild.",
+    "{family:wife} has {health:lupus}, {family:son} is {health:autistic}",
+    "It is {money:£650} rent, or {money:$1200} a month in rent.",
 ]
 UNSTATED = [
     "The nurse was kind and the doctor explained everything.",
@@ -77,6 +83,8 @@ UNSTATED = [
     "The driver was sober, and the car stayed clean for two days.",
     "We need nurses, and teachers like them.",
     "I start my seeds in March.",
+    "The coach has worked hard and been a teacher to many.",
+    "The swimmer changed her stroke.",
     "I am [age] and my [family 1] is a [job].",
 ]
 

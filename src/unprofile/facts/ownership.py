@@ -42,7 +42,8 @@ _WORK_OR_LIFE = (
 _AUTHOR_IS = "|".join(
     [
         f"(?:i|we){HEDGES} (?:{_COPULA})",
-        "START (?:am|been|was|became|used to be|training to be)",
+        "START (?:am|was|became|used to be|training to be)",
+        f"(?:START|[,:(—-]|so|but|anyway){HEDGES} been",
         "(?:START|,|and|but|of|about|love|hate|like|enjoy|miss|from|with|me|since) being",
         "(?:START|[,:(—-]|speaking|but|and|so|because|me|that|even|tbh|honestly|especially) as",
         f"(?:{_WORK_OR_LIFE}){up_to(4)} as",
@@ -193,6 +194,6 @@ def _has_named_someone_close(context: Context) -> bool:
 def _someone_close() -> str:
     kin = "|".join(sorted(word_set("people", *KIN_HEADINGS)))
     return (
-        rf"(?:my|our){up_to(4)} (?:{kin}|{_FRIENDS}|\d+ ?yo|year old)|START (?:{kin})"
+        rf"(?:my|our){up_to(4)} (?:{kin}|{_FRIENDS}|\d+ ?yo|year old)|(?:START|,) (?:{kin})"
         f"|hubby|hubs|wifey|dh|dw|dp|dd|ds|mum|mom|dad|{_SUBJECT_OF_RECORD}"
     )

@@ -135,6 +135,28 @@ def test_words_that_carry_meaning_stay(text):
     assert rewrite(text).text == text
 
 
+@pytest.mark.parametrize(
+    "closed",
+    [
+        "Anyone retrained this late?",
+        "Does anybody else get this?",
+        "Anyone know if I can park there?",
+        "Am I wrong?",
+        "How long does it take?",
+        "Sorry for the rant, any advice?",
+        "Anyone can do it.",
+        "Anyone who knows me knows that.",
+        "Anyone reading this knows the feeling.",
+        "Anyone interested should call.",
+        "Any advice is welcome.",
+        "How long it takes.",
+        "What has changed is the price.",
+    ],
+)
+def test_a_missing_last_mark_tells_a_question_from_a_statement(closed):
+    assert rewrite(closed[:-1]).text == closed
+
+
 def test_layout_and_code_stay():
     text = "Notes:\n\n  - really cheap!\n  - close\n\n```\nx = 'sooo'  # don't!!\n```\n"
     assert rewrite(text).text == text.replace("really cheap!", "Very cheap.").replace("clo", "Clo")

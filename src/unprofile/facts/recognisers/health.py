@@ -85,7 +85,7 @@ def _is_own(context: Context, phrase: str, heading: str) -> bool:
     is_own = is_personal(context) or context.has_earlier(_LEAVES_OUT_I)
     if heading == "ambiguous":
         is_last = is_function_word(context.next) or context.precedes(r"last|\w+ (?:years|months)")
-        is_had = context.follows("(?:have|has|had|got|my|with|from)(?: an?)?")
+        is_had = context.follows("(?:have|has|had|got|my|his|her|their|'s|with|from)(?: an?)?")
         is_a_type = phrase.startswith("type") and context.follows("am|is|'s")
         if (
             phrase.startswith("type")

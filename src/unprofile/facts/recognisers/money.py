@@ -24,6 +24,7 @@ _MEANS = (
 _RATES = (
     "(?:an?|per|/) (?:year|yr|annum|hour|hr)|salary|base|(?:left )?(?:in|of|on) (?:the |my |our )?"
     "(?:student |credit card )?(?:debts?|loans?|mortgage|savings|arrears|overdraft|pension)"
+    "|(?:(?:an?|per|/) (?:month|mo|week) |pcm )?(?:(?:in|on|for) )?(?:rent|mortgage)"
 )
 # Nobody rounds a sum that they copy from a record.
 _EXACT = re.compile(r"\d,(?!\d00)\d{3}|\d,\d{3},")

@@ -6,18 +6,15 @@ from unprofile.text.clauses import (
     closes_sentence,
     ends_sentence,
     needs_more,
-    rest_of_sentence,
-    skip_adverbs,
 )
 from unprofile.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
     DETERMINERS,
     MID_ADVERBS,
-    QUESTION_WORDS,
-    SUBJECTS,
     words,
 )
+from unprofile.text.questions import ends_question
 from unprofile.text.tokens import OPENERS, Draft, Kind, Token, stretch
 
 REASON = "punctuation"
@@ -124,23 +121,7 @@ def _close(draft: Draft, first: Token, last: Token) -> None:
     if is_item or not (stands_alone or first.prev.prev.text in SENTENCE_ENDS):
         return
     is_open = last.kind in (Kind.WORD, Kind.NUMBER) and not last.text.endswith(".")
-    if is_open and (_is_question(last) or not needs_more(last) or last.low in AUXILIARIES):
-        last = draft.insert_after(last, "?" if _is_question(last) else ".", REASON)
+    if is_open and (ends_question(last) or not needs_more(last) or last.low in AUXILIARIES):
+        last = draft.insert_after(last, "?" if ends_question(last) else ".", REASON)
     if last.next.text == "":
         draft.respace(last.next, "")
-
-
-def _is_question(last: Token) -> bool:
-    """Whether the sentence that ends here opens like a question."""
-    tokens = [last, *rest_of_sentence(last, backwards=True)]
-    return any(_asks(token) for token in tokens if token is tokens[-1] or token.prev.text == ",")
-
-
-def _asks(opener: Token) -> bool:
-    second = skip_adverbs(opener.next)
-    asks = words("is are was were does did can could will would should")
-    if opener.low in QUESTION_WORDS - {"which"}:
-        return second.low in asks | {"do"}
-    if opener.low.endswith("n't") or opener.low in ("do", "have"):
-        return second.low in SUBJECTS - {"it"}
-    return opener.low in asks and second.low in SUBJECTS
