@@ -62,7 +62,7 @@ def _of_columns(parts: Sequence[Part]) -> Iterator[Phrase]:
     free = [column for column in found if column not in personal]
     if personal:
         named = [listing([c]) + (f" ({why})" if why else "") for c, why in personal.items()]
-        template = "The output still holds {}, which may tell who wrote a row. Remove it with {}."
+        template = "The output still holds {}, which may tell who wrote a row. Use {} for each."
         more = f" and {len(named) - 30:,} more" if len(named) > 30 else ""
         yield Phrase(template, ", ".join(named[:30]) + more, _DROP)
     if free:
