@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.methods.base import Method, Row
 from unprofile.methods.checks import MeaningCheck, surface_fault
+from unprofile.methods.checks.drift import drift_fault
 from unprofile.methods.checks.facts import changes_degree, changes_negation, changes_qualifier
 from unprofile.methods.checks.roles import changes_roles
 from unprofile.methods.checks.statement import Statement
@@ -74,7 +75,7 @@ def _cheap_fault(source: str, candidate: str) -> str | None:
         return "qualifier"
     if changes_degree(before, after):
         return "degree"
-    return "roles" if changes_roles(before, after) else None
+    return "roles" if changes_roles(before, after) else drift_fault(before, after)
 
 
 def _spells_out_negation(source: Statement, candidate: Statement) -> bool:

@@ -41,9 +41,22 @@ def test_unsound_answers_are_refused_and_sound_ones_taken(chat_server, run, spli
         ("The film was okay.", "The film was fine.", None),
         ("Your back will thank you.", "You will thank your back.", "roles"),
         ("Here you can purchase stamps.", "You can buy stamps here.", None),
+        ("Tenants there keep large dogs.", "Tenants there can keep large dogs.", "mood"),
+        ("The move will probably cost more.", "The move might cost more.", "mood"),
+        ("It will fail, if it even starts.", "It will fail, even if it starts.", "mood"),
+        ("We were able to locate the key.", "We could find the key.", None),
+        ("Nobody but the cook was rude.", "Nobody, but the cook was rude.", "qualifier"),
+        ("The noise annoys our neighbor.", "The noise annoys our neighbors.", "plural"),
+        ("They clipped my cats claws.", "They cut my cat's claws.", None),
+        (
+            "The office party on the boat was fun.",
+            "The party on the office boat was fun.",
+            "compound",
+        ),
+        ("The office party was enjoyable.", "The party at the office was fun.", None),
     ],
 )
-def test_degrees_and_the_readers_role_are_kept(chat_server, run, passage, answer, fault):
+def test_small_shifts_of_meaning_are_refused(chat_server, run, passage, answer, fault):
     chat_server.reply = lambda _: answer
     result = run(passage, on_failure="keep", llm_tries=1)
     expected = (passage, f"no answer passed: {fault}") if fault else (answer, "")

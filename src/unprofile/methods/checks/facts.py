@@ -121,14 +121,14 @@ def changes_gender(source: Statement, candidate: Statement) -> bool:
 
 def changes_qualifier(source: Statement, candidate: Statement) -> bool:
     """Entailment misses "too cold" turned into "cold", and a lost "if" or "because"."""
-    return _one_side_has(_QUALIFIERS, source, candidate)
+    return one_side_has(_QUALIFIERS, source, candidate)
 
 
 def changes_degree(source: Statement, candidate: Statement) -> bool:
-    return _one_side_has(_MIDDLING, source, candidate)
+    return one_side_has(_MIDDLING, source, candidate)
 
 
-def _one_side_has(patterns: list[re.Pattern[str]], source: Statement, candidate: Statement) -> bool:
+def one_side_has(patterns: list[re.Pattern[str]], source: Statement, candidate: Statement) -> bool:
     return any(
         bool(pattern.search(source.folded)) != bool(pattern.search(candidate.folded))
         for pattern in patterns

@@ -1,0 +1,73 @@
+"""Small shifts that a language model makes in long sentences, and that entailment lets through."""
+
+import re
+from itertools import pairwise
+
+from unprofile.methods.checks.facts import one_side_has
+from unprofile.methods.checks.statement import Statement
+from unprofile.text import english
+
+_MOODS = [
+    re.compile(pattern)
+    for pattern in (
+        r"\b(?:can|could|(?:un)?able|(?:im)?possible|may|might|maybe|perhaps|possibly|allowed)\b",
+        r"\b(?:probably|(?:un)?likely)\b",
+        r"\b(?:must|should|ought|(?:ha(?:ve|s|d)|got|supposed) to|(?:need|requir)\w*|necessary)\b",
+        r"\b(?:even if|(?:al)?though|despite)\b",
+    )
+]
+_EXCEPTION = re.compile(
+    r"\b(?:(?:any|no|every)(?:one|body|thing|where) but|except|other than|apart from)\b"
+)
+_NEIGHBOURS = re.compile(r"(?=\b([^\W\d_]+) ([^\W\d_]+))")
+
+
+def drift_fault(source: Statement, candidate: Statement) -> str | None:
+    if one_side_has([_EXCEPTION], source, candidate):
+        return "qualifier"
+    checks = {"mood": _gains_mood, "plural": _changes_plural, "compound": _splits_compound}
+    return next((reason for reason, fails in checks.items() if fails(source, candidate)), None)
+
+
+def _gains_mood(source: Statement, candidate: Statement) -> bool:
+    """What is so becomes what can or must be so, or what is likely becomes merely possible."""
+    possible, likely, *_ = _MOODS
+    if likely.search(source.folded) and not likely.search(candidate.folded):
+        return bool(possible.search(candidate.folded))
+    return any(mood.search(candidate.folded) and not mood.search(source.folded) for mood in _MOODS)
+
+
+def _changes_plural(source: Statement, candidate: Statement) -> bool:
+    """One of a thing becomes several, or several one. "Dogs" may gain its apostrophe."""
+    return any(
+        singular in other.counts
+        and singular not in side.counts
+        and f"{singular}'s" not in other.text.lower()
+        for side, other in ((source, candidate), (candidate, source))
+        for word in side.counts.keys() - other.counts.keys()
+        if _names_thing(word)
+        for singular in english.lemmas(word).get("NOUN", ())
+    )
+
+
+def _splits_compound(source: Statement, candidate: Statement) -> bool:
+    """Both nouns of "the office party" are kept, but the first now goes with something else."""
+    return any(
+        {first, second} <= candidate.counts.keys() and not _stay_together(first, second, candidate)
+        for first, second in _compounds(source)
+    )
+
+
+def _compounds(wording: Statement) -> list[tuple[str, str]]:
+    return [pair for pair in _NEIGHBOURS.findall(wording.folded) if all(map(_names_thing, pair))]
+
+
+def _names_thing(word: str) -> bool:
+    return english.usual_class(word) == "NOUN"
+
+
+def _stay_together(first: str, second: str, wording: Statement) -> bool:
+    """They may be turned round, as in "the party at the office", but not "on the office boat"."""
+    content = set(pairwise(word for word in wording.words if word not in english.FUNCTION_WORDS))
+    is_turned = (second, first) in content and first not in dict(_compounds(wording))
+    return is_turned or (first, second) in content
