@@ -56,6 +56,7 @@ STATED = [
     "ok so been a {job:welder} too long",
     "My {family:wife} cannot work because of her {health:MS}.",
     "My {family:dad}'s {health:stroke} was mild.",
+    "I feel my {health:MS} in the heat.",
     "{family:wife} has {health:lupus}, {family:son} is {health:autistic}",
     "It is {money:£650} rent, or {money:$1200} a month in rent.",
 ]
@@ -85,6 +86,7 @@ UNSTATED = [
     "I start my seeds in March.",
     "The coach has worked hard and been a teacher to many.",
     "The swimmer changed her stroke.",
+    "I finished my MS in the spring, so I have an MS in physics.",
     "I am [age] and my [family 1] is a [job].",
 ]
 

@@ -23,6 +23,7 @@ _LEAVES_OUT_I = (
     r"START(?: \w+ly| just| also| still)? (?:have|had|got|been|on|taking|take|diagnosed|living"
     r"|struggling|suffering|suffer|started|having|off|recovering|dealing)|(?:\d+|here) (?:,|with)"
 )
+_BEFORE_A_DEGREE = r"(?:did|doing|got|(?:finish|complet|earn|start)\w*) (?:my|his|her|their)|an"
 _TAILS = words("disease syndrome disorder")
 _SITES = words("breast lung skin bowel prostate ovarian cervical brain chronic rheumatoid")
 # These are health words only in capitals, or as a diagnosis.
@@ -80,6 +81,8 @@ def _is_own(context: Context, phrase: str, heading: str) -> bool:
     if phrase in _EVERYDAY_WORDS and not analysis.typed(context.first).isupper():
         if analysis.word(context.first - 2) != "diagnosed":
             return False
+    if phrase == "ms" and context.follows(_BEFORE_A_DEGREE) and context.precedes("in|from|at"):
+        return False
     if heading == "adjective":
         return _describes_someone(context, phrase)
     is_own = is_personal(context) or context.has_earlier(_LEAVES_OUT_I)
