@@ -96,9 +96,10 @@ def main(arguments: argparse.Namespace) -> None:
     for corpus, size in PARTS.items():
         rows = read_rows(arguments.data / paths[corpus])
         count = getattr(arguments, corpus) // size * size
-        # Reddit's file is sorted by label, so its posts are taken at even steps.
+        # Reddit has one file, sorted by label. Each split takes its own posts, at even steps.
         step = len(rows) // max(count, 1) if corpus == "reddit" else 1
-        rows = rows[:: step or 1][:count]
+        offset = step // 2 if arguments.split == "test" else 0
+        rows = rows[offset :: step or 1][:count]
         run = f"llm/{arguments.llm.replace('/', '-')}-{arguments.llm_tries}-{arguments.split}"
         parts = [
             saved(

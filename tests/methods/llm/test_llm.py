@@ -47,6 +47,16 @@ def test_unsound_answers_are_refused_and_sound_ones_taken(chat_server, run, spli
         ("We were able to locate the key.", "We could find the key.", None),
         ("Nobody but the cook was rude.", "Nobody, but the cook was rude.", "qualifier"),
         ("The noise annoys our neighbor.", "The noise annoys our neighbors.", "plural"),
+        (
+            "Call the landlord today and see what they say, then write to the council.",
+            "Call the landlord today, then write to the council.",
+            "omission",
+        ),
+        ("The rooms are cheap for a reason, I think.", "The rooms are cheap, I think.", "omission"),
+        ("A large number of our guests left the hall.", "Many of our guests left the hall.", None),
+        ("The bus is sometimes late.", "The bus is often late.", "qualifier"),
+        ("The bus is occasionally late.", "The bus is sometimes late.", None),
+        ("I left the club in part for my health.", "I left the club for my health.", "qualifier"),
         ("They clipped my cats claws.", "They cut my cat's claws.", None),
         (
             "The office party on the boat was fun.",

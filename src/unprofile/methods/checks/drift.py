@@ -1,10 +1,11 @@
 """Small shifts that a language model makes in long sentences, and that entailment lets through."""
 
 import re
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from unprofile.methods.checks.facts import one_side_has
-from unprofile.methods.checks.statement import Statement
+from unprofile.methods.checks.statement import Statement, forms_of
 from unprofile.text import english
 
 _MOODS = [
@@ -16,16 +17,30 @@ _MOODS = [
         r"\b(?:even if|(?:al)?though|despite)\b",
     )
 ]
-_EXCEPTION = re.compile(
-    r"\b(?:(?:any|no|every)(?:one|body|thing|where) but|except|other than|apart from)\b"
-)
+_LIMITS = [
+    re.compile(pattern)
+    for pattern in (
+        r"\b(?:(?:any|no|every)(?:one|body|thing|where) but|except|other than|apart from)\b",
+        r"\b(?:in part|partly|partially)\b",
+        r"\b(?:sometimes|occasional(?:ly)?|at times|now and (?:then|again)|once in a ?while"
+        r"|from time to time|on occasion)\b",
+        r"\b(?:rarely|seldom|hardly ever|not often)\b",
+    )
+]
+#: A stretch that is this many words shorter than it was has lost a phrase.
+_PHRASE_WORDS = 3
 _NEIGHBOURS = re.compile(r"(?=\b([^\W\d_]+) ([^\W\d_]+))")
 
 
 def drift_fault(source: Statement, candidate: Statement) -> str | None:
-    if one_side_has([_EXCEPTION], source, candidate):
+    if one_side_has(_LIMITS, source, candidate):
         return "qualifier"
-    checks = {"mood": _gains_mood, "plural": _changes_plural, "compound": _splits_compound}
+    checks = {
+        "mood": _gains_mood,
+        "plural": _changes_plural,
+        "compound": _splits_compound,
+        "omission": _omits,
+    }
     return next((reason for reason, fails in checks.items() if fails(source, candidate)), None)
 
 
@@ -48,6 +63,23 @@ def _changes_plural(source: Statement, candidate: Statement) -> bool:
         if _names_thing(word)
         for singular in english.lemmas(word).get("NOUN", ())
     )
+
+
+def _omits(source: Statement, candidate: Statement) -> bool:
+    """A phrase is left out, with no new word in its place."""
+    diff = SequenceMatcher(None, source.words, candidate.words, autojunk=False)
+    for _, start, end, new_start, new_end in diff.get_opcodes():
+        old, new = source.words[start:end], candidate.words[new_start:new_end]
+        lost = [w for w in old if _is_telling(w) and not forms_of(w) & candidate.forms]
+        is_phrase = len(lost) > 1 or len(old) - len(new) >= _PHRASE_WORDS
+        if lost and is_phrase and all(forms_of(word) & source.forms for word in new):
+            return True
+    return False
+
+
+def _is_telling(word: str) -> bool:
+    """Adverbs are mostly emphasis, and may go."""
+    return word not in english.FUNCTION_WORDS and english.usual_class(word) != "ADV"
 
 
 def _splits_compound(source: Statement, candidate: Statement) -> bool:
