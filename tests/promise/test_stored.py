@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from unprofile import InputError, Options, Rewriter, __version__, fit, rewrite
+from unprofile import InputError, Options, Rewriter, fit, rewrite
 from unprofile.audit import audit, score_sheets
 from unprofile.baselines.trained.baseline import find_baseline
+from unprofile.baselines.trained.pivot import Pivot
 from unprofile.baselines.trained.sentences import read_sentences, tokenise
 from unprofile.baselines.trained.sizes import Sizes
 from unprofile.compare import compare
@@ -34,6 +35,12 @@ def stored_json(name):
 
 RESULTS = stored_json("results.json")
 TEXTS = RESULTS["texts"]
+#: Translations from which the stored decoders write what they wrote then.
+FRENCH = [
+    "la soupe était très agréable .",
+    "the room was very clean and the room was very clean .",
+    "le gâteau était doux et chaleureux .",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -110,7 +117,9 @@ def test_neutral_takes_the_profile():
 
 
 @pytest.mark.parametrize("method", RESULTS["baselines"]["rewrites"])
-def test_a_trained_baseline(method):
+def test_a_trained_baseline(method, monkeypatch):
+    # The translator is not stored, and its close calls differ between processors.
+    monkeypatch.setattr(Pivot, "translate", lambda *_: [line.split() for line in FRENCH])
     assert rewritten(method=method, profile="baselines") == RESULTS["baselines"]["rewrites"][method]
 
 
@@ -134,17 +143,10 @@ def test_a_training_checkpoint(monkeypatch):
 def test_a_run_checkpoint():
     options = Options(method="random", word_lists=("north=north.txt", "south=south.txt"), seed=7)
 
-    def resume():
-        return rewrite_file("posts.csv", "resumed.csv", options, chunk_size=20, resume=True)
-
-    if __version__ == "0.1.0":
-        assert resume().resumed == 40
-        assert Path("resumed.csv").read_bytes() == Path("rewritten.csv").read_bytes()
-    else:
-        # One output never mixes two versions' rewrites.
-        with pytest.raises(InputError, match="the version of unprofile"):
-            resume()
-        assert Path(".checkpoint.resumed.csv").exists()
+    # One output never mixes two versions' rewrites.
+    with pytest.raises(InputError, match="the version of unprofile"):
+        rewrite_file("posts.csv", "resumed.csv", options, chunk_size=20, resume=True)
+    assert Path(".checkpoint.resumed.csv").exists()
 
 
 def test_a_log(command):
@@ -192,9 +194,10 @@ def test_the_compare_json():
     assert (comparison.recommended, comparison.commands) == (now["recommended"], now["commands"])
 
 
-def test_a_converted_encoder(stored_cache):
+def test_a_converted_encoder(stored_cache, monkeypatch):
+    # Processors without VNNI clip sums of int8, which a network this small does not even out.
+    monkeypatch.setattr("ctranslate2.get_supported_compute_types", lambda _: {"float32"})
     embeddings = Embedder.load("example/tiny-encoder").embed(TEXTS)
-    # Processors differ in how they round int8.
     np.testing.assert_allclose(embeddings, RESULTS["models"]["embeddings"], atol=0.03)
 
 

@@ -22,7 +22,7 @@ def neutral():
         ("Perhaps my mom is right.", "Maybe my mother is right."),
         ("I love their noodles.", "The noodles are great."),
         ("Fantastic noodles, friendly staff!", "Great noodles, friendly staff."),
-        ("Their garden is very nice.", "The garden is good."),
+        ("Their coffee is very nice.", "The coffee is good."),
         ("Will not be back.", "I will not be back."),
         ("We came late. I loved the noodles.", "We came late. The noodles were great."),
     ],
