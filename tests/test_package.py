@@ -36,8 +36,12 @@ def test_runs_outside_the_checkout(source, tmp_path):
     site = tmp_path / "site"
     run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, package)
     code = "import unprofile as u; print(u.__file__, u.rewrite('thx, my mom luvs tokyo!').text)"
-    output = run(sys.executable, "-c", code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": site})
+    environment = os.environ | {"PYTHONPATH": site}
+    output = run(sys.executable, "-c", code, cwd=tmp_path, env=environment)
     assert output.startswith(str(site))
     assert output.endswith("Thanks, my mother loves Tokyo.\n")
+    flags = ["rewrite", "--text", "My son has asthma.", "--method", "none", "--mask", "all"]
+    output = run(sys.executable, "-m", "unprofile", *flags, cwd=tmp_path, env=environment)
+    assert output == "My [family] has [health].\n"
     for data in ("web/static/index.html", "audit/report/templates", "py.typed"):
         assert (site / "unprofile" / data).exists()

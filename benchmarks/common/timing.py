@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from unprofile import Rewriter
 
 
-def measure(*arguments: object) -> dict[str, float]:
+def measure(*arguments: object, python: str = sys.executable) -> dict[str, float]:
     """Run Python with these arguments.
 
     Its peak memory counts what this process held when it started it, so load no model first.
     """
-    command = [sys.executable, *map(str, arguments)]
+    command = [python, *map(str, arguments)]
     started = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)

@@ -12,7 +12,7 @@ from unprofile.text.edits import Edit
 if TYPE_CHECKING:
     from unprofile.fitting.fit import fit
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Edit",

@@ -17,12 +17,10 @@ FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
 MASKED_BY_DEFAULT = ("email", "handle", "phone")
 FACT_KINDS = (
     *(*MASKED_BY_DEFAULT, "url", "name", "id", "place", "organisation", "date"),
-    *("age", "gender", "family", "job", "health", "identity", "money"),
+    *("age", "gender", "family", "job", "health", "identity", "money", "legal", "secret"),
 )
 EVERY_KIND = "all"
 MASKABLE = (*FACT_KINDS, EVERY_KIND)
-#: To mask one of these, the name model is loaded.
-MODEL_KINDS = frozenset(["name", "place", "organisation"])
 MASK_STYLES = ("label", "numbered", "general")
 
 #: Several names, as a sequence or with commas between them.
@@ -104,7 +102,7 @@ class Options:
         None, "FILE", "Your own words to mask, one a line; after `keep:`, to leave alone.", Path
     )
     find_names: bool = _option(
-        False, "", "Use the name model to list names that are not masked. Slower.", bool
+        False, "", "List well-known names too among the facts that are left.", bool
     )
     #: It lets its holder test guessed originals.
     seed: int | None = _option(
@@ -158,10 +156,6 @@ class Options:
     def masked_kinds(self) -> frozenset[str]:
         asked = FACT_KINDS if EVERY_KIND in self.mask else self.mask
         return frozenset([*MASKED_BY_DEFAULT, *asked]) - frozenset(self.keep)
-
-    @property
-    def uses_name_model(self) -> bool:
-        return self.find_names or not MODEL_KINDS.isdisjoint(self.masked_kinds)
 
 
 #: The options that reach a language model, which `audit` takes too.

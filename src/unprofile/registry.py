@@ -103,17 +103,15 @@ METHODS = {
     ),
     "plain": Entry(
         "unprofile.methods.plain",
-        "style rules, no neural model",
+        "style rules, with no download",
         title="Plain style",
         hint="Evens out spelling and style by fixed rules.",
-        batch_texts=1000,
     ),
     "none": Entry(
         "unprofile.methods.none",
         "only mask",
         title="Masks only",
         hint="Changes no wording.",
-        batch_texts=1000,
     ),
     "backtranslate": Entry(
         "unprofile.methods.backtranslate",
@@ -163,7 +161,7 @@ PLUGGED_IN = Entry(
     options=("check_meaning", "on_failure"),
     hint="From an installed package.",
 )
-#: Needs no model, so a server always offers it, and other wordings start from it.
+#: Needs no download, so a server always offers it, and other wordings start from it.
 BASIC_METHOD = "plain"
 #: What `compare` runs to show the cost of reading labels, when no named method reads them.
 LABEL_READING_EXAMPLE = "sim60"
@@ -204,6 +202,5 @@ def first_to_read(option: str) -> str:
 
 
 def default_models() -> list[str]:
-    """The encoders that the methods and masking load by default."""
-    used = [model for entry in METHODS.values() for model in entry.models]
-    return list(dict.fromkeys([*used, defaults.DEFAULT_NAME_FINDER]))
+    """The encoders that the methods download by default."""
+    return list(dict.fromkeys(model for entry in METHODS.values() for model in entry.models))

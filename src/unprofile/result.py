@@ -51,6 +51,10 @@ class Fact:
     kind: str
     #: What is known of it within its kind, such as "city". It may change between versions.
     detail: str = field(default="", compare=False, repr=False)
+    #: How likely the tagger holds it to be a fact, from 0 to 1. A pattern or a term gives 1.
+    score: float = field(default=1.0, compare=False)
+    #: It is the name of a well-known person, place or body that is only talked about.
+    is_public: bool = field(default=False, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

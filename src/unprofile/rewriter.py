@@ -8,6 +8,7 @@ from typing import Any, overload
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.shield import is_intact, uncover
+from unprofile.facts.turns import Turn
 from unprofile.methods.base import Row
 from unprofile.notices import logger
 from unprofile.options import Options
@@ -96,18 +97,19 @@ class Rewriter:
     ) -> list[Rewrite]:
         """One result a text, in order. Missing values (None, NaN) count as empty texts.
 
-        Texts with the same value in `documents` share their names and their masks' numbers.
+        Texts with the same value in `documents` share their names and their masks' numbers, and
+        each is read after the one before it, which may be the question that it answers.
         """
         originals = [_as_text(value, number) for number, value in enumerate(values_of(texts), 1)]
         author_of = _aligned(authors, len(originals), "authors")
         label_of = _aligned(labels, len(originals), "labels")
         task_of = _aligned(task_labels, len(originals), "task labels")
-        document_of = _aligned(documents, len(originals), "documents")
+        turns = _turns(documents, originals)
         if labels is not None:
             self._admit_labels()
 
         repaired = [Rewrite.from_edits(text, repairs(text)) for text in originals]
-        results = self._masker.mask([result.text for result in repaired], document_of)
+        results = self._masker.mask([result.text for result in repaired], turns)
         active = []
         for index, result in enumerate(results):
             if repaired[index].edits:
@@ -140,21 +142,23 @@ class Rewriter:
         for index, edits in covers.items():
             restoring = uncover(results[index].text, edits)
             results[index] = _edited(originals[index], results[index], restoring)
-        return self._finish(originals, masked, results)
+        return self._finish(originals, masked, results, turns)
 
     def _finish(
-        self, originals: Sequence[str], masked: Sequence[Rewrite], results: Sequence[Rewrite]
+        self,
+        originals: Sequence[str],
+        masked: Sequence[Rewrite],
+        results: Sequence[Rewrite],
+        turns: Sequence[Turn | None],
     ) -> list[Rewrite]:
         """Hide any fact that a method brought to light, and list those that are left."""
         finished = []
-        found = self._masker.remains([result.text for result in results])
-        for original, before, result, remains in zip(
+        found = self._masker.look_again([r.text for r in masked], [r.text for r in results], turns)
+        for original, before, result, (edits, remains) in zip(
             originals, masked, results, found, strict=True
         ):
-            if result.text != before.text:
-                if edits := self._masker.mask_again(before.text, result.text, remains):
-                    result = _edited(original, result, edits)
-                    (remains,) = self._masker.remains([result.text])
+            if edits:
+                result = _edited(original, result, edits)
             if result.status is Status.REWRITTEN and normalise(original) == normalise(result.text):
                 result = replace(result, status=Status.UNCHANGED, reason=ONLY_CASE)
             finished.append(replace(result, remains=tuple(remains), masking=before.edits))
@@ -255,3 +259,21 @@ def _aligned(values: Iterable[object] | None, count: int, what: str) -> Sequence
     if len(cleaned) != count:
         raise InputError(f"There are {count} texts but {len(cleaned)} {what}. Give one a text.")
     return cleaned
+
+
+def _turns(documents: Iterable[object] | None, texts: Sequence[str]) -> list[Turn | None]:
+    """A run over a file, which sends a document in parts, gives each `Turn` itself."""
+    given = [None] * len(texts) if documents is None else values_of(documents)
+    turns: list[Turn | None] = []
+    latest: dict[str, str] = {}
+    for value, name, text in zip(
+        given, _aligned(given, len(texts), "documents"), texts, strict=True
+    ):
+        if isinstance(value, Turn):
+            turns.append(value)
+        elif name is None:
+            turns.append(None)
+        else:
+            turns.append(Turn(name, latest.get(name, "")))
+            latest[name] = text
+    return turns

@@ -34,7 +34,8 @@ def test_the_server_answers_logs_no_text_and_stops_cleanly(tmp_path):
                 assert client.post("/v1/rewrite?zebras", json=body).status_code == 401
                 client.headers["Authorization"] = f"Bearer {TOKEN}"
                 (result,) = client.post("/v1/rewrite", json=body).json()["results"]
-                assert client.post("/v1/rewrite", json={**body, "mask": "name"}).status_code == 422
+                named = {"texts": ["I met Ann Lee."], "mask": "name"}
+                assert "I met [name]." in client.post("/v1/rewrite", json=named).text
             assert "partner" in result["text"]
             server.send_signal(signal.SIGINT)
             assert server.communicate(timeout=60) == ("", "")

@@ -111,7 +111,7 @@ def test_other_peoples_traits_food_and_pastimes_are_no_facts(text):
 
 def test_the_model_finds_names_that_no_list_holds_in_any_case():
     texts = ["We met Zorvath Quillane at noon.", "WE MET ZORVATH QUILLANE.", "I love Biryani."]
-    found = Finder.with_name_model().find(texts)
+    found = Finder().find(texts)
     assert [[(fact.kind, fact.text.lower()) for fact in facts] for facts in found] == [
         [("name", "zorvath quillane")],
         [("name", "zorvath quillane")],

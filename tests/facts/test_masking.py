@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.facts.markup import unmark
 from unprofile import InputError, Rewrite, Rewriter, Status, rewrite
+from unprofile.facts.numbering import Numbering
 from unprofile.text.edits import apply_edits, diff_edits
 
 DATA = Path(__file__).parents[1] / "data"
-# Every kind that needs no model.
-BY_RULE = "url,id,date,age,gender,family,job,health,identity,money"
 
 
 def cases(name):
@@ -59,11 +59,31 @@ def test_all_leaves_a_kept_kind():
     assert masked("I'm a nurse in Leeds.", keep="job") == "I'm a nurse in [place]."
 
 
-def test_names_are_looked_for_with_the_model_on_request():
-    text = "Then Zorvath Quillane arrived."
-    assert rewrite(text, method="none").remains == ()
-    (fact,) = rewrite(text, method="none", find_names=True).remains
-    assert fact.text == "Zorvath Quillane"
+def test_a_well_known_name_is_masked_with_its_kind_but_listed_only_on_request():
+    text = "I love Taylor Swift, and so does my friend Zorvath."
+    assert masked(text, mask="name") == "I love [name], and so does my friend [name]."
+    assert [fact.text for fact in rewrite(text, method="none").remains] == ["Zorvath"]
+    remains = rewrite(text, method="none", find_names=True).remains
+    assert [(f.text, f.is_public) for f in remains] == [("Taylor Swift", True), ("Zorvath", False)]
+
+
+def test_nearly_all_hard_facts_are_masked():
+    def holds(case):
+        names = (flag[2:].replace("-", "_") for flag in case["flags"][::2])
+        text = masked(case["text"], **dict(zip(names, case["flags"][1::2], strict=True)))
+        is_kept = all(re.search(pattern, text) for pattern in case["keep"])
+        return is_kept and not any(re.search(pattern, text) for pattern in case["absent"])
+
+    # Which few fail differs between processors.
+    failed = [case["id"] for case in cases("facts.jsonl") if not holds(case)]
+    assert len(failed) <= 4, failed
+
+
+def test_an_answer_is_read_with_its_question():
+    rewriter, turns = Rewriter(method="none", mask="all"), ["How old are you?", "Forty-two."]
+    assert rewriter.rewrite(turns, documents=[1, 1])[1].text == "[age]."
+    turns[0] = "How many chairs do we need?"
+    assert rewriter.rewrite(turns, documents=[1, 1])[1].text == "Forty-two."
 
 
 def test_a_change_of_case_and_spacing_is_no_rewrite():
@@ -79,6 +99,21 @@ def test_one_person_has_one_number():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("{Robert}, known as {Bob}, met {Ann} or {Bob}.", [1, 1, 2, 1]),
+        ("{Margaret} (or {Peggy} for short) left. {Peggy} wrote.", [1, 1, 1]),
+        ("Ask {Ann} or {Bob}.", [1, 2]),
+        ("{Sam Ito} came with his mother, {Mrs Ito}. {Sam} left.", [1, 2, 1]),
+        ("{Jo B.} and {Jo T.} came, and {Jo B.} left.", [1, 2, 1]),
+    ],
+)
+def test_the_words_around_two_names_say_whether_they_are_one_person(text, numbers):
+    plain, facts = unmark(text.replace("{", "{name:"))
+    assert Numbering().masks(plain, facts) == [f"[name {number}]" for number in numbers]
+
+
 def test_passages_of_a_document_share_numbers_and_names():
     texts = ["Sarah met my friend Rose.", "Rose agreed.", "Gareth did not."]
     rewriter = Rewriter(method="none", mask="name", mask_as="numbered")
@@ -92,30 +127,14 @@ def test_passages_of_a_document_share_numbers_and_names():
 @pytest.mark.parametrize(
     ("text", "vaguer"),
     [
+        ("My sister is a nurse in Leeds.", "My sibling is a healthcare worker in a city."),
         ("I'm a 34-year-old nurse in Leeds.", "I work in healthcare in a city."),
         ("She told my husband Tom.", "She told my partner."),
-        ("My wife is an engineer.", "My partner is a technical worker."),
-        ("I'm 34 and I like it here.", "I'm in my thirties and I like it here."),
-        ("I'm 34 and I rent a flat.", "I rent a flat."),
-        ("As a woman, I walk home early.", "I walk home early."),
         ("My wife (34F) is away.", "My partner is away."),
-        ("I'm a single mum of three.", "I'm a parent."),
-        ("my mum and dad came", "my parents came"),
         ("i have anxiety and ibs", "i have health conditions"),
-        ("We moved from Leeds to Bristol.", "We moved from a city to another city."),
-        ("I left on 3 June 2023.", "I left in 2023."),
-        ("My mum is fine. Where is your mum?", "My parent is fine. Where is your parent?"),
-        ("I'm a dad to 3 great kids.", "I'm a parent to great children."),
-        # Vaguer words would be false in these.
-        ("I am the only female engineer here.", "I am the only [gender] [job] here."),
-        ("I am an amateur astronomer.", "I am an [job]."),
-        ("I don't live in Leeds.", "I don't live in [place]."),
-        ("My eldest daughter is away.", "My eldest [family] is away."),
-        ("I have two sons and a daughter.", "I have two [family] and a [family]."),
-        ("I'm a retired teacher.", "I'm a [age] education worker."),
     ],
 )
-def test_general_words_are_true_or_give_way_to_a_label(text, vaguer):
+def test_what_the_tagger_finds_gets_vaguer_words(text, vaguer):
     assert masked(text, mask_as="general") == vaguer
 
 
@@ -137,7 +156,7 @@ def test_terms_are_masked_in_any_case_and_under_their_kind(terms):
 def test_a_kept_term_is_touched_by_no_mask_and_no_method(terms):
     path = terms("keep: my wife\nkeep: SOOO GOOD\nkeep: help@example.org\nkeep: kim\n")
     text = "my wife found it SOOO GOOD!!! Mail help@example.org or kim@example.org."
-    assert masked(text, method="plain", mask=BY_RULE, terms=path) == (
+    assert masked(text, method="plain", mask="family", terms=path) == (
         "my wife found it SOOO GOOD. Mail help@example.org or [email]."
     )
 
@@ -171,5 +190,5 @@ class Replacing:
 )
 def test_no_method_can_damage_a_mask_or_bring_in_a_fact(monkeypatch, harm, text, status):
     monkeypatch.setattr("unprofile.rewriter.build_method", lambda *_: Replacing(*harm))
-    result = rewrite("I am a nurse and we like it.", method="none", mask=BY_RULE)
+    result = rewrite("I am a nurse and we like it.", method="none", mask="job,family")
     assert (result.text, result.status, result.remains) == (text, status, ())

@@ -25,7 +25,7 @@ def test_rows_with_facts_are_flagged_counted_and_withheld(command, answers, tmp_
     log = (tmp_path / "log.jsonl").read_text().splitlines()
     assert [json.loads(line)["flags"] for line in log] == ["", "fact", "fact"]
     assert read_table(tmp_path / "sheet.csv").column("why") == ["fact (job, place)", "fact (id)"]
-    assert "id 1, job 1, place 1" in messages and "Names were not looked for" in messages
+    assert "id 1, job 1, place 1" in messages and "never found" in messages
 
 
 def test_a_run_that_only_masks_does_not_flag_a_row_for_being_unchanged(answers, tmp_path):
@@ -74,3 +74,16 @@ def test_the_rows_of_a_table_are_numbered_apart(tmp_path):
     options = Options(method="none", mask_as="numbered")
     rewrite_file(tmp_path / "in.csv", tmp_path / "out.csv", options)
     assert read_table(tmp_path / "out.csv").column("text") == ["Ask [handle 1] now."] * 2
+
+
+@pytest.mark.parametrize("chunk_size", [1, 100])
+def test_a_turn_knows_its_question_and_the_speakers_in_any_chunk(tmp_path, chunk_size):
+    talk, output = tmp_path / "talk.txt", tmp_path / "out.txt"
+    talk.write_text(
+        "Interviewer: How old are you?\nPatience: Forty-two.\n"
+        "Interviewer: How many chairs do we need?\nPatience: Forty-two.\n"
+        "Interviewer: Patience is needed here.\n"
+    )
+    rewrite_file(talk, output, Options(method="none", mask="all"), chunk_size=chunk_size)
+    turns = [line.partition(": ")[2] for line in output.read_text().splitlines()]
+    assert (turns[1], turns[3], turns[4]) == ("[age].", "Forty-two.", "[name] is needed here.")

@@ -12,7 +12,6 @@ from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
 from unprofile.models.embeddings import Embedder
 from unprofile.models.encoder import Encoder
 from unprofile.models.entailment import Entailment
-from unprofile.models.names import NameFinder
 
 TEXTS = [
     "The food is bland.",
@@ -63,17 +62,6 @@ def test_entailment_tells_a_paraphrase_from_a_flip():
     )
     assert kept > 0.8
     assert flipped < 0.1
-
-
-def test_names_are_whole_words_even_beyond_the_first_window():
-    text = "We walked on. " * 55 + "Then Priyanka Raghunathan met Mary-Jane in New York."
-    (spans, none) = NameFinder.load().find([text, ""])
-    assert [(text[start:end], kind) for start, end, kind in spans] == [
-        ("Priyanka Raghunathan", "name"),
-        ("Mary-Jane", "name"),
-        ("New York", "place"),
-    ]
-    assert none == []
 
 
 def test_a_model_without_the_right_head_is_refused():

@@ -1,9 +1,9 @@
 """The audit from start to end."""
 
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from typing import Any, get_args
 
+from unprofile import __version__
 from unprofile.audit.attack.attackers import make_attackers
 from unprofile.audit.attack.campaign import run_campaign
 from unprofile.audit.attack.language_model import LanguageModel
@@ -100,7 +100,7 @@ def audit(
     linkage = measure_linkage(pairs, authors) if authors else None
     if authors and not linkage:
         notes.append(f"Linkage is not measured, as under {MIN_AUTHORS} authors have two texts.")
-    remaining = count_facts(pairs, neural and not attributes, notes)
+    remaining = count_facts(pairs)
     if worst := min(attributes, key=_badness, default=None):
         verdict, bound = worst.verdict, max(found.upper_bound for found in attributes)
     else:
@@ -119,7 +119,7 @@ def audit(
     settings |= {"attackers": tried, "training table": bool(train), "neural metrics": neural}
     results = Results(
         format=FORMAT,
-        version=version("unprofile"),
+        version=__version__,
         verdict=verdict,
         headline="",
         warnings=warnings,

@@ -4,7 +4,6 @@ from collections import Counter
 
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.results import Linkage, Remaining, Verdict
-from unprofile.errors import ModelError
 from unprofile.facts.finder import Finder
 from unprofile.text.spans import IDENTIFIER_KINDS, find_identifiers
 
@@ -12,17 +11,12 @@ from unprofile.text.spans import IDENTIFIER_KINDS, find_identifiers
 _NEGLIGIBLE = 0.05
 
 
-def count_facts(pairs: Pairs, with_model: bool, notes: list[str]) -> dict[str, Remaining]:
+def count_facts(pairs: Pairs) -> dict[str, Remaining]:
     texts = list({*pairs.before, *pairs.after})
-    finder = Finder()
-    try:
-        finder = Finder.with_name_model() if with_model else finder
-    except ModelError as error:
-        notes.append(f"Facts were found by rules alone, which miss more names. {error}")
     identifiers = {text: [span.kind for span in find_identifiers(text)] for text in texts}
     tells = {
         text: [fact.kind for fact in facts if fact.kind not in IDENTIFIER_KINDS]
-        for text, facts in zip(texts, finder.find(texts), strict=True)
+        for text, facts in zip(texts, Finder().find_personal(texts), strict=True)
     }
     return {"identifiers": _count(pairs, identifiers), "tells": _count(pairs, tells)}
 

@@ -13,10 +13,7 @@ from unprofile.text.edits import diff_edits
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PREVIEWED_TEXTS = 5
 _PREVIEWED_CHARACTERS = 2000
-_NO_NAME_MODEL = (
-    "Names were not looked for, beyond common ones. --find-names lists them, and --mask name "
-    "hides them."
-)
+_MISSES = "Some stated facts are never found, so read the text before you publish it."
 _FATES = {"blank": "Blanked", "drop": "Dropped"}
 
 
@@ -104,8 +101,7 @@ def print_summary(
         kinds = sorted(summary.facts.items(), key=lambda count: (-count[1], count[0]))
         counts = ", ".join(f"{kind} {count:,}" for kind, count in kinds)
         lines.append(f"Rows by stated fact: {counts}. To hide them, use --mask KIND or --mask all.")
-    if not summary.used_name_model:
-        lines.append(_NO_NAME_MODEL)
+    lines.append(_MISSES)
     if review:
         lines.append(f"The review sheet {review} holds original text. Keep it private.")
     print("\n".join(lines), file=sys.stderr)

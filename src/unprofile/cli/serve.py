@@ -32,7 +32,12 @@ def serve_command(
         list[Path] | None, option("DIR", "Made by fit. Repeat to offer more; the first is default.")
     ] = None,
     no_names: Annotated[
-        bool, option("", "Do not load the model that finds names and places.", "--no-names")
+        bool,
+        option(
+            "",
+            "In the editor, do not mark the names of well-known people and places.",
+            "--no-names",
+        ),
     ] = False,
     **keywords: Any,
 ) -> None:

@@ -1,4 +1,4 @@
-"""One text cut into words, once, for every recogniser to read."""
+"""One text cut into words, once, for every step that finds or hides facts."""
 
 import re
 import unicodedata
@@ -8,9 +8,12 @@ from functools import cached_property
 from unprofile.result import Fact
 from unprofile.text.identifiers import MASK
 
+#: What every accent that is typed apart from its letter is folded to.
+_ACCENT = "\u0301"
+_LETTERS = rf"[^\W_]+(?:{_ACCENT}+[^\W_]*)*"
 # Hyphens are left out, so that "part-time" and "part time" read alike.
 _WORD = re.compile(
-    rf"{MASK}|(?<=\w) ?' ?(?:s|m|re|ve|d|ll|t)\b|[^\W_]+(?:'[^\W\d_]{{3,}})?"
+    rf"{MASK}|(?<=\w) ?' ?(?:s|m|re|ve|d|ll|t)\b|{_LETTERS}(?:'[^\W\d_]{{3,}})?"
     r"|(?<!\w)-|-(?!\w)|[^\s_-]|\n"
 )
 _HASHTAG_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|.")
@@ -30,6 +33,8 @@ class _Folding(dict[int, str]):
             folded = " "
         elif char in "‐‑–−":
             folded = "-"
+        elif category[0] == "M":
+            folded = _ACCENT
         elif category[0] == "L" or category == "Nd":
             folded = unicodedata.normalize("NFKD", char)[0].lower()[0]
         else:
@@ -53,6 +58,8 @@ class Analysis:
         self.ends = [end for _, end in spans]
         #: Folded words, marks, masks and endings such as "'s".
         self.words = [self.folded[start:end] for start, end in spans]
+        if _ACCENT in self.folded:
+            self.words = [word.replace(_ACCENT, "") or word for word in self.words]
         if " '" in self.folded or "' " in self.folded:
             self.words = [word.replace(" ", "") if "'" in word else word for word in self.words]
 
@@ -112,20 +119,9 @@ class Analysis:
         return re.search(r"#\w*$", self.text[max(0, start - 40) : start]) is not None
 
     @cached_property
-    def capitalised(self) -> list[int]:
-        """The words that start with a capital."""
-        text = self.text
-        return [index for index, start in enumerate(self.starts) if text[start].isupper()]
+    def has_digits(self) -> bool:
+        return re.search(r"\d", self.folded) is not None
 
     @cached_property
-    def numbers(self) -> list[int]:
-        """The words that hold a digit."""
-        if not re.search(r"\d", self.folded):
-            return []
-        words = enumerate(self.words)
-        return [index for index, word in words if word.isalnum() and not word.isalpha()]
-
-    def places_of(self, wanted: frozenset[str]) -> list[int]:
-        if wanted.isdisjoint(self.words):
-            return []
-        return [index for index, word in enumerate(self.words) if word in wanted]
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words)

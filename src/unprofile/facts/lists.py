@@ -56,11 +56,6 @@ class Lexicon:
                 yield longest
 
 
-def words(listed: str) -> frozenset[str]:
-    """A short list of words that one rule needs, with spaces between them."""
-    return frozenset(listed.split())
-
-
 def key_of(phrase: str) -> str:
     """The phrase as lists hold it: the words of its analysis, with spaces between them."""
     return " ".join(Analysis(phrase).words)
@@ -74,7 +69,8 @@ def read_list(name: str) -> dict[str, list[str]]:
             entries = sections.setdefault(line[1:-1], [])
         elif line and not line.startswith("#"):
             entries += line.removesuffix(",").split(", ")
-    if name.startswith("derived/"):
+    if name == "gazetteer":
+        # Its tool wrote it as keys already.
         return sections
     return {
         heading: [entry if entry.isalpha() else key_of(entry) for entry in entries]
@@ -87,21 +83,10 @@ def lexicon(*names: str) -> Lexicon:
     return Lexicon(*map(read_list, names))
 
 
-@cache
-def word_set(name: str, *headings: str) -> frozenset[str]:
-    return frozenset(entry for heading in headings for entry in read_list(name)[heading])
-
-
-def is_ordinary(word: str) -> bool:
-    """Whether it is a word of the language, which a name, a brand or a misspelling is not."""
-    return word in word_set("derived/words", "ordinary")
-
-
-def is_food(word: str) -> bool:
-    foods = word_set("derived/words", "food")
-    return word in foods or word.removesuffix("s") in foods
+def gazetteer() -> Lexicon:
+    return lexicon("gazetteer", "places")
 
 
 def is_function_word(word: str) -> bool:
     """Whether it cannot be part of a name or a title: "the", "lol", a comma or the text's end."""
-    return not word[:1].isalnum() or word in word_set("everyday", "function", "chat")
+    return not word[:1].isalnum() or word in lexicon("everyday")

@@ -1,21 +1,20 @@
 """The other mentions of a fact in its text, which would give away what a mask hid."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.lists import Lexicon, is_function_word, is_ordinary, word_set
-from unprofile.facts.recognisers.names import TITLES, names_a_condition
+from unprofile.facts.lists import Lexicon, is_function_word
 from unprofile.facts.terms import TERM
-from unprofile.options import MODEL_KINDS
 from unprofile.result import Fact
+from unprofile.text.english import is_common_word, words
 
-_KINDS = (*MODEL_KINDS, "id", "job", "health", "family", "identity")
-# These words mean too much else to be taken for the fact again.
-_LOOSE_DETAILS = (TERM, "field", "workplace", "count", "vehicle", "teaching", "allergen")
-_LOOSE_WORDS = frozenset(
-    ["boy", "boys", "girl", "girls", "black", "white", "straight", "single", "oldest", "blind"]
-)
+TITLES = words("mr mrs ms mx miss dr doctor prof professor sir rev")
+_NAMED = ("name", "place", "organisation")
+#: A word of these kinds has other senses, so it is looked for only if the tagger is sure of it.
+_DESCRIBED, _SURE = ("id", "secret", "job", "health", "identity"), 0.8
 _MAX_PHRASE_WORDS = 12
 
 
@@ -24,18 +23,17 @@ class Mentions:
 
     def __init__(self) -> None:
         self._sources: dict[str, Fact] = {}
-        # An ordinary word that was found with a capital is that fact only where it has one.
-        self._capitalised: dict[str, str] = {}
+        #: How the first word of each phrase was typed where it was found.
+        self._typed: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, analysis: Analysis, facts: Iterable[Fact]) -> None:
+    def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
-            if fact.kind in _KINDS and fact.detail not in _LOOSE_DETAILS:
-                for first, stop in _repeatable(analysis, fact):
-                    phrase, typed = " ".join(analysis.words[first:stop]), analysis.typed(first)
-                    self._sources.setdefault(phrase, fact)
-                    is_proper = fact.kind in MODEL_KINDS or typed.isupper()
-                    if is_proper and is_ordinary(phrase) and not typed.islower():
-                        self._capitalised[phrase] = typed
+            is_sought = fact.kind in _NAMED or (fact.kind in _DESCRIBED and fact.score >= _SURE)
+            if is_sought and fact.detail != TERM:
+                own = Analysis(fact.text)
+                for first, stop in _repeatable(own, fact.kind):
+                    self._sources.setdefault(phrase := " ".join(own.words[first:stop]), fact)
+                    self._typed[phrase].add(own.typed(first))
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -44,29 +42,22 @@ class Mentions:
     def find(self, analysis: Analysis) -> Iterator[Fact]:
         """Every mention, those that were added included. Add no more after this."""
         for first, stop, phrase, _ in self._lexicon.find(analysis) if self._sources else ():
-            source, typed = self._sources[phrase], analysis.typed(first)
-            if typed not in (self._capitalised.get(phrase, typed), phrase.upper()):
-                continue
-            # "Will you come?" is not about Will.
+            typed = analysis.typed(first)
+            # "Will you come?" is not about Will, nor "I hope so" about Hope.
             if is_function_word(phrase) and (analysis.opens_sentence(first) or typed.islower()):
                 continue
-            if not (source.kind == "name" and names_a_condition(analysis, stop)):
-                yield analysis.fact(first, stop, source.kind, source.detail)
+            if typed in self._typed[phrase] or not (typed.islower() and is_common_word(phrase)):
+                start, end = analysis.starts[first], analysis.ends[stop - 1]
+                text = analysis.text[start:end]
+                yield replace(self._sources[phrase], start=start, end=end, text=text)
 
 
-def _repeatable(analysis: Analysis, fact: Fact) -> Iterator[tuple[int, int]]:
-    first, stop = analysis.word_range(fact.start, fact.end)
-    words = analysis.words[first:stop]
-    if fact.kind == "organisation" and len(words) == 1 and is_ordinary(words[0]):
-        if words[0] not in word_set("organisations", "employer"):
-            return
-    if len(fact.text) > 1 and len(words) <= _MAX_PHRASE_WORDS and words[0] not in _LOOSE_WORDS:
-        if fact.kind != "id" or len(fact.text) > 3:
-            yield first, stop
-    if fact.kind == "name":
-        for index, word in enumerate(words, first):
-            if len(word) > 2 and word[0].isalpha() and word not in TITLES:
-                if not (is_ordinary(word) and analysis.typed(index).islower()):
+def _repeatable(fact: Analysis, kind: str) -> Iterator[tuple[int, int]]:
+    if len(fact.text) > (3 if kind in ("id", "secret") else 1):
+        if 0 < len(fact.words) <= _MAX_PHRASE_WORDS:
+            yield 0, len(fact.words)
+    if kind == "name":
+        for index, word in enumerate(fact.words):
+            if len(word) > 1 and word[0].isalpha() and word not in TITLES:
+                if not (fact.typed(index).islower() and is_function_word(word)):
                     yield index, index + 1
-    elif fact.kind == "job" and fact.detail != "status" and len(words) > 1:
-        yield stop - 1, stop

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from unprofile.facts.lists import key_of
-from unprofile.facts.recognisers.names import TITLES
+from unprofile.facts.mentions import TITLES
+from unprofile.result import Fact
 from unprofile.text.edits import Edit
 from unprofile.text.identifiers import MASK
 
@@ -14,6 +15,14 @@ NUMBERED_MASK = re.compile(rf"(?={MASK})\[(\w+) (\d+)\]")
 _SEXED_TITLES = {"mr": "man", "sir": "man", "mrs": "woman", "ms": "woman", "miss": "woman"}
 # A word that more people share than this is matched with the latest of them only.
 _MAX_NAMESAKES = 20
+# Between two names of one person, with the second as "@".
+_ALIAS = re.compile(
+    r",? ?\(?(?:(?:aka|a\.k\.a\.|(?:also |better )?known as|who goes by|spel(?:t|led)) \W?@"
+    r"|or \W?@\W?,? (?:as (?:\w+ ){1,2}call|for short|to (?:his|her|their|us)\b))"
+)
+# "Mrs Lee, his wife" is not the Lee who was named before.
+_ANOTHERS = re.compile(r"@, (?:his|her|their) |\b(?:his|her|their) [\w-]+,? @")
+_NEARBY = 40
 
 
 @dataclass
@@ -21,6 +30,7 @@ class _Person:
     number: int
     words: set[str]
     sexes: set[str]
+    initials: set[str]
 
 
 @dataclass
@@ -39,17 +49,33 @@ class Numbering:
     def mask(self, kind: str, text: str) -> str:
         return f"[{kind} {self._number(kind, text)}]"
 
-    def renumber(self, original: str, text: str, masks: Iterable[tuple[int, int, str]]) -> str:
+    def masks(self, text: str, facts: Sequence[Fact]) -> list[str]:
+        """One for each fact of a text, whose words may say that two names are one person."""
+        self.skip_those_in(text)
+        masks, named, reached = [], None, 0
+        for fact in facts:
+            if fact.kind != "name":
+                masks.append(self.mask(fact.kind, fact.text))
+                continue
+            before = text[max(reached, fact.start - _NEARBY) : fact.start]
+            around = f"{before}@{text[fact.end : fact.end + _NEARBY]}"
+            is_alias = fact.start - reached < _NEARBY and _ALIAS.match(around)
+            is_anothers = _ANOTHERS.search(around) is not None
+            named = self._person(fact.text, named if is_alias else None, is_anothers)
+            masks.append(f"[name {named.number}]")
+            reached = fact.end
+        return masks
+
+    def renumber(self, original: str, text: str, masks: Sequence[tuple[int, int, str]]) -> str:
         """Give this document's numbers to a passage that was masked apart from the rest of it."""
-        self.skip_those_in(original)
-        new = {old: self.mask(old[1:].split()[0], original[start:end]) for start, end, old in masks}
+        facts = [Fact(a, b, original[a:b], old[1:].split()[0]) for a, b, old in masks]
+        new = dict(zip((old for *_, old in masks), self.masks(original, facts), strict=True))
         return NUMBERED_MASK.sub(lambda old: new.get(old[0], old[0]), text) if new else text
 
     def _number(self, kind: str, text: str) -> int:
-        key = re.sub(r"\D", "", text)[-10:] if kind == "phone" else key_of(text)
-        key = key or key_of(text)
         if kind == "name":
-            return self._person(key.split()).number
+            return self._person(text).number
+        key = (re.sub(r"\D", "", text)[-10:] if kind == "phone" else "") or key_of(text)
         if (kind, key) not in self._numbers:
             self._numbers[kind, key] = self._next(kind)
         return self._numbers[kind, key]
@@ -58,19 +84,27 @@ class Numbering:
         self._counts[kind] += 1
         return self._counts[kind]
 
-    def _person(self, name: list[str]) -> _Person:
+    def _person(
+        self, text: str, known: _Person | None = None, is_anothers: bool = False
+    ) -> _Person:
         """One person is "Ann", "Ms Lee" and "Ann Lee"; another is "Tom Lee" and "Mr Lee"."""
+        name = key_of(text).split()
         sexes = {_SEXED_TITLES[word] for word in name if word in _SEXED_TITLES}
+        initials = {word for word in name if len(word) == 1 and word.isalpha()}
         words = {word for word in name if len(word) > 1 and word not in (*TITLES, "'s")}
         words = words or {" ".join(name)}
-        known = [one for word in words for one in self._people.get(word, [])[-_MAX_NAMESAKES:]]
         matches = [
             person
-            for person in known
-            if (words <= person.words or person.words <= words) and len(sexes | person.sexes) < 2
+            for word in words
+            for person in self._people.get(word, [])[-_MAX_NAMESAKES:]
+            if (words <= person.words or person.words <= words)
+            and len(sexes | person.sexes) < 2
+            and (initials <= person.initials or person.initials <= initials)
+            and not (is_anothers and sexes - person.sexes and words < person.words)
         ]
-        person = max(matches, key=lambda person: person.number, default=None)
-        person = person or _Person(self._next("name"), set(), set())
+        person = known or max(matches, key=lambda person: person.number, default=None)
+        person = person or _Person(self._next("name"), set(), set(), set())
+        person.initials |= initials
         for word in words - person.words:
             self._people.setdefault(word, []).append(person)
         person.words |= words

@@ -2,5 +2,4 @@
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_MASKED_LM = "distilbert/distilroberta-base"
-DEFAULT_NAME_FINDER = "dslim/bert-base-NER"
 DEFAULT_ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"

@@ -5,9 +5,11 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeVar
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.facts.numbering import numbered_masks
+from unprofile.facts.turns import Turn
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.result import Rewrite
@@ -17,6 +19,8 @@ from unprofile.run.passages import Setup, rewrite_passages
 
 #: How often a wait for a worker looks whether the run was cancelled.
 POLL_SECONDS = 0.25
+
+T = TypeVar("T")
 
 
 # No repr: Dask writes a task's arguments to its logs.
@@ -28,11 +32,9 @@ class Batch:
     task_labels: list[str | None] | None
     first_row: int
     last_row: int
-    #: For each passage of a document, which one it is from. A table's rows are from none.
-    documents: list[str | None] = field(default_factory=list)
+    #: For each passage of a document, where it stands. A table's rows have None.
+    turns: list[Turn | None] = field(default_factory=list)
     setups: list[Setup] = field(default_factory=list)
-    #: The masked speakers of each document, whose names are looked for in its passages.
-    speakers: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(repr=False)
@@ -52,16 +54,11 @@ class Outcomes:
     #: Start and end in the original of what each numbered mask hid, and the mask.
     numbered: list[list[tuple[int, int, str]]] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        # An older checkpoint has neither.
-        self.remains = self.remains or [[] for _ in self.texts]
-        self.numbered = self.numbered or [[] for _ in self.texts]
-
 
 def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
     try:
         rewrite = partial(_rewrite_some, rewriter, batch)
-        if any(batch.documents):
+        if any(batch.turns):
             results = rewrite_passages(batch.texts, batch.setups, rewrite)
         else:
             results = rewrite(range(len(batch.texts)), batch.texts)
@@ -87,25 +84,16 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
 def _rewrite_some(
     rewriter: Rewriter, batch: Batch, places: Sequence[int], texts: list[str]
 ) -> list[Rewrite]:
-    # The finder looks in a document for every name that one of its passages states.
-    stated = [
-        (f"My name is {name}.", document)
-        for document, names in batch.speakers.items()
-        for name in names
-    ]
+    def some(values: list[T] | None) -> list[T] | None:
+        return [values[place] for place in places] if values else None
 
-    def some(values: list[str | None] | None) -> list[str | None] | None:
-        return [values[place] for place in places] + [None] * len(stated) if values else None
-
-    documents = [batch.documents[place] for place in places] if batch.documents else []
-    results = rewriter.rewrite(
-        texts + [text for text, _ in stated],
+    return rewriter.rewrite(
+        texts,
         authors=some(batch.authors),
         labels=some(batch.labels),
         task_labels=some(batch.task_labels),
-        documents=documents + [document for _, document in stated] or None,
+        documents=some(batch.turns),
     )
-    return results[: len(texts)]
 
 
 class Worker(logging.Handler):

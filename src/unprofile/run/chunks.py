@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
+from unprofile.facts.turns import BEFORE_CHARACTERS, Turn
 from unprofile.options import Options
-from unprofile.registry import Entry, find_method, is_slow
+from unprofile.registry import find_method, is_slow
 from unprofile.run.batch import Batch
 from unprofile.run.passages import Memory, Setup
 from unprofile.run.plan import Part, oversize_error
@@ -42,9 +44,7 @@ def default_chunk_size(options: Options) -> int:
     """Some seconds of work at most, yet enough texts for a model to batch them by length."""
     if is_slow(options.method) and not options.verify:
         return _UNCHECKED_TEXTS
-    sizes = [find_method(name).batch_texts for name in options.method]
-    # Masking names runs a model, whatever the method.
-    return min(*sizes, Entry.batch_texts) if options.uses_name_model else min(sizes)
+    return min(find_method(name).batch_texts for name in options.method)
 
 
 def cells_of(part: Part, record: Record) -> list[Cell]:
@@ -75,13 +75,16 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
     chunk, characters, raw_characters = new_chunk(1), 0, 0
     for part in parts:
         chunk.entries.append((part, None, []))
-        memory = Memory()
+        memory, before = Memory(), ""
         for record in part.source.scan():
             cells = []
             if record.row is not None:
                 cells = cells_of(part, record)
                 characters += _add_row(chunk.batch, part, record, cells)
                 _add_setups(chunk.batch, part, record, cells, memory)
+                for cell in cells:
+                    chunk.batch.turns.append(_turn(part, before))
+                    before = cell.text[-BEFORE_CHARACTERS:] or before
             chunk.entries.append((part, record, cells))
             raw_characters += len(record.raw)
             if (
@@ -104,13 +107,21 @@ def _add_row(batch: Batch, part: Part, record: Record, cells: list[Cell]) -> int
             raise oversize_error(part.source, cell.column, record.line)
         batch.texts.append(cell.text)
         characters += len(cell.text)
-    batch.documents += [part.source.file.name if part.source.is_document else None] * len(cells)
     if batch.authors is not None:
         batch.authors += [part.author and part.source.cell(record, part.author)] * len(cells)
     for labels, column in ((batch.labels, part.label), (batch.task_labels, part.task)):
         if labels is not None:
             labels += [fold_label(column and part.source.cell(record, column))] * len(cells)
     return characters
+
+
+def _turn(part: Part, before: str) -> Turn | None:
+    source = part.source
+    if not source.is_document:
+        return None
+    masks = source.masks if isinstance(source, DocumentSource) else {}
+    names = (name for name, mask in masks.items() if mask.startswith("[name"))
+    return Turn(source.file.name, before, tuple(islice(names, _MAX_SOUGHT_SPEAKERS)))
 
 
 def _add_setups(
@@ -123,8 +134,5 @@ def _add_setups(
     if isinstance(source, DocumentSource):
         speakers = record.origin.speakers
         role = Role.SPARED if speakers and part.spared.issuperset(speakers) else record.origin.role
-        if source.file.name not in batch.speakers:
-            names = [name for name, mask in source.masks.items() if mask.startswith("[name")]
-            batch.speakers[source.file.name] = names[:_MAX_SOUGHT_SPEAKERS]
     lead_in = memory.lead_in(cells[0].text)
     batch.setups.append(Setup(role, "" if role is Role.SPARED else lead_in))

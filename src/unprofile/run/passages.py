@@ -97,7 +97,7 @@ def _without_lead_in(result: Rewrite, text: str, setup: Setup) -> Rewrite | None
 def _in_role(result: Rewrite, text: str, setup: Setup) -> Rewrite:
     if setup.role is Role.SPARED:
         masked = apply_edits(text, result.masking)
-        (remains,) = Finder().find([masked])
+        (remains,) = Finder().find_personal([masked])
         masking = result.masking
         return Rewrite(masked, Status.SKIPPED, SPARED, masking, (), tuple(remains), masking)
     if setup.role is Role.HEADING and result.text.endswith(".") and text[-1:] not in ".!?…":

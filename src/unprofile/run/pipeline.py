@@ -50,7 +50,6 @@ def run_plan(
 ) -> Summary:
     columns = list(dict.fromkeys(column for part in plan.parts for column in part.columns))
     summary = Summary(columns=columns, warnings=list(map(str, plan.warnings)))
-    summary.used_name_model = plan.order.options.uses_name_model
 
     def report() -> None:
         if hooks.progress:

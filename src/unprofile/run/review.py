@@ -90,7 +90,7 @@ def export_review(
                 was = originals.get((fold(cell.column), cell.item), "")
                 place = (number, fold(cell.column), cell.item)
                 status, reason = logged.get(place) or _status_of(was, cell.text)
-                (facts,) = finder.find([cell.text])
+                (facts,) = finder.find_personal([cell.text])
                 flags = [f for f in flags_of(cell.text, status, reason, facts) if f in wanted]
                 if flags or (review_all and was.strip()):
                     why = why_of(flags, reason, [fact.kind for fact in facts])

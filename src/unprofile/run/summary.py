@@ -30,8 +30,6 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     #: Rows by each kind of fact that their rewrite still states.
     facts: dict[str, int] = field(default_factory=dict)
-    #: Without the name model, only the names that lists and patterns show are among the facts.
-    used_name_model: bool = False
 
     @property
     def rows(self) -> int:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from unprofile.facts.lists import is_ordinary
-from unprofile.facts.recognisers.names import is_listed_name
+from unprofile.facts.finder import Finder
 from unprofile.tables.names import has_letter, is_free_text
 from unprofile.tables.speakers import is_name_like
 from unprofile.text.spans import find_identifiers
 
 _EXAMPLES = 200
+_SURE = 0.5
 # Five words in a row, or five tokens of a list that was saved as a string.
 _SENTENCE = re.compile(r"""(?<!\w)(?:[^\W\d_][\w'’-]{0,30}+(?:["'], ?["']|[,.!?;:]{0,3} +)){4}\w""")
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
@@ -78,20 +78,18 @@ def _kind_of(contents: Contents) -> str | None:
             return kind
     if _most([_is_phone(cell) for cell in cells]):
         return _IDENTIFIERS["phone"]
-    # A few known names vouch for the rest, since "Very Satisfied" has the shape of one too.
+    # "Very Satisfied" has the shape of a name too, so the tagger is asked.
     shaped = [cell for cell in cells if _NAME.fullmatch(cell) and is_name_like(cell)]
-    named = set(filter(_holds_a_name, shaped))
-    return "names" if len(shaped) > len(cells) / 2 and len(named) > len(set(cells)) / 5 else None
+    if len(shaped) <= len(cells) / 2:
+        return None
+    found = Finder().find(list(set(shaped)), ["name"])
+    named = sum(any(fact.score > _SURE for fact in facts) for facts in found)
+    return "names" if named > len(set(cells)) / 2 else None
 
 
 def _is_phone(cell: str) -> bool:
     spans = [] if cell.isdecimal() and cell[0] != "0" else find_identifiers(cell)
     return any(span == (0, len(cell), "phone") for span in spans)
-
-
-def _holds_a_name(cell: str) -> bool:
-    words = cell.lower().replace(",", "").split()
-    return any(is_listed_name(word) and not is_ordinary(word) for word in words)
 
 
 def _most(verdicts: list[bool]) -> bool:

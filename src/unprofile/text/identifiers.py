@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from unprofile.text.numbers import DIGIT_WORD
+
 IDENTIFIER_KINDS = ("email", "handle", "phone", "url")
 
 
@@ -16,10 +18,12 @@ class Span(NamedTuple):
 #: What masking writes, such as "[place]" or "[name 2]".
 MASK = (
     r"\[(?:email|handle|phone|url|name|id|place|organisation|date|age|gender|family|job|health"
-    r"|identity|money|term)(?: \d{1,7})?\]"
+    r"|identity|money|legal|secret|term)(?: \d{1,7})?\]"
 )
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Accents that are typed apart from their letters go too, since a pattern takes them for no letter.
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _AS_ASCII = {
     **dict.fromkeys([0xA0, 0x202F, 0x205F, 0x3000, *range(0x2000, 0x200B)], " "),
     **dict.fromkeys([0x2212, *range(0x2010, 0x2016)], "-"),
@@ -103,8 +107,9 @@ _ANNOUNCED_PHONE = re.compile(
     rf"(?P<number>\(?\d(?:[ .()-]{{0,2}}\d){{6,14}}{_PHONE_END})",
     re.IGNORECASE,
 )
-_DIGIT_WORD = r"(?:(?:double|triple) )?(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
-_SPELT_PHONE = re.compile(rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{6,14}}\b", re.I)
+_SPOKEN_NUMBER = re.compile(rf"\b{DIGIT_WORD}(?:[ ,-]{{1,2}}{DIGIT_WORD}){{6,40}}\b", re.I)
+_MAY_BE_SPOKEN = re.compile("zero|two|three|four|five|six|seven|eight|nine")
+_MAX_PHONE_DIGITS = 13
 _MAY_BE_PHONE = re.compile(r"\d[\d ()./-]{6}")
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1\d{4}\b|(?:19|20)\d\d([./-])(?:\d\d?\2\d\d?|\d{4})\b")
 
@@ -116,7 +121,7 @@ def find_identifiers(text: str) -> list[Span]:
     found = [*_emails(plain), *_handles(plain), *_phones(plain, text, links)]
     if offsets is not None:
         found, links = (
-            [Span(offsets[start], offsets[end - 1] + 1, kind) for start, end, kind in spans]
+            [Span(offsets[s.start], _past_accents(text, offsets[s.end - 1]), s.kind) for s in spans]
             for spans in (found, links)
         )
         found += [Span(*match.span(), "handle") for match in _MENTION.finditer(text)]
@@ -124,6 +129,14 @@ def find_identifiers(text: str) -> list[Span]:
     # The domain of a loosely typed address is not a link as well.
     covered = {index for span in found for index in range(span.start, span.end)} if links else ()
     return sorted([*found, *(link for link in links if link.start not in covered)])
+
+
+def find_spoken_numbers(text: str) -> Iterator[Span]:
+    """Those read out digit by digit: a "phone", or an "id" if it is too long for one."""
+    for match in _SPOKEN_NUMBER.finditer(text) if _MAY_BE_SPOKEN.search(text.lower()) else ():
+        digits = re.findall(r"\w+", match[0].lower())
+        if "two three four five" not in " ".join(digits):
+            yield Span(*match.span(), "phone" if len(digits) <= _MAX_PHONE_DIGITS else "id")
 
 
 def outermost(spans: list[Span]) -> list[Span]:
@@ -146,6 +159,11 @@ def _as_plain(text: str) -> tuple[str, list[int] | None]:
     return _INVISIBLE.sub("", plain), offsets
 
 
+def _past_accents(text: str, letter: int) -> int:
+    accents = _ACCENTS.match(text, letter + 1)
+    return accents.end() if accents else letter + 1
+
+
 def _may_link(plain: str) -> bool:
     return "://" in plain or re.search(r"\.(?<=\w\.)\w", plain) is not None
 
@@ -165,10 +183,7 @@ def _handles(plain: str) -> Iterator[Span]:
 
 
 def _phones(plain: str, typed: str, links: list[Span]) -> Iterator[Span]:
-    if "seven" in plain or "five" in plain or "zero" in plain or "nine" in plain:
-        for match in _SPELT_PHONE.finditer(plain):
-            if "two three four five" not in re.sub(r"\W+", " ", match[0].lower()):
-                yield Span(*match.span(), "phone")
+    yield from (span for span in find_spoken_numbers(plain) if span.kind == "phone")
     if not _MAY_BE_PHONE.search(plain):
         return
     in_link = {index for link in links for index in range(link.start, link.end)}

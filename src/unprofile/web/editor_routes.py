@@ -84,7 +84,6 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
                     {"start": fact.start, "end": fact.end, "kind": fact.kind, "can_generalise": can}
                     for fact, can in zip(facts, can_generalise(body.text, facts), strict=True)
                 ],
-                "finds_names": offer.name_finder is not None,
                 "signal": strengths and {"original": strengths[0], "final": strengths[1]},
             }
 

@@ -8,12 +8,9 @@ from pydantic import BaseModel
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.methods.neutral.signal import Signal
-from unprofile.models.names import NameFinder
 from unprofile.options import (
-    EVERY_KIND,
     MASKABLE,
     MASKED_BY_DEFAULT,
-    MODEL_KINDS,
     SPECS,
     STRENGTHS,
     Names,
@@ -35,14 +32,10 @@ class Offer:
     profiles: Mapping[str, str]
     pivots: tuple[str, ...] = ()
     translator: str | None = None
-    name_finder: NameFinder | None = None
+    #: The editor marks well-known names too, beside the facts.
+    marks_public_names: bool = True
     #: By folder, for the profiles that have a guide.
     signals: Mapping[str, Signal] = field(default_factory=dict)
-
-    @property
-    def maskable(self) -> list[str]:
-        needs_model = (*MODEL_KINDS, EVERY_KIND)
-        return [kind for kind in MASKABLE if self.name_finder or kind not in needs_model]
 
     @property
     def default_profile(self) -> str:
@@ -55,7 +48,7 @@ class Offer:
             pivots=list(self.pivots),
             profiles=list(self.profiles),
             translator=self.translator,
-            maskable=self.maskable,
+            maskable=list(MASKABLE),
             defaults=Defaults(
                 method=list(self.defaults.method),
                 strength=self.defaults.strength,
@@ -70,7 +63,6 @@ class Offer:
             "method": self.methods,
             "pivot": self.pivots,
             "profile": [*self.profiles, ""],
-            "mask": self.maskable,
             "translator": [self.translator] if self.translator else [],
         }
         return loaded.get(option, SPECS[option].choices or None)

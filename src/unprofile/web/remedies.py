@@ -6,7 +6,6 @@ from unprofile.facts.analysis import Analysis
 from unprofile.facts.finder import Finder
 from unprofile.facts.general import generalise
 from unprofile.facts.masking import hiding_edits
-from unprofile.facts.numbering import Numbering
 from unprofile.facts.removal import remove
 from unprofile.result import Fact
 from unprofile.text.edits import apply_edits
@@ -14,7 +13,8 @@ from unprofile.web.offer import Offer
 
 
 def find_remains(offer: Offer, text: str) -> list[Fact]:
-    return Finder(offer.name_finder).find([text])[0]
+    finder = Finder()
+    return (finder.find if offer.marks_public_names else finder.find_personal)([text])[0]
 
 
 def can_generalise(text: str, facts: Sequence[Fact]) -> list[bool]:
@@ -27,7 +27,4 @@ def hide(text: str, facts: Sequence[Fact], style: str) -> str:
     """`style` is one of masking, or "removed"."""
     if style == "removed":
         return remove(text, facts)
-    numbering = Numbering()
-    numbering.skip_those_in(text)
-    edits = hiding_edits(text, facts, style, numbering if style == "numbered" else None)
-    return apply_edits(text, edits)
+    return apply_edits(text, hiding_edits(text, facts, style))

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from unprofile.errors import InputError, ModelError, UnprofileError
+from unprofile.errors import InputError, UnprofileError
 from unprofile.methods.neutral.signal import Signal
 from unprofile.models import hub
-from unprofile.models.names import NameFinder
 from unprofile.models.translation.routes import PAPER_PIVOTS
 from unprofile.notices import logger
 from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
@@ -63,7 +62,7 @@ def load_offer(
         profiles={name: str(profile.folder) for name, profile in opened.items()},
         pivots=tuple(pivots),
         translator=details.get("translator"),
-        name_finder=_load_name_finder() if find_names else None,
+        marks_public_names=find_names,
         signals={
             str(profile.folder): _load_signal(profile)
             for profile in opened.values()
@@ -119,14 +118,6 @@ def _without_notices() -> Iterator[None]:
         yield
     finally:
         logger.disabled = False
-
-
-def _load_name_finder() -> NameFinder | None:
-    try:
-        return NameFinder.load()
-    except ModelError as error:
-        logger.warning(f"Names and places will not be marked. {error}")
-        return None
 
 
 def _load_signal(profile: Profile) -> Signal:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from unprofile.facts.analysis import Analysis
+from unprofile.facts.general.details import mention_of
 from unprofile.facts.general.omissions import find_omissions
 from unprofile.facts.general.phrases import Phrasing
 from unprofile.facts.general.replacement import Mention, Replacement
@@ -13,7 +14,7 @@ from unprofile.text.edits import Edit
 
 def generalise(analysis: Analysis, facts: Sequence[Fact]) -> list[Edit]:
     """Sorted, disjoint edits that hide these facts, which are sorted and disjoint themselves."""
-    mentions = [Mention(fact, *analysis.word_range(fact.start, fact.end)) for fact in facts]
+    mentions = [mention_of(analysis, fact) for fact in facts]
     omissions = {
         omission.first_mention: omission for omission in find_omissions(analysis, mentions)
     }

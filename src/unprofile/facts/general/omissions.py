@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.context import Context
+from unprofile.facts.general.context import Context, up_to
 from unprofile.facts.general.replacement import Mention, Replacement
-from unprofile.facts.lists import is_function_word
-from unprofile.facts.recognisers.names import follows_a_role
+from unprofile.facts.lists import is_function_word, lexicon
+from unprofile.text.english import words
 
 _OPENING = "START (?:(?P<am>i am)|(?:speaking )?as)(?: an?)?"
 _SUBJECTS = ("i", "im", "ive", "my", "we", "our")
 # What follows one of these leans on the sentence before.
 _REFERS_BACK = ("it", "that", "this", "so", "which", "but", "too", "also", "and", "not", "no")
+_ROLES = words(
+    "friend mate boss manager supervisor colleague coworker neighbor neighbour roommate flatmate"
+)
 _LEANS_BACK = "knows?|knew|it|that|too|also|either|older|younger"
 
 
@@ -33,7 +36,7 @@ def _only_describes(mention: Mention) -> bool:
     return (
         (kind == "age" and detail in ("years", "tag"))
         or (kind == "gender" and detail in ("gendered", "sex", "tag"))
-        or (kind == "identity" and detail != "practice")
+        or (kind == "identity" and detail != "")
     )
 
 
@@ -90,7 +93,7 @@ def _clause(analysis: Analysis, mentions: Sequence[Mention], number: int) -> Rep
 
 def _name_beside_role(analysis: Analysis, mention: Mention, number: int) -> Replacement | None:
     """As in "my husband Tom" and "our daughter, Mia, is six"."""
-    if mention.fact.kind != "name" or not follows_a_role(analysis, mention.first):
+    if mention.fact.kind != "name" or not _follows_a_role(analysis, mention.first):
         return None
     link, following = analysis.word(mention.first - 1), analysis.word(mention.stop)
     if link.isalnum() and link != "called":
@@ -106,3 +109,11 @@ def _name_beside_role(analysis: Analysis, mention: Mention, number: int) -> Repl
             number, 1, analysis.ends[mention.first - 2], analysis.ends[mention.stop], ""
         )
     return None
+
+
+def _follows_a_role(analysis: Analysis, index: int) -> bool:
+    role = index - 1 - (analysis.word(index - 1) in (",", "(", "called"))
+    if analysis.word(role) not in lexicon("people") and analysis.word(role) not in _ROLES:
+        return False
+    is_beside = role == index - 1 or analysis.is_capitalised(index)
+    return is_beside and bool(Context(analysis, role).follows(f"(?:my|our|his|her){up_to(3)}"))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.context import Context, up_to
+from unprofile.facts.general.context import Context, up_to
 from unprofile.facts.general.replacement import Mention, Replacement
 from unprofile.facts.general.wordings import KIN, OWNERS, PLACES, WORDINGS, FactPhrase, Wording
-from unprofile.facts.lists import is_function_word, is_ordinary
-from unprofile.facts.recognisers.jobs import NOT_TITLES
+from unprofile.facts.lists import is_function_word
 from unprofile.result import Fact
+from unprofile.text.english import is_noun
 
 # Vaguer words would make these false: "the only nurse" is not the only healthcare worker, and who
 # does not live in Leeds may still live in a city.
@@ -132,9 +132,8 @@ class Phrasing:
         analysis, (fact, first, stop) = self._analysis, self._mentions[number]
         noun = analysis.typed(stop)
         if fact.kind == "place":
-            is_noun = is_ordinary(noun) and not is_function_word(noun)
             can_go = (
-                is_noun
+                is_noun(noun)
                 and not re.search(r"(?:s|ed|area|region|side)$", noun)
                 and analysis.word(first - 1) in ("the", "our", "my")
                 and not fact.detail.startswith("country")
@@ -153,7 +152,7 @@ def _is_modifier(fact: Fact) -> bool:
     if fact.kind == "family":
         return fact.text.lower() in ("single", "married", "divorced", "widowed")
     if fact.kind == "identity":
-        return fact.detail != "practice"
+        return fact.detail != ""
     return (fact.kind, fact.detail) in (
         ("age", "years"),
         ("gender", "sex"),
@@ -163,5 +162,5 @@ def _is_modifier(fact: Fact) -> bool:
 
 def _names_a_person(fact: Fact) -> bool:
     if fact.kind == "job":
-        return fact.detail not in (*NOT_TITLES, "teaching", "vehicle", "activity")
+        return fact.detail not in ("", "field")
     return fact.kind in ("gender", "family") and fact.detail in (*KIN, "gendered", "sex")

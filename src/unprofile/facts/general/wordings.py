@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unprofile.facts.analysis import Analysis
-from unprofile.facts.context import Context, up_to
+from unprofile.facts.general.context import Context, up_to
+from unprofile.facts.general.details import years_in
 from unprofile.facts.lists import is_function_word, lexicon
-from unprofile.facts.recognisers.ages import DECADES, years_in
 from unprofile.result import Fact
 from unprofile.text.english import DETERMINERS
+from unprofile.text.numbers import DECADES
 
 OWNERS = ("my", "our", "your", "his", "her", "their", "'s")
 KIN = {
@@ -81,7 +82,7 @@ def _job(phrase: FactPhrase) -> Wording | None:
     field, title = phrase.head.detail, phrase.head.text.lower()
     if not phrase.is_whole or phrase.precedes("by trade"):
         return None
-    if field == "teaching" and title.split()[0] == "teach":
+    if title.split()[0] == "teach" and phrase.previous == "i":
         return Wording("work in education")
     if field not in _WORKERS or re.search(_NOT_YET_A_JOB, title):
         return None

@@ -68,11 +68,10 @@ export function showDoubts(draft, actions) {
   keepingFocus(list, () => list.replaceChildren(...items), byId("final"));
 }
 
-function note({ state, finds_names: findsNames }, found) {
+function note({ state }, found) {
   if (state === "failed") return "The scan failed, so this list may be out of date.";
   if (state === "pending" && !found) return "Scanning…";
-  const names = findsNames === false ? " This server has no model for names and places, and misses more of them." : "";
-  return `${found ? "" : "Nothing was found. "}The scan misses things, so read the text once more.${names}`;
+  return `${found ? "" : "Nothing was found. "}The scan misses things, so read the text once more.`;
 }
 
 function showSignal(meter, strength) {

@@ -8,7 +8,6 @@ import re
 from functools import cache, cached_property
 
 from unprofile.facts.analysis import Analysis
-from unprofile.result import Fact
 
 #: In a question, any one word that is not a mark.
 WORD = r"(?:[^\W_]+|\[[\w ]+\])"
@@ -43,11 +42,6 @@ def up_to(count: int, but_not: str = "") -> str:
     """In a question, a few words, each after its space: `"my" + up_to(2)`."""
     barred = f"(?!(?:{but_not}) )" if but_not else ""
     return f"(?: {barred}{WORD}){{0,{count}}}"
-
-
-def says(words: str, question: str) -> re.Match[str] | None:
-    """Ask about the end of some words, such as a part of `Context.before`."""
-    return _compiled(rf"(?<!\S)(?:{question}) $").search(words)
 
 
 @cache
@@ -109,17 +103,10 @@ class Context:
 
     def follows(self, question: str) -> re.Match[str] | None:
         """Whether these words come straight after those asked about."""
-        return says(self.before, question)
+        return _compiled(rf"(?<!\S)(?:{question}) $").search(self.before)
 
     def precedes(self, question: str) -> re.Match[str] | None:
         return _compiled(f"(?:{question}) ").match(self.after)
 
-    def has_earlier(self, question: str) -> bool:
-        """Whether those words come anywhere before these in the sentence."""
-        return _compiled(rf"(?<!\S)(?:{question}) ").search(self.before) is not None
-
     def has_later(self, question: str) -> bool:
         return _compiled(rf"(?<!\S)(?:{question}) ").search(self.after) is not None
-
-    def fact(self, kind: str, detail: str = "") -> Fact:
-        return self.analysis.fact(self.first, self.stop, kind, detail)

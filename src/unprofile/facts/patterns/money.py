@@ -1,0 +1,27 @@
+"""Sums on record. Whether a round one is somebody's pay or a price is the tagger's to say."""
+
+import re
+from collections.abc import Iterator
+
+from unprofile.facts.analysis import Analysis
+from unprofile.text.identifiers import Span
+
+_SUM = r"\d(?:[\d,.]{0,18}\d)?(?:k\b| (?:thousand|million|billion)\b)?"
+_CODES = "eur|gbp|usd|cad|aud|nzd|chf|sek|nok|dkk|pln|trl|try|inr|rub|huf|czk|dem|frf|itl|ats"
+_CURRENCIES = (
+    "pounds|quid|dollars|bucks|euros?|grand|rupees|liras?|lire|zlotys?|kron[oe]r|francs|roubles"
+    "|schillings"
+)
+_MONEY = re.compile(
+    rf"[$£€₹¥] ?{_SUM}|\b(?P<code>{_CODES}) {_SUM}|(?<![\w.,]){_SUM}"
+    rf"(?: (?:[a-z]{{4,10}} )?(?:{_CURRENCIES})\b| (?P<code_after>{_CODES})\b)"
+)
+# Nobody rounds a sum that they copy from a record.
+_EXACT = re.compile(r"\d,(?!\d00)\d{3}|\d,\d{3},")
+
+
+def find_money(analysis: Analysis) -> Iterator[Span]:
+    for match in _MONEY.finditer(analysis.folded) if analysis.has_digits else ():
+        code = match.lastgroup
+        if analysis.text[slice(*match.span(code))].isupper() if code else _EXACT.search(match[0]):
+            yield Span(*match.span(), "money")

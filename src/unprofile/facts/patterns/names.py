@@ -1,0 +1,34 @@
+"""Names that are spelt out, and user names inside paths."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from unprofile.facts.analysis import Analysis
+from unprofile.text.identifiers import Span
+
+_LETTERS = re.compile(
+    r"(?<![\w'’.-])(?:[A-Z](?P<gap>, |\. | )(?:[A-Z](?P=gap)){1,30}[A-Z]"
+    r"|[A-Za-z](?:-[A-Za-z]){2,30})(?![\w'’-])"
+)
+_BY_WORDS = r"[a-z] (?:for|as in) [a-z]{2,12}(?:-ray)?"
+_ALPHABET = re.compile(rf"\b{_BY_WORDS}(?:(?:,? and |[,.]? ){_BY_WORDS}){{1,30}}")
+_HOME = re.compile(
+    r"(?:(?<![\w.])/|[a-z]:[\\/]{1,2}|/mnt/[a-z]/)(?:home|users|documents and settings)[\\/]{1,2}"
+    r"(?!(?:public|shared|default|user|username|runner|ubuntu)(?![\w.-]))"
+    r"(?P<user>\w[\w.'-]{0,40}(?: \w[\w.'-]{0,40}){1,2}(?=\\)|\w[\w.'-]{0,40}(?<!\.))"
+)
+
+
+def find_names(analysis: Analysis) -> Iterator[Span]:
+    folded = analysis.folded
+    for match in _LETTERS.finditer(analysis.text):
+        letters = re.sub(r"\W", "", match[0]).lower()
+        # Three letters are as often a list or a stammer, unless they spell a word of the text.
+        is_word = len(letters) > 3 or letters in analysis.vocabulary
+        if is_word and len(set(letters)) > 1 and letters not in ascii_lowercase:
+            yield Span(*match.span(), "name")
+    if " for " in folded or " as in " in folded:
+        yield from (Span(*match.span(), "name") for match in _ALPHABET.finditer(folded))
+    if "/" in folded or "\\" in folded:
+        yield from (Span(*match.span("user"), "name") for match in _HOME.finditer(folded))

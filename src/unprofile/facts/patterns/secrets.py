@@ -1,0 +1,55 @@
+"""Passwords, PINs, keys and tokens."""
+
+import re
+from collections.abc import Iterator
+
+from unprofile.facts.analysis import Analysis
+from unprofile.text.identifiers import MASK, Span
+
+_HINT = re.compile("pass|pw|pin|secret|token|key|code|bearer|://")
+_NAMED = (
+    r"(?:pass(?:word|wd|code|phrase)|(?<![a-z])(?:pwd?|pin(?: code| number)?|(?<=_)pass)|secret"
+    r"|token|(?:api|access|secret|private|licen[cs]e|product|recovery|wi-?fi)[ _-]?key"
+    r"|(?:recovery|backup|verification|security|door|alarm|access) code)"
+)
+_VALUE = (
+    rf"(?!{MASK})(?:(?P<quote>[\"'`])(?P<quoted>[^\n]{{1,200}}?)(?P=quote)"
+    r"|(?P<bare>[^\s\"'`]{3,500}(?<![.,;:)?}\]])))"
+)
+_ANNOUNCED = re.compile(
+    rf"{_NAMED}(?:(?P<set>[\"']? ?=|[\"']: ?|(?<=word):) ?"
+    r"|:? (?:(?:is|was|to)(?: now| still)?:? )?|:)"
+    rf"{_VALUE}"
+)
+# A digit or a sign inside it, which no word of a sentence has.
+_UNLIKE_A_WORD = re.compile(r"\d.*\d|[^\W\d]\d|\d[^\W\d]{3}|\w[!#$%&*@^+_]+\w")
+# Where a program gets the value from, and not the value.
+_REFERENCE = re.compile(r"[$<{%*]\D*$|[\w.]+[(\[]|(?:none|null|true|false)$")
+_IN_ITS_PLACE = re.compile(
+    r"://[^\s/:@]{0,100}:(?P<password>[^\s/]{1,200})@"
+    r"|\bbearer (?P<token>[\w.~+/=-]{16,4000}(?<!\.))"
+    r"|(?P<block>-----begin [a-z ]{0,20}private key-----[\w\s+/=:,\\]{0,10000}"
+    r"(?:-----end [a-z ]{0,20}private key-----)?)"
+)
+_LONG_RUN = re.compile(r"(?<![\w+-])[\w+-]{20,}(?:[./][\w+-]{8,}){0,20}={0,2}", re.ASCII)
+_SWITCH = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
+
+
+def find_secrets(analysis: Analysis) -> Iterator[Span]:
+    """Those that the words or the marks around them announce."""
+    if not _HINT.search(analysis.folded):
+        return
+    for match in _IN_ITS_PLACE.finditer(analysis.folded):
+        yield Span(*match.span(str(match.lastgroup)), "secret")
+    for match in _ANNOUNCED.finditer(analysis.folded):
+        part = "quoted" if match["quoted"] else "bare"
+        if match["set"] or _UNLIKE_A_WORD.search(match[part]):
+            if not _REFERENCE.match(match[part]):
+                yield Span(*match.span(part), "secret")
+
+
+def find_keys(analysis: Analysis) -> Iterator[Span]:
+    """Long runs that go back and forth between letters and digits, as only random ones do."""
+    for match in _LONG_RUN.finditer(analysis.text) if analysis.has_digits else ():
+        if len(_SWITCH.findall(match[0])) >= 3:
+            yield Span(*match.span(), "secret")

@@ -1,1 +1,0 @@
-"""Each recogniser reads one `Analysis` and yields facts. They may overlap; the finder chooses."""
