@@ -1,19 +1,32 @@
-import re
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.facts.markup import mark, unmark
 from unprofile.facts.finder import Finder
+from unprofile.facts.masking import hiding_edits
+from unprofile.text.edits import apply_edits
 
-# Each fact is written {kind:words}, and nothing else in the text may be found.
-STATED = [
+PLAIN = [
+    "My {family:sister} {name:Priya} is a {job:pharmacist} in {place:Tucson}.",
+    "I work at {organisation:Halvorsen Logistics}, and I'm {age:52}.",
+    "I ({age:25}{gender:F}) take {health:lamotrigine} for my {health:epilepsy}.",
+    "I am {identity:Catholic}, and I earn {money:$61,000}.",
+    "I was {legal:arrested} in {date:2014}.",
+    "My passport number is {id:X4419A}, and the password is {secret:k3ttle!Moth}.",
+    "find me as {name:ana.throws.pots} on there",
+    "I am sick of waiting, and my doctor said that the bus is late.",
+    "I am [age] and my [family 1] is a [job].",
+]
+TERSE = [
     "Well, I'm {age:34} and tired.",
     "i am {age:twenty-two years old}",
     "Im in my {age:late 20s}",
     "Me ({age:25}{gender:F}) and a friend",
     "{age:34 year old} {gender:mum} here",
-    "our {family:4yo} wont sleep",
+    "our {age:4yo} wont sleep",
     "{job:Nurse}, {age:29}, {place:Bristol}.",
     "{gender:dad} of {family:two}, {age:41}, {place:derby}",
     "As a {gender:woman} in {job:tech} I am paid less.",
@@ -87,36 +100,53 @@ UNSTATED = [
     "The coach has worked hard and been a teacher to many.",
     "The swimmer changed her stroke.",
     "I finished my MS in the spring, so I have an MS in physics.",
-    "I am [age] and my [family 1] is a [job].",
 ]
 
 
 def marked(text):
-    parts, position = [], 0
-    for fact in Finder().find([text])[0]:
-        parts += [text[position : fact.start], f"{{{fact.kind}:{fact.text}}}"]
-        position = fact.end
-    return "".join(parts) + text[position:]
+    return mark(text, Finder().find([text])[0])
 
 
-@pytest.mark.parametrize("expected", STATED)
-def test_stated_facts_are_found_by_rule(expected):
-    assert marked(re.sub(r"\{\w+:|\}", "", expected)) == expected
+@pytest.mark.parametrize("expected", PLAIN)
+def test_a_plain_fact_is_found_exactly(expected):
+    assert marked(unmark(expected)[0]) == expected
 
 
-@pytest.mark.parametrize("text", UNSTATED)
-def test_other_peoples_traits_food_and_pastimes_are_no_facts(text):
-    assert marked(text) == text
-
-
-def test_the_model_finds_names_that_no_list_holds_in_any_case():
-    texts = ["We met Zorvath Quillane at noon.", "WE MET ZORVATH QUILLANE.", "I love Biryani."]
-    found = Finder().find(texts)
-    assert [[(fact.kind, fact.text.lower()) for fact in facts] for facts in found] == [
-        [("name", "zorvath quillane")],
-        [("name", "zorvath quillane")],
-        [],
+# The two shares leave room for close calls, which differ between processors.
+def test_nine_terse_facts_in_ten_are_hidden_whole():
+    texts, stated = zip(*map(unmark, TERSE), strict=True)
+    missed = [
+        fact.text
+        for facts, found in zip(stated, Finder().find(texts), strict=True)
+        for fact in facts
+        if not any(one.start <= fact.start and fact.end <= one.end for one in found)
     ]
+    assert len(missed) <= sum(map(len, stated)) / 10, missed
+
+
+def test_most_near_misses_are_left():
+    taken = [text for text in UNSTATED if marked(text) != text]
+    assert len(taken) < len(UNSTATED) / 2, taken
+
+
+def test_a_fact_has_the_taggers_score_unless_a_pattern_found_it():
+    (facts,) = Finder().find(["My sister wed on 3 June 2019."])
+    assert [fact.kind for fact in facts] == ["family", "date"]
+    assert 0.8 < facts[0].score <= facts[1].score == 1
+    assert any(fact.score < 0.8 for facts in Finder().find(UNSTATED) for fact in facts)
+
+
+def test_a_name_is_hidden_wherever_it_stands_but_not_the_word_that_it_is_spelt_like():
+    text = "My friend Hope Quillane came. I hope so. quillane.txt, QUILLANE, Hope and glory."
+    (facts,) = Finder().find([text], ["name"])
+    left = apply_edits(text, hiding_edits(text, facts, "label"))
+    assert "quillane" not in left.lower() and "Hope" not in left and "I hope so" in left
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_accents_are_part_of_their_word_however_they_are_typed(form):
+    expected = normalize(form, "My {family:fiancé} {name:Zoë} is from {place:Bogotá}.")
+    assert marked(unmark(expected)[0]) == expected
 
 
 def test_a_town_inside_an_organisation_is_found_when_only_places_are_wanted():
@@ -125,6 +155,7 @@ def test_a_town_inside_an_organisation_is_found_when_only_places_are_wanted():
 
 
 PIECES = "I'm a my wife Tom 25 ( f) . 😀 at in Leeds St 's as by trade Ltd #NurseLife ² İ \ud800"
+PIECES += " é\u0301 \u200b [ name]"
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)

@@ -13,6 +13,7 @@ from unprofile.facts.patterns import find_shapes
 SHAPES = [
     "Pay {id:GB82 WEST 1234 5698 7654 32} from {id:203.0.113.7}, not from 127.0.0.1.",
     "card {id:4111-1111-1111-1111}, cvv {id:737}",
+    "They want {id:2341 2341 2346} or {id:2 95 10 99 126 111 93}.",
     "ref {id:AB/2231/907} and {id:K482193(7)}",
     "It is {id:nine one six two, five five five five, five five five five, four four four four}.",
     "Born on {date:3 June 1990}, wed on {date:4/5/19}",
@@ -31,7 +32,7 @@ SHAPES = [
     "use {secret:q7Lm2Zx9Pv4Tn8Rb1Kc6Wd} now",
     "see /Users/{name:kofi.m}/Desktop or D:\\Users\\{name:Ann Lee}\\cv",
     "That's {name:W-H-Y-T-E}, or {name:B as in boy, E as in egg and A as in apple}.",
-    "Lee, {name:L E E}.",
+    "{name:Lee}, {name:L E E}.",
 ]
 NO_SHAPES = [
     "2 may be enough, and we march 10 miles.",

@@ -166,7 +166,7 @@ def _joined(analysis: Analysis, facts: list[Fact]) -> list[Fact]:
         last = joined[-1] if joined else None
         if last and last.kind == fact.kind and fact.kind not in (*IDENTIFIER_KINDS, TERM):
             if analysis.text[last.end : fact.start] in ("", " ", "-"):
-                surer = max(joined.pop(), fact, key=lambda part: part.score)
+                surer = max(joined.pop(), fact, key=lambda part: (not part.is_public, part.score))
                 fact = _over(analysis, surer, last.start, fact.end)
         joined.append(fact)
     return joined

@@ -13,9 +13,12 @@ from unprofile.models.tagger import Tagger, Tags
 from unprofile.result import Fact
 from unprofile.text.english import words
 
-#: A word is a fact when the tagger gives that at least this probability. A miss costs more than
-#: a needless mask, so it is well under a half.
-THRESHOLD = 0.4
+#: A word is a fact when the tagger gives that at least this probability.
+THRESHOLD = 0.45
+#: One missed word of these kinds can name the author outright, so less is enough.
+_POINTING, _POINTING_THRESHOLD = ("name", "place", "id", "secret"), 0.3
+#: With this much belief in the wanted kinds, a word is given one of them.
+_CLOSE_CALL = 0.3
 _PUBLIC = "public-"
 # No fact starts or ends with one of these. In capitals they are other words: "SO", "IT", "ME".
 _LINKS = words("a an the my our his her their of in on at to for with from by and or as i is was")
@@ -24,8 +27,14 @@ _LISTING, _LISTED = words("and or ,"), words("family gender job health identity 
 _CURRENCY_SIGNS = frozenset("$£€₹¥")
 # The "'s" of "Parkinson's" and "Macy's" belongs to the fact, and that of "Tom's" does not.
 _OWN_THEIR_S = ("health", "organisation", "place")
-# A password or a code is hidden as far as the spaces around it.
-_REST_OF_CODE = re.compile(r"[^\s=:,;\"'`()\[\]<>{}]{1,100}")
+# What belongs to a fact when it touches one: the rest of a password, of "jo.bakes" or of "he/him".
+_REST_OF_CODE = re.compile(r"[^\s=:,;\"'`()\[\]<>{}]{1,100}(?<![.!?])")
+_REST = {
+    "id": _REST_OF_CODE,
+    "secret": _REST_OF_CODE,
+    "name": re.compile(r"(?:[._#][a-z\d]{1,30}\b){1,5}"),
+    "gender": re.compile(r"(?:/[a-z]{2,6}\b){1,2}"),
+}
 _AGE_AND_SEX = re.compile(
     r"(?i)(?P<age>\d\d) ?/? ?(?P<gender>[mf]|nb)|(?P<gender_>[mf]) ?/? ?(?P<age_>\d\d)"
 )
@@ -46,19 +55,22 @@ def find_tagged(
         np.float32,
     )
     is_wanted = np.array([kind in wanted for kind in kinds])
+    thresholds = np.array([_POINTING_THRESHOLD if k in _POINTING else THRESHOLD for k in kinds])
     found = []
     all_tags = tagger.tag([analysis.text for analysis in analyses], leads)
     for analysis, tags in zip(analyses, all_tags, strict=True):
-        beliefs = _by_word(analysis, tags._replace(probabilities=tags.probabilities @ summing))
+        summed = tags._replace(probabilities=tags.probabilities @ summing)
+        beliefs = _by_word(analysis, summed, thresholds)
         facts = _facts(analysis, beliefs, kinds, is_wanted)
         found.append([part for fact in facts for part in _parts(analysis, fact, wanted)])
     return found
 
 
-def _by_word(analysis: Analysis, tags: Tags) -> dict[int, np.ndarray]:
+def _by_word(analysis: Analysis, tags: Tags, thresholds: np.ndarray) -> dict[int, np.ndarray]:
     """For each word that may be a fact, the beliefs of its most telling piece."""
-    scores, beliefs = tags.probabilities[:, :-1].sum(axis=1), {}
-    likely = np.flatnonzero(scores >= THRESHOLD)
+    by_kind, beliefs = tags.probabilities[:, :-1], {}
+    scores = by_kind.sum(axis=1)
+    likely = np.flatnonzero(scores >= thresholds[by_kind.argmax(axis=1)])
     for piece in likely[np.argsort(scores[likely], kind="stable")]:
         for word in range(*analysis.word_range(*tags.offsets[piece])):
             beliefs[word] = tags.probabilities[piece]
@@ -70,7 +82,7 @@ def _facts(
 ) -> Iterator[Fact]:
     def kind_of(word: int) -> str:
         of_wanted = beliefs[word][:-1] * is_wanted
-        return kinds[(of_wanted if of_wanted.sum() >= THRESHOLD else beliefs[word][:-1]).argmax()]
+        return kinds[(of_wanted if of_wanted.sum() >= _CLOSE_CALL else beliefs[word][:-1]).argmax()]
 
     # A mask is no fact, and a fact does not run on to the next line.
     found = sorted(w for w in beliefs if analysis.words[w][0] not in "[]\n")
@@ -81,8 +93,8 @@ def _facts(
             strongest = max((beliefs[word] for word in run), key=lambda row: row[:-1].sum())
             score = min(1.0, float(strongest[:-1].sum()))
             start, end = analysis.starts[run[0]], analysis.ends[run[-1]]
-            if kind in ("id", "secret"):
-                start, end = _whole_code(analysis.text, start, end)
+            if kind in _REST and (kind != "name" or analysis.text[start].islower()):
+                start, end = _widened(analysis.text, start, end, _REST[kind])
             elif kind == "money" and analysis.word(run[0] - 1) in _CURRENCY_SIGNS:
                 start = analysis.starts[run[0] - 1]
             yield replace(
@@ -106,12 +118,11 @@ def _trimmed(analysis: Analysis, run: list[int], kind: str) -> list[int]:
     return list(range(first, last + 1))
 
 
-def _whole_code(text: str, start: int, end: int) -> tuple[int, int]:
-    if before := _REST_OF_CODE.match(text[max(0, start - 100) : start][::-1]):
+def _widened(text: str, start: int, end: int, rest: re.Pattern[str]) -> tuple[int, int]:
+    if before := rest.match(text[max(0, start - 100) : start][::-1]):
         start -= len(before[0])
-    if after := _REST_OF_CODE.match(text, end):
-        end += len(after[0].rstrip(".!?"))
-    return start, end
+    after = rest.match(text, end)
+    return start, after.end() if after else end
 
 
 def _parts(analysis: Analysis, fact: Fact, wanted: Collection[str]) -> Iterator[Fact]:

@@ -5,12 +5,19 @@ import re
 from collections.abc import Iterator
 
 from stdnum import iban, luhn
+from stdnum.au import tfn
+from stdnum.ca import sin
+from stdnum.de import idnr
+from stdnum.fr import nir
+from stdnum.in_ import aadhaar
 
 from unprofile.facts.analysis import Analysis
 from unprofile.text.identifiers import Span, find_spoken_numbers
 
 _IBAN_START = re.compile(r"\b[a-z]{2} ?\d\d(?=(?P<rest>(?:[ .-]?[a-z\d]){11,30}))")
-_CARD = re.compile(r"(?<![\w.,])\d{2,19}(?:[ -]\d{2,7}){0,5}(?![\w%]|[.,]\d)")
+_GROUPS = re.compile(r"(?<![\w.,])\d{1,19}(?:[ -]\d{2,7}){0,6}(?![\w%]|[.,]\d)")
+# National numbers that are written with spaces. `find_codes` takes any that has none.
+_SPACED = (aadhaar, idnr, nir, sin, tfn)
 _IP_ADDRESS = re.compile(
     r"(?<![\w.:])(?<!version )(?:(?:\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(?::[\da-f]{0,4}){3,7})"
     r"(?!\w|\.\d)"
@@ -41,7 +48,7 @@ def find_ids(analysis: Analysis) -> Iterator[Span]:
     yield from _ibans(folded)
     matches = [*_OF_FIXED_SHAPE.finditer(folded), *_NUMBER_PLATE.finditer(analysis.text)]
     matches += [match for match in _IP_ADDRESS.finditer(folded) if _is_ip_address(match[0])]
-    matches += [match for match in _CARD.finditer(folded) if _is_card(match[0])]
+    matches += [match for match in _GROUPS.finditer(folded) if _checks_out(match[0])]
     yield from (Span(*match.span(), "id") for match in matches)
 
 
@@ -62,12 +69,12 @@ def _ibans(folded: str) -> Iterator[Span]:
                 break
 
 
-def _is_card(number: str) -> bool:
+def _checks_out(number: str) -> bool:
     digits = re.sub(r"\D", "", number)
     # A card number with a slip in it still has the shape of one.
-    return 13 <= len(digits) <= 19 and (
-        luhn.is_valid(digits) or re.fullmatch(r"(?:\d{4}.?){4}", number) is not None
-    )
+    if re.fullmatch(r"(?:\d{4}.?){4}", number) or (12 < len(digits) < 20 and luhn.is_valid(digits)):
+        return True
+    return len(digits) > 8 and " " in number and any(kind.is_valid(digits) for kind in _SPACED)
 
 
 def _is_ip_address(text: str) -> bool:

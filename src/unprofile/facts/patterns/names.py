@@ -22,12 +22,17 @@ _HOME = re.compile(
 
 def find_names(analysis: Analysis) -> Iterator[Span]:
     folded = analysis.folded
+    spelt = set()
     for match in _LETTERS.finditer(analysis.text):
         letters = re.sub(r"\W", "", match[0]).lower()
         # Three letters are as often a list or a stammer, unless they spell a word of the text.
         is_word = len(letters) > 3 or letters in analysis.vocabulary
         if is_word and len(set(letters)) > 1 and letters not in ascii_lowercase:
+            spelt.add(letters)
             yield Span(*match.span(), "name")
+    for index, word in enumerate(analysis.words) if spelt else ():
+        if word in spelt and analysis.typed(index).istitle():
+            yield Span(analysis.starts[index], analysis.ends[index], "name")
     if " for " in folded or " as in " in folded:
         yield from (Span(*match.span(), "name") for match in _ALPHABET.finditer(folded))
     if "/" in folded or "\\" in folded:
