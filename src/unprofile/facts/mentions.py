@@ -14,7 +14,7 @@ from unprofile.text.english import is_common_word, words
 TITLES = words("mr mrs ms mx miss dr doctor prof professor sir rev")
 _NAMED = ("name", "place", "organisation")
 #: A word of these kinds has other senses, so it is looked for only if the tagger is sure of it.
-_DESCRIBED, _SURE = ("id", "secret", "job", "health", "identity"), 0.8
+_DESCRIBED, _SURE = ("id", "secret", "family", "job", "health", "identity"), 0.8
 _MAX_PHRASE_WORDS = 12
 
 

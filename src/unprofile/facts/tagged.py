@@ -13,12 +13,9 @@ from unprofile.models.tagger import Tagger, Tags
 from unprofile.result import Fact
 from unprofile.text.english import words
 
-#: A word is a fact when the tagger gives that at least this probability.
-THRESHOLD = 0.45
-#: One missed word of these kinds can name the author outright, so less is enough.
-_POINTING, _POINTING_THRESHOLD = ("name", "place", "id", "secret"), 0.3
-#: With this much belief in the wanted kinds, a word is given one of them.
-_CLOSE_CALL = 0.3
+#: A word is a fact when the tagger gives that at least this probability. A miss costs more than
+#: a needless mask, so it is well under a half.
+THRESHOLD = 0.3
 _PUBLIC = "public-"
 # No fact starts or ends with one of these. In capitals they are other words: "SO", "IT", "ME".
 _LINKS = words("a an the my our his her their of in on at to for with from by and or as i is was")
@@ -55,22 +52,20 @@ def find_tagged(
         np.float32,
     )
     is_wanted = np.array([kind in wanted for kind in kinds])
-    thresholds = np.array([_POINTING_THRESHOLD if k in _POINTING else THRESHOLD for k in kinds])
     found = []
     all_tags = tagger.tag([analysis.text for analysis in analyses], leads)
     for analysis, tags in zip(analyses, all_tags, strict=True):
         summed = tags._replace(probabilities=tags.probabilities @ summing)
-        beliefs = _by_word(analysis, summed, thresholds)
+        beliefs = _by_word(analysis, summed)
         facts = _facts(analysis, beliefs, kinds, is_wanted)
         found.append([part for fact in facts for part in _parts(analysis, fact, wanted)])
     return found
 
 
-def _by_word(analysis: Analysis, tags: Tags, thresholds: np.ndarray) -> dict[int, np.ndarray]:
+def _by_word(analysis: Analysis, tags: Tags) -> dict[int, np.ndarray]:
     """For each word that may be a fact, the beliefs of its most telling piece."""
-    by_kind, beliefs = tags.probabilities[:, :-1], {}
-    scores = by_kind.sum(axis=1)
-    likely = np.flatnonzero(scores >= thresholds[by_kind.argmax(axis=1)])
+    scores, beliefs = tags.probabilities[:, :-1].sum(axis=1), {}
+    likely = np.flatnonzero(scores >= THRESHOLD)
     for piece in likely[np.argsort(scores[likely], kind="stable")]:
         for word in range(*analysis.word_range(*tags.offsets[piece])):
             beliefs[word] = tags.probabilities[piece]
@@ -82,7 +77,7 @@ def _facts(
 ) -> Iterator[Fact]:
     def kind_of(word: int) -> str:
         of_wanted = beliefs[word][:-1] * is_wanted
-        return kinds[(of_wanted if of_wanted.sum() >= _CLOSE_CALL else beliefs[word][:-1]).argmax()]
+        return kinds[(of_wanted if of_wanted.sum() >= THRESHOLD else beliefs[word][:-1]).argmax()]
 
     # A mask is no fact, and a fact does not run on to the next line.
     found = sorted(w for w in beliefs if analysis.words[w][0] not in "[]\n")
