@@ -73,3 +73,16 @@ def test_masking_needs_no_download_and_no_torch(tmp_path, monkeypatch):
     )
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert (output, list(tmp_path.iterdir())) == ("I am a [job]. set()\n", [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+def test_a_process_that_is_forked_after_tagging_tags_too(monkeypatch):
+    monkeypatch.setenv("UNPROFILE_THREADS", "8")
+    code = (
+        "import multiprocessing, unprofile as u\n"
+        "def mask(text): return u.rewrite(text, method='none', mask='all').text\n"
+        "mask('Hello.')\n"
+        "with multiprocessing.get_context('fork').Pool(1) as pool:\n"
+        "    print(pool.apply_async(mask, ['I am a nurse.']).get(120))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "I am a [job].\n"

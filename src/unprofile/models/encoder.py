@@ -44,7 +44,15 @@ class Encoder:
         self.tokenizer.no_padding()
         # A "[SEP]" or "<mask>" in a user's text is text.
         self.tokenizer.encode_special_tokens = True
-        self._engine = runtime.open_engine("Encoder", folder)
+        self._folder = folder
+        self._engines = {os.getpid(): runtime.open_engine("Encoder", folder)}
+
+    @property
+    def _engine(self) -> Any:
+        """A forked process has none of its parent's threads, and would wait for them for ever."""
+        if os.getpid() not in self._engines:
+            self._engines[os.getpid()] = runtime.open_engine("Encoder", self._folder)
+        return self._engines[os.getpid()]
 
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> "Encoder":

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -60,8 +61,10 @@ def open_engine(kind: str, folder: Path) -> Any:
     workers = 1 if place == "cuda" else math.gcd(threads, _MAX_WORKERS)
     if place == "cpu" and threads <= _MAX_WORKERS:
         workers = threads
-    try:
-        return getattr(ctranslate2, kind)(
+    # Loading starts OpenMP on its thread, and a fork of that thread would hang at the next load.
+    with ThreadPoolExecutor(1) as loader:
+        loading = loader.submit(
+            getattr(ctranslate2, kind),
             str(folder),
             place,
             # T5 overflows in float16, so whatever is not int8 stays float32.
@@ -71,6 +74,8 @@ def open_engine(kind: str, folder: Path) -> Any:
             inter_threads=workers,
             intra_threads=threads // workers,
         )
+    try:
+        return loading.result()
     except (RuntimeError, ValueError) as error:
         if place == "cpu":
             raise
