@@ -14,6 +14,7 @@ SHAPES = [
     "Pay {id:GB82 WEST 1234 5698 7654 32} from {id:203.0.113.7}, not from 127.0.0.1.",
     "card {id:4111-1111-1111-1111}, cvv {id:737}",
     "They want {id:2341 2341 2346} or {id:2 95 10 99 126 111 93}.",
+    "Je suis infirmière à {place:Lyon} et mon mari s'appelle {name:Luc}.",
     "ref {id:AB/2231/907} and {id:K482193(7)}",
     "It is {id:nine one six two, five five five five, five five five five, four four four four}.",
     "Born on {date:3 June 1990}, wed on {date:4/5/19}",

@@ -95,6 +95,10 @@ class Finder:
             names[document].add(Fact(0, len(name), name, "name") for name in speakers)
         for facts, turn in zip(found, turns, strict=True):
             if turn:
+                # A speaker's name is a name, though the tagger took it for a town.
+                facts[:] = [
+                    replace(f, kind="name") if f.text in turn.speakers else f for f in facts
+                ]
                 names[turn.document].add(fact for fact in facts if fact.kind == "name")
         for text, facts, turn in zip(texts, found, turns, strict=True):
             if turn and (more := list(names[turn.document].find(analysis := Analysis(text)))):

@@ -1,11 +1,13 @@
-"""Names that are spelt out, and user names inside paths."""
+"""Names that are spelt out, user names inside paths, and names in other languages."""
 
 import re
 from collections.abc import Iterator
 from string import ascii_lowercase
 
 from unprofile.facts.analysis import Analysis
+from unprofile.facts.lists import gazetteer
 from unprofile.text.identifiers import Span
+from unprofile.text.language import is_clearly_foreign
 
 _LETTERS = re.compile(
     r"(?<![\w'’.-])(?:[A-Z](?P<gap>, |\. | )(?:[A-Z](?P=gap)){1,30}[A-Z]"
@@ -37,3 +39,12 @@ def find_names(analysis: Analysis) -> Iterator[Span]:
         yield from (Span(*match.span(), "name") for match in _ALPHABET.finditer(folded))
     if "/" in folded or "\\" in folded:
         yield from (Span(*match.span("user"), "name") for match in _HOME.finditer(folded))
+
+
+def find_foreign_names(analysis: Analysis) -> Iterator[Span]:
+    """The tagger reads only English. Elsewhere a capital inside a sentence is all there is."""
+    if is_clearly_foreign(analysis.text):
+        for index, word in enumerate(analysis.words):
+            if analysis.is_capitalised(index) and not analysis.opens_sentence(index):
+                kind = "place" if word in gazetteer() else "name"
+                yield Span(analysis.starts[index], analysis.ends[index], kind)
