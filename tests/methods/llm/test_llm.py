@@ -123,8 +123,11 @@ def test_an_echo_is_restored_to_the_passage(pieces):
 
 
 def test_of_sound_answers_the_one_with_fewest_facts_is_taken(chat_server, run):
-    chat_server.reply_in_turn("As a doctor, I am very tired.", "As a person, I am tired.")
-    assert run("As a physician, I am weary.").text == "As a person, I am tired."
+    telling, vague = "As a teenager, I was very tired.", "As a young person, I was tired."
+    chat_server.reply_in_turn(telling, vague)
+    assert run("As an adolescent, I was weary.").text == vague
+    chat_server.reply_in_turn(telling)
+    assert run("As an adolescent, I was weary.").text == telling
 
 
 def test_of_sound_answers_the_one_with_least_signal_is_taken(chat_server, run, tmp_path):
