@@ -1,5 +1,7 @@
 """Vaguer words, for facts that are given."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.facts.markup import unmark
@@ -32,6 +34,8 @@ LABELLED = {
     "I don't live in {place:Leeds}.": "I don't live in [place].",
     "My eldest {family:daughter} is away.": "My eldest [family] is away.",
     "My {family:eldest daughter} is away.": "My [family] is away.",
+    "My {family:other son} is away.": "My [family] is away.",
+    "We went to the {place:Elm County Fair} wit Jo.": "We went to the [place] wit Jo.",
     "My {family:ex wife} is away.": "My [family] is away.",
     "I have two {family:sons} and a {family:daughter}.": "I have two [family] and a [family].",
 }
@@ -41,3 +45,9 @@ LABELLED = {
 def test_general_words_are_true_or_give_way_to_a_label(marked, vaguer):
     text, facts = unmark(marked)
     assert apply_edits(text, hiding_edits(text, facts, "general")) == vaguer
+
+
+def test_a_fact_that_the_tagger_is_unsure_of_gets_its_label():
+    text, (fact,) = unmark("I work for {organisation:Halvorsen}.")
+    edits = [hiding_edits(text, [replace(fact, score=score)], "general") for score in (0.5, 0.95)]
+    assert [edit.after for (edit,) in edits] == ["[organisation]", "an organisation"]

@@ -24,17 +24,20 @@ _YEARS = re.compile(
 )
 # After one of these the listed word means something else, or is no longer true.
 _CHANGES_THE_SENSE = re.compile(
-    r"\b(?:ex|former|late|retired|unemployed|off|no|not|non|with|only|\w+est|'s|\d+"
+    r"\b(?:ex|former|late|retired|unemployed|off|no|not|non|with|only|other|first|second|grand"
+    r"|\w+est|'s|\d+"
     rf"|{NUMBER_WORD})\b"
 )
 _MAX_WORDS = 4
+# Vaguer words assert what a thing is, and would be false if the tagger had its kind wrong.
+_SURE = 0.8
 
 
 def mention_of(analysis: Analysis, fact: Fact) -> Mention:
     """The fact with its `detail`, which is empty where nothing is known."""
     first, stop = analysis.word_range(fact.start, fact.end)
     mention = Mention(fact, first, stop)
-    if fact.detail == TERM:
+    if fact.detail == TERM or fact.score < _SURE:
         return mention
     if fact.kind == "age" and _stands_for_a_child(analysis, mention):
         return mention._replace(fact=replace(fact, kind="family", detail="child by age"))
@@ -74,7 +77,8 @@ def _detail(analysis: Analysis, mention: Mention) -> str:
         case "place":
             return gazetteer().headings.get(" ".join(words), "")
         case "organisation":
-            return _kind_of_organisation(words) or ("" if fact.is_public else "an organisation")
+            is_doubtful = fact.is_public or words[-1] == "'s"
+            return _kind_of_organisation(words) or ("" if is_doubtful else "an organisation")
         case kind if kind in _LISTS:
             return _heading_of_last_words(_LISTS[kind], words)
     return ""

@@ -136,7 +136,7 @@ class Phrasing:
                 is_noun(noun)
                 and not re.search(r"(?:s|ed|area|region|side)$", noun)
                 and analysis.word(first - 1) in ("the", "our", "my")
-                and not fact.detail.startswith("country")
+                and fact.detail in ("city", "town", "region", "state")
             )
         elif fact.detail == "pregnancy":
             can_go = noun == "leave"

@@ -111,6 +111,7 @@ def _family(phrase: FactPhrase) -> Wording | None:
         return None
     if phrase.is_list:
         is_plural = vague in ("child", "parent", "sibling", "relative") and previous in OWNERS
+        is_plural = is_plural and phrase.next != "'s"
         return Wording("children" if vague == "child" else f"{vague}s") if is_plural else None
     if word == "ex":
         return Wording("former partner") if previous in OWNERS else None
