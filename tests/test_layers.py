@@ -13,11 +13,11 @@ from unprofile.user_code import ENTRY_POINT_GROUP
 SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
     "errors", "notices", "publish", "user_code", "text", "options", "result", "models", "facts",
-    "profiles", "methods", "baselines", "registry", "rewriter", "columns", "tables", "fitting",
+    "profiles", "methods", "baselines", "registry", "hiding", "rewriter", "columns", "tables", "fitting",
     "run", "folds", "withholding", "audit", "compare", "release", "web", "cli", "__main__",
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
-KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "rewriter", "fitting", "run"}
+KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "hiding", "rewriter", "fitting", "run"}
 IMPORTERS = ("import_module", "__import__")
 MODULES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path

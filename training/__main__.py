@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the open corpora")
     parser.add_argument("-o", "--output", type=Path, default=FOLDER, help="default: the package's")
     parser.add_argument("--work", type=Path, default=Path("build/tagger"), help="for checkpoints")
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--errors", action="store_true", help="list those of the held-out texts")
     arguments = parser.parse_args()

@@ -25,6 +25,7 @@ def score(tagger: Tagger, held_out: list[Source], lists_errors: bool) -> None:
                     errors = [("stray", *span) for span in own]
                 else:
                     kind = "public" if stretch.allowed <= PUBLIC else min(stretch.allowed)
+                    kind = kind.partition("/")[0]
                     stated.update([kind, source.name])
                     found.update([kind, source.name] * bool(np.size(own)))
                     errors = [] if len(own) else [(f"missed {kind}", start, end)]

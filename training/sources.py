@@ -4,9 +4,11 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from training.senses import labels_of
 from unprofile.text.english import FUNCTION_WORDS, words
 
 HERE = Path(__file__).parent
@@ -16,7 +18,7 @@ UNNAMED = (
     *("date", "age", "gender", "family", "job", "health", "identity", "money", "legal", "id"),
     "secret",
 )
-LABELS = ("none", *NAMED, *UNNAMED, *sorted(PUBLIC))
+LABELS = ("none", *NAMED, *sorted(labels_of(UNNAMED)), *sorted(PUBLIC))
 NONE = words("none")
 #: One text in this many is held out, by its hash.
 _DEV_SHARE = 16
@@ -65,6 +67,7 @@ _CAPID_LABELS = {
     "code": words("id secret place"),
 }
 _UNMARKED_IN_CAPID = words("none family job gender identity place health") | PUBLIC
+_LOOSE_IN_CAPID = labels_of(["family", "money"])
 _GENDERED_KIN = re.compile(
     r"(?i)(?:step ?|grand)?(?:m[uoa]m(?:my|ma|a)?|mother|dad(?:dy)?|father|wife|husband|pa|ma)"
     r"|widow(?:er)?"
@@ -77,10 +80,14 @@ _SAID_OF_AUTHOR = re.compile(
 
 def read_sources(folder: Path) -> tuple[list[Source], list[Source]]:
     """The sources to learn from, and the held-out part of those that follow the guide."""
-    sentences = [*_from_file(folder / "sentences.jsonl"), *_labelled_by_hash(folder)]
+    labelled = _labelled_by_hash(folder)
+    # An earlier tagger was in doubt about these, so those without a fact teach much too.
+    doubted = labelled.pop("doubted", [])
+    sentences = [*_from_file(folder / "sentences.jsonl"), *chain(*labelled.values())]
     guided = [
         Source("reddit, with facts", [e for e in sentences if len(e) > 1], is_short=True),
-        Source("reddit, without", [e for e in sentences if len(e) == 1], 0.3, is_short=True),
+        Source("reddit, without", [e for e in sentences if len(e) == 1], 0.2, is_short=True),
+        Source("reddit, doubted", doubted, is_short=True),
         Source("written", list(_from_file(folder / "written.jsonl"))),
         *(Source(path.stem, list(_marked_up(path))) for path in sorted(HERE.glob("texts/*.txt"))),
     ]
@@ -118,7 +125,7 @@ def _rows(path: Path) -> Iterator[dict]:
 
 
 def _by_guide(kind: str) -> frozenset[str]:
-    if kind != "public" and kind not in LABELS:
+    if kind not in ("public", *PUBLIC, *NAMED, *UNNAMED):
         raise ValueError(f"{kind!r} is no kind of the guide.")
     return PUBLIC if kind == "public" else words(kind)
 
@@ -130,7 +137,7 @@ def _example(
     outside: frozenset[str] = NONE,
 ) -> Example:
     """Every second stretch is a marked one."""
-    stretches, reached = [], 0
+    stretches, reached, outside = [], 0, labels_of(outside)
     for start, end, kind in sorted(spans):
         if start < reached:
             continue
@@ -138,7 +145,8 @@ def _example(
         if kind == "family" and _GENDERED_KIN.fullmatch(text, start, end):
             is_own = _SAID_OF_AUTHOR.search(text[:start]) or re.match(" (?:of|here) ", text[end:])
             kind = "gender" if is_own else kind
-        stretches += [Stretch(text[reached:start], outside), Stretch(text[start:end], labels(kind))]
+        fact = Stretch(text[start:end], labels_of(labels(kind), text[start:end]))
+        stretches += [Stretch(text[reached:start], outside), fact]
         reached = end
     stretches.append(Stretch(text[reached:], outside))
     # One corpus was saved with its apostrophes spelt out, and its quotes doubled.
@@ -149,11 +157,13 @@ def _from_file(path: Path, **scheme) -> Iterator[Example]:
     return (_example(row["text"], row["spans"], **scheme) for row in _rows(path))
 
 
-def _labelled_by_hash(folder: Path) -> Iterator[Example]:
+def _labelled_by_hash(folder: Path) -> dict[str, list[Example]]:
     """Other people's sentences are not in this repository, so their labels name them by hash."""
     texts = {hash_of(row["text"]): row["text"] for row in _rows(folder / "unlabelled.jsonl")}
-    for path in sorted(HERE.glob("labels/*.jsonl")):
-        yield from (_example(texts[row["hash"]], row["spans"]) for row in _rows(path))
+    return {
+        path.stem: [_example(texts[row["hash"]], row["spans"]) for row in _rows(path)]
+        for path in sorted(HERE.glob("labels/*.jsonl"))
+    }
 
 
 def _marked_up(path: Path) -> Iterator[Example]:
@@ -175,6 +185,6 @@ def _capid(path: Path) -> Iterator[Example]:
         for text, allowed in example:
             parts = text.lower().split()
             is_loose = len(parts) > 3 or not FUNCTION_WORDS.isdisjoint(parts)
-            is_loose = is_loose or (len(parts) > 1 and not allowed.isdisjoint(["family", "money"]))
+            is_loose = is_loose or (len(parts) > 1 and not allowed.isdisjoint(_LOOSE_IN_CAPID))
             loosened.append(Stretch(text, allowed | NONE if is_loose else allowed))
         yield loosened

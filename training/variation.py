@@ -6,6 +6,7 @@ from random import Random
 
 from faker import Faker
 
+from training.senses import phrases
 from training.sources import NONE, Example, Source, Stretch
 from unprofile.facts.lists import read_list
 
@@ -17,7 +18,11 @@ _LATIN_LOCALES = (
 )
 _OTHER_SCRIPTS = "ru_RU uk_UA el_GR zh_CN ja_JP ko_KR th_TH ar_AA fa_IR he_IL hi_IN ta_IN"
 _PLAIN_NAME = re.compile(r"((?:Mrs?|Ms|Miss|Dr)\.? )?([^\W\d_]{3,})( [^\W\d_]{3,})?")
-_NOT_TITLES = ("field", "study")
+_SWAPPED = (
+    *("health/condition", "health/medicine", "health/treatment", "job/title", "job/field"),
+    *("identity/origin", "identity/belief", "identity/language"),
+)
+_SHORT = re.compile(r"[a-z][a-z'-]{2,}(?: [a-z'-]{3,})?")
 
 
 class Variation:
@@ -27,21 +32,14 @@ class Variation:
         self._fakers = {locale: Faker(locale) for locale in locales}
         for faker in self._fakers.values():
             faker.seed_instance(seed)
-        jobs, places = read_list("jobs"), read_list("gazetteer")
-        titles = [job for field, some in jobs.items() if field not in _NOT_TITLES for job in some]
-        classes = {
-            "job": [titles, jobs["field"]],
-            "health": list(read_list("health").values()),
-            "identity": list(read_list("identity").values()),
-            "place": [places["city"] + places["town"]],
-        }
-        #: For a listed word of some kind, the words that can stand in its place.
-        self._alike = {
-            (kind, word): alike
-            for kind, lists in classes.items()
-            for alike in lists
-            for word in alike
-        }
+        places = read_list("gazetteer")
+        classes = {sense: phrases()[sense] for sense in _SWAPPED}
+        classes["place"] = places["city"] + places["town"]
+        #: For a listed word with some label, the words that can stand in its place.
+        self._alike = {}
+        for label, listed in classes.items():
+            short = [phrase for phrase in listed if _SHORT.fullmatch(phrase)]
+            self._alike |= {(label, phrase): short for phrase in short}
 
     def epoch(self, sources: list[Source]) -> list[Example]:
         random, short, examples = self._random, [], []
@@ -68,23 +66,24 @@ class Variation:
         chosen: dict[str, str] = {}
         reworded = []
         for text, allowed in example:
-            kind = next(iter(allowed)) if len(allowed) == 1 else "none"
+            kinds = {label.partition("/")[0] for label in allowed}
+            kind = min(kinds) if len(kinds) == 1 else "none"
             if kind != "none" and self._random.random() < masked_share:
                 text, allowed = f"[{kind.removeprefix('public-')}]", NONE
             elif kind != "none":
-                text = chosen.setdefault(text, self._substitute(text, kind))
+                text = chosen.setdefault(text, self._substitute(text, min(allowed)))
             reworded.append(Stretch(text, allowed))
         return reworded
 
-    def _substitute(self, text: str, kind: str) -> str:
+    def _substitute(self, text: str, label: str) -> str:
         random, new = self._random, text
-        if kind == "name" and (name := _PLAIN_NAME.fullmatch(text)) and random.random() < 0.4:
+        if label == "name" and (name := _PLAIN_NAME.fullmatch(text)) and random.random() < 0.4:
             locales = _OTHER_SCRIPTS if random.random() < 0.08 else _LATIN_LOCALES
             faker = self._fakers[random.choice(locales.split())]
             given = "" if name[1] and not name[3] else faker.first_name()
             family = faker.last_name() if name[1] or name[3] else ""
             new = (name[1] or "") + f"{given} {family}".strip()
-        elif (alike := self._alike.get((kind, text.lower()))) and random.random() < 0.3:
+        elif (alike := self._alike.get((label, text.lower()))) and random.random() < 0.3:
             new = random.choice(alike).replace(" '", "'")
             new = new.title() if text[0].isupper() else new
         return new.lower() if text.islower() else new

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 from unprofile.columns import rewrite_column
 from unprofile.errors import InputError, ModelError, UnprofileError
 from unprofile.options import Options
-from unprofile.result import Fact, Rewrite, Status
+from unprofile.result import Rewrite, Status
 from unprofile.rewriter import Rewriter, rewrite
 from unprofile.text.edits import Edit
+from unprofile.text.fact import Fact
 
 if TYPE_CHECKING:
     from unprofile.fitting.fit import fit

@@ -14,9 +14,9 @@ DEFAULT_METHOD = "neutral"
 DEFAULT_LLM_URL = "http://127.0.0.1:11434/v1"
 STRENGTHS = ("light", "standard", "strong")
 FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
-MASKED_BY_DEFAULT = ("email", "handle", "phone")
+CONTACT_KINDS = ("email", "handle", "phone")
 FACT_KINDS = (
-    *(*MASKED_BY_DEFAULT, "url", "name", "id", "place", "organisation", "date"),
+    *(*CONTACT_KINDS, "url", "name", "id", "place", "organisation", "date"),
     *("age", "gender", "family", "job", "health", "identity", "money", "legal", "secret"),
 )
 EVERY_KIND = "all"
@@ -87,16 +87,21 @@ class Options:
         None, "DIR", "A profile made by `unprofile fit`.", Path, control=("Profile", "menu")
     )
     mask: Names = _option(
-        (), "KIND[,KIND]", "Also mask these.", Names, MASKABLE, control=("Also mask", "ticks")
+        (),
+        "KIND[,KIND]",
+        "Hide only these and contact details, as labels. Default: every kind, in vaguer words.",
+        Names,
+        MASKABLE,
+        control=("Hide only", "ticks"),
     )
-    keep: Names = _option((), "KIND", "Don't mask these.", Names, FACT_KINDS, api=True)
-    mask_as: str = _option(
-        "label",
+    keep: Names = _option((), "KIND", "Don't hide these.", Names, FACT_KINDS, api=True)
+    mask_as: str | None = _option(
+        None,
         "STYLE",
-        "Write [name], [name 1], or vaguer words.",
+        "Write [name], [name 1], or vaguer words. Default: general, or label with --mask.",
         str,
         MASK_STYLES,
-        control=("Mask as", "segments"),
+        control=("Hide as", "segments"),
     )
     terms: PathName | None = _option(
         None, "FILE", "Your own words to mask, one a line; after `keep:`, to leave alone.", Path
@@ -152,11 +157,6 @@ class Options:
         if both := set(self.mask) & set(self.keep):
             raise InputError(f"{both.pop()!r} is both masked and kept.", "Choose one.")
 
-    @property
-    def masked_kinds(self) -> frozenset[str]:
-        asked = FACT_KINDS if EVERY_KIND in self.mask else self.mask
-        return frozenset([*MASKED_BY_DEFAULT, *asked]) - frozenset(self.keep)
-
 
 #: The options that reach a language model, which `audit` takes too.
 CHAT_OPTIONS = ("llm", "llm_url", "llm_remote", "llm_timeout")
@@ -185,6 +185,8 @@ def _checked(name: str, spec: Spec, value: Any) -> Any:
         value = tuple(value)
     elif isinstance(value, os.PathLike):
         value = os.fspath(value)
+    if name == "mask_as" and value is None:
+        return None
     for choice in (value if spec.kind is Names else [value]) if spec.choices else ():
         require_choice(name, choice, spec.choices)
     if spec.bounds and value is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 
 from unprofile.errors import InputError
+from unprofile.facts.policy import Policy
 from unprofile.methods.base import Method
 from unprofile.models import defaults
 from unprofile.options import CHAT_OPTIONS, Options
@@ -35,6 +36,8 @@ class Entry:
     reads_labels: bool = False
     #: It reproduces a paper and checks nothing of the meaning, so it is never recommended.
     is_baseline: bool = False
+    #: It merges wordings, and so also says "partner" and "parent" where those kinds are not hidden.
+    merges_roles: bool = False
     #: Its `fit` trains a network, which takes minutes.
     is_trained: bool = False
     #: What its `fit` needs besides labelled text.
@@ -100,12 +103,14 @@ METHODS = {
         hint="Evens out style, and prefers common words.",
         learner="unprofile.methods.neutral.learning",
         models=(defaults.DEFAULT_MASKED_LM,),
+        merges_roles=True,
     ),
     "plain": Entry(
         "unprofile.methods.plain",
         "style rules, with no download",
         title="Plain style",
         hint="Evens out spelling and style by fixed rules.",
+        merges_roles=True,
     ),
     "none": Entry(
         "unprofile.methods.none",
@@ -180,6 +185,16 @@ def find_method(name: str) -> Entry:
 def build_method(name: str, options: Options) -> Method:
     entry = find_method(name)
     return getattr(import_module(entry.module), entry.builder)(name, options, **entry.arguments)
+
+
+def policy_of(options: Options) -> Policy:
+    """What a run hides. A paper's comparison system is shown the text as the paper showed it."""
+    entries = [find_method(name) for name in options.method]
+    return Policy.of(
+        options,
+        is_reproduction=all(entry.is_baseline for entry in entries),
+        merges_roles=any(entry.merges_roles for entry in entries),
+    )
 
 
 def is_slow(chain: Iterable[str]) -> bool:

@@ -1,13 +1,21 @@
 """What rewriting one text gives."""
 
 import html
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import InitVar, dataclass, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from unprofile.text.edits import Edit, apply_edits
+from unprofile.text.fact import Fact
 
 _SHOWN_RESULTS = 30
+if TYPE_CHECKING:
+    # A type checker would take an `InitVar` for no attribute at all.
+    T = TypeVar("T")
+    Unlisted = Annotated[T, "no field"]
+else:
+    Unlisted = InitVar
 
 
 class Status(StrEnum):
@@ -40,38 +48,34 @@ class Fallback:
         return replace(self, start=place(self.start), end=place(self.end))
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
-    """Something that a text states, in its code points `start:end`."""
-
-    start: int
-    end: int
-    text: str
-    #: One of the kinds that can be masked, such as "place", or "term".
-    kind: str
-    #: What is known of it within its kind, such as "city". It may change between versions.
-    detail: str = field(default="", compare=False, repr=False)
-    #: How likely the tagger holds it to be a fact, from 0 to 1. A pattern or a term gives 1.
-    score: float = field(default=1.0, compare=False)
-    #: It is the name of a well-known person, place or body that is only talked about.
-    is_public: bool = field(default=False, compare=False, repr=False)
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rewrite:
-    """One text's outcome. Applying `edits` to the original gives `text`."""
+    """One text's outcome. Applying `edits` to the original gives `text`.
+
+    What quotes the original is an attribute but no field, so that `repr`, `dataclasses.asdict` and
+    `pandas.DataFrame` leave it out.
+    """
 
     text: str
     status: Status
     #: Why the status is not `rewritten`. It never quotes the text.
     reason: str = ""
-    edits: tuple[Edit, ...] = ()
+    edits: Unlisted[tuple[Edit, ...]] = ()
     #: Where a text with the status `fallback` fell back. Empty means all of it.
-    fallbacks: tuple[Fallback, ...] = field(default=(), compare=False, repr=False)
-    #: The facts that `text` still states, also in vaguer words such as "my partner".
+    fallbacks: Unlisted[tuple[Fallback, ...]] = ()
+    #: The facts that `text` still states, and the words in it that may be facts.
     remains: tuple[Fact, ...] = ()
     #: The edits of the original that were made before any method ran.
-    masking: tuple[Edit, ...] = field(default=(), compare=False, repr=False)
+    masking: Unlisted[tuple[Edit, ...]] = ()
+
+    def __post_init__(self, *unlisted: object) -> None:
+        vars(self).update(zip(("edits", "fallbacks", "masking"), unlisted, strict=True))
+
+    @property
+    def hidden(self) -> list[str]:
+        """The kinds of fact that were hidden."""
+        reasons = (part.partition(" ") for edit in self.edits for part in edit.reason.split(", "))
+        return sorted({kind for action, _, kind in reasons if action in ("masked", "generalised")})
 
     def __str__(self) -> str:
         return self.text
@@ -79,6 +83,10 @@ class Rewrite:
     def toDict(self) -> dict[str, str]:
         """What pandas' `to_json` writes. It would otherwise write `edits`, with the old words."""
         return {"text": self.text, "status": self.status.value, "reason": self.reason}
+
+    def diff(self) -> "Diff":
+        """For a notebook: the edits in their places, with the original words struck out."""
+        return Rewrites([self]).diff()
 
     def _repr_html_(self) -> str:
         return Rewrites([self])._repr_html_()
@@ -91,19 +99,37 @@ class Rewrite:
         return cls(text, Status.REWRITTEN, "", tuple(edits))
 
 
-class Rewrites(list[Rewrite]):
-    """A list of results, which a notebook shows as a table of their edits."""
+@dataclass(frozen=True, repr=False)
+class Diff:
+    """Results as a notebook shows them when their original words are asked for."""
+
+    results: Sequence[Rewrite]
 
     def _repr_html_(self) -> str:
-        rows = [
-            f'<tr><td style="text-align:left;white-space:pre-wrap">{_marked_up(result)}</td>'
-            f"<td>{result.status}</td><td>{html.escape(result.reason)}</td></tr>"
-            for result in self[:_SHOWN_RESULTS]
-        ]
-        more = f"<p>And {len(self) - len(rows):,} more.</p>" if len(self) > len(rows) else ""
-        # The class keeps Jupyter from reading what lies between two dollar signs as a formula.
-        table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>{more}'
-        return table.encode(errors="replace").decode()
+        return _table(self.results, _marked_up)
+
+
+class Rewrites(list[Rewrite]):
+    """A list of results, which a notebook shows as a table."""
+
+    def diff(self) -> Diff:
+        """For a notebook: the edits in their places, with the original words struck out."""
+        return Diff(self)
+
+    def _repr_html_(self) -> str:
+        return _table(self, lambda result: html.escape(result.text))
+
+
+def _table(results: Sequence[Rewrite], shown: Callable[[Rewrite], str]) -> str:
+    rows = [
+        f'<tr><td style="text-align:left;white-space:pre-wrap">{shown(result)}</td>'
+        f"<td>{result.status}</td><td>{html.escape(result.reason)}</td></tr>"
+        for result in results[:_SHOWN_RESULTS]
+    ]
+    more = f"<p>And {len(results) - len(rows):,} more.</p>" if len(results) > len(rows) else ""
+    # The class keeps Jupyter from reading what lies between two dollar signs as a formula.
+    table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>{more}'
+    return table.encode(errors="replace").decode()
 
 
 def _marked_up(result: Rewrite) -> str:

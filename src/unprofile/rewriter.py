@@ -1,4 +1,4 @@
-"""The public entry: mask, set aside what no method can handle, run the chain, list what is left."""
+"""The public entry: hide, set aside what no method can handle, run the chain, list what is left."""
 
 import hashlib
 import secrets
@@ -7,14 +7,17 @@ from dataclasses import replace
 from typing import Any, overload
 
 from unprofile.errors import InputError, Phrase, Setting
-from unprofile.facts.shield import is_intact, uncover
 from unprofile.facts.turns import Turn
+from unprofile.hiding.shield import is_intact, uncover
 from unprofile.methods.base import Row
+from unprofile.models.defaults import DEFAULT_MASKED_LM
 from unprofile.notices import logger
 from unprofile.options import Options
-from unprofile.registry import build_method, find_method
+from unprofile.registry import build_method, find_method, policy_of
 from unprofile.result import Rewrite, Rewrites, Status
+from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit, compose_edits
+from unprofile.text.fact import Fact
 from unprofile.text.language import is_clearly_foreign
 from unprofile.text.normal_form import normalise
 from unprofile.text.repair import repairs
@@ -39,12 +42,13 @@ class Rewriter:
 
     def __init__(self, options: Options | None = None, **settings: Any) -> None:
         # Its patterns take a moment to compile, which `import unprofile` need not wait for.
-        from unprofile.facts.masking import Masker
+        from unprofile.hiding.hider import Hider
 
         self.options = replace(options or Options(), **settings)
         self._entries = [find_method(name) for name in self.options.method]
         self._methods = [build_method(name, self.options) for name in self.options.method]
-        self._masker = Masker(self.options)
+        models = [model for entry in self._entries for model in entry.models]
+        self._hider = Hider(policy_of(self.options), has_model=DEFAULT_MASKED_LM in models)
         self._secret = _secret_from(self.options.seed)
         self._warned_of_labels = False
 
@@ -86,6 +90,10 @@ class Rewriter:
         """Facts for a summary, such as the translator in use."""
         return {k: v for method in self._methods for k, v in getattr(method, "details", {}).items()}
 
+    def facts_in(self, texts: Sequence[str]) -> list[list[Fact]]:
+        """What each text states, as this rewriter would list it among a result's `remains`."""
+        return self._hider.finder.read(texts)
+
     def rewrite(
         self,
         texts: Iterable[str | None],
@@ -109,7 +117,8 @@ class Rewriter:
             self._admit_labels()
 
         repaired = [Rewrite.from_edits(text, repairs(text)) for text in originals]
-        results = self._masker.mask([result.text for result in repaired], turns)
+        docs = [Doc(result.text) for result in repaired]
+        results = self._hider.hide(docs, turns)
         active = []
         for index, result in enumerate(results):
             if repaired[index].edits:
@@ -119,7 +128,7 @@ class Rewriter:
             else:
                 active.append(index)
         masked = list(results)
-        covers = {index: self._masker.cover_kept_terms(masked[index].text) for index in active}
+        covers = {index: self._hider.cover_kept_terms(docs[index]) for index in active}
         covers = {index: edits for index, edits in covers.items() if edits}
         for index, edits in covers.items():
             results[index] = _edited(originals[index], results[index], edits)
@@ -132,6 +141,7 @@ class Rewriter:
                     label_of[i] if entry.reads_labels else None,
                     task_of[i] if entry.reads_labels else None,
                     originals[i],
+                    docs[i],
                 )
                 for i in active
             ]
@@ -142,27 +152,29 @@ class Rewriter:
         for index, edits in covers.items():
             restoring = uncover(results[index].text, edits)
             results[index] = _edited(originals[index], results[index], restoring)
-        return self._finish(originals, masked, results, turns)
+        return self._finish(originals, masked, results, docs, turns)
 
     def _finish(
         self,
         originals: Sequence[str],
         masked: Sequence[Rewrite],
-        results: Sequence[Rewrite],
+        results: list[Rewrite],
+        docs: list[Doc],
         turns: Sequence[Turn | None],
     ) -> list[Rewrite]:
-        """Hide any fact that a method brought to light, and list those that are left."""
-        finished = []
-        found = self._masker.look_again([r.text for r in masked], [r.text for r in results], turns)
-        for original, before, result, (edits, remains) in zip(
-            originals, masked, results, found, strict=True
-        ):
-            if edits:
-                result = _edited(original, result, edits)
+        """Read again what a method wrote afresh, and list the facts that are left."""
+        fresh = {i: Doc(r.text) for i, r in enumerate(results) if r.text != docs[i].original}
+        hidden = self._hider.look_again(list(fresh.values()), [turns[index] for index in fresh])
+        for (index, doc), again in zip(fresh.items(), hidden, strict=True):
+            docs[index] = doc
+            if again.edits:
+                results[index] = _chain(originals[index], results[index], again)
+        finished = Rewrites()
+        for original, before, result, doc in zip(originals, masked, results, docs, strict=True):
             if result.status is Status.REWRITTEN and normalise(original) == normalise(result.text):
                 result = replace(result, status=Status.UNCHANGED, reason=ONLY_CASE)
-            finished.append(replace(result, remains=tuple(remains), masking=before.edits))
-        return Rewrites(finished)
+            finished.append(replace(result, remains=self._hider.remains(doc), masking=before.edits))
+        return finished
 
     def _draw(self, purpose: str, value: str) -> int:
         message = f"{purpose}\0{value}".encode(errors="surrogatepass")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.facts.markup import unmark
 from unprofile import InputError, Rewrite, Rewriter, Status, rewrite
-from unprofile.facts.numbering import Numbering
+from unprofile.hiding.numbering import Numbering
 from unprofile.text.edits import apply_edits, diff_edits
 
 DATA = Path(__file__).parents[1] / "data"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from stdnum import iban
 
 from tests.facts.markup import mark, unmark
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 from unprofile.facts.patterns import find_shapes
 
 # Each fact is written {kind:words}, and nothing else in the text may be found.
@@ -48,7 +48,7 @@ NO_SHAPES = [
 
 
 def marked(text):
-    return mark(text, find_shapes(Analysis(text)))
+    return mark(text, find_shapes(Words.of(text)))
 
 
 @pytest.mark.parametrize("expected", SHAPES + NO_SHAPES)

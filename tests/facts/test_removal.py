@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unprofile.facts.finder import Finder
-from unprofile.facts.removal import remove
+from unprofile.hiding.removal import remove
 
 
 def without(text, *words):

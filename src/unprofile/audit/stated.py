@@ -16,7 +16,7 @@ def count_facts(pairs: Pairs) -> dict[str, Remaining]:
     identifiers = {text: [span.kind for span in find_identifiers(text)] for text in texts}
     tells = {
         text: [fact.kind for fact in facts if fact.kind not in IDENTIFIER_KINDS]
-        for text, facts in zip(texts, Finder().find_personal(texts), strict=True)
+        for text, facts in zip(texts, Finder().read(texts), strict=True)
     }
     return {"identifiers": _count(pairs, identifiers), "tells": _count(pairs, tells)}
 

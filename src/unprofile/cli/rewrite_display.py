@@ -65,10 +65,10 @@ def print_facts(facts: Sequence[tuple[str, str]], options: Options) -> None:
     """Each fact that is left, by kind and words, with the option that hides it."""
     lines = []
     for kind, words in dict.fromkeys(facts):
-        if kind in options.keep:
+        if kind == "unsure":
+            remedy = "if it is a fact, --terms FILE"
+        elif kind in options.keep:
             remedy = f"leave out --keep {kind}"
-        elif kind in options.masked_kinds:
-            remedy = "--mask-as label" if options.mask_as == "general" else "--terms FILE"
         else:
             remedy = f"--mask {kind}"
         lines.append(f'  {kind}: "{_printable(" ".join(words.split()))}" ({remedy})')
@@ -96,15 +96,21 @@ def print_summary(
             lines.append(f"{_FATES[flagged]} {count} ({why}).")
         else:
             advice = " Use --review FILE to correct them, or --flagged blank." if is_table else ""
-            lines.append(f"{count} may leak as before ({why}).{'' if review else advice}")
+            lines.append(f"{count} may still tell something ({why}).{'' if review else advice}")
+    if summary.hidden:
+        lines.append(f"Rows in which facts were hidden: {_by_kind(summary.hidden)}.")
     if summary.facts and not names_facts:
-        kinds = sorted(summary.facts.items(), key=lambda count: (-count[1], count[0]))
-        counts = ", ".join(f"{kind} {count:,}" for kind, count in kinds)
-        lines.append(f"Rows by stated fact: {counts}. To hide them, use --mask KIND or --mask all.")
+        advice = "To hide every kind, leave out --mask and --keep."
+        lines.append(f"Rows that still state a fact: {_by_kind(summary.facts)}. {advice}")
     lines.append(_MISSES)
     if review:
         lines.append(f"The review sheet {review} holds original text. Keep it private.")
     print("\n".join(lines), file=sys.stderr)
+
+
+def _by_kind(counts: dict[str, int]) -> str:
+    kinds = sorted(counts.items(), key=lambda count: (-count[1], count[0]))
+    return ", ".join(f"{kind} {count:,}" for kind, count in kinds)
 
 
 def _rows(count: int) -> str:

@@ -2,22 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import is_function_word
 from unprofile.facts.mentions import Mentions
 from unprofile.facts.patterns import find_shapes
+from unprofile.facts.policy import Policy
 from unprofile.facts.terms import TERM, Terms
 from unprofile.facts.turns import BEFORE_CHARACTERS, Turn
-from unprofile.options import FACT_KINDS
-from unprofile.result import Fact
-from unprofile.text.identifiers import IDENTIFIER_KINDS, Span, find_identifiers, outermost
+from unprofile.facts.words import Words
+from unprofile.options import Options
+from unprofile.text.doc import Doc
+from unprofile.text.fact import Fact
+from unprofile.text.identifiers import IDENTIFIER_KINDS, Span, find_identifiers
 from unprofile.text.spans import find_markup
 
-# Analyses are larger than their texts, so only so much is analysed at a time.
+# The tagger's beliefs are larger than their texts, so only so much is read at a time.
 _BATCH_CHARACTERS = 200_000
 _MAY_HOLD_A_FACT = re.compile(r"<\w+ |\[(?!KEPT_)[A-Z]")
 
@@ -25,70 +27,72 @@ _MAY_HOLD_A_FACT = re.compile(r"<\w+ |\[(?!KEPT_)[A-Z]")
 class Finder:
     """The user's terms, patterns for what has a shape, and the tagger for all the rest."""
 
-    def __init__(self, terms: Terms | None = None) -> None:
-        self._terms = terms or Terms()
+    def __init__(self, policy: Policy | None = None) -> None:
+        self._policy = policy or Policy.of(Options())
+        self.terms = Terms() if self._policy.terms is None else Terms.read(self._policy.terms)
 
     def find(
-        self,
-        texts: Sequence[str],
-        kinds: Collection[str] = FACT_KINDS,
-        turns: Sequence[Turn | None] | None = None,
+        self, docs: Sequence[Doc], turns: Sequence[Turn | None] | None = None
     ) -> list[list[Fact]]:
-        """Each text's facts of these kinds and the user's terms, sorted and disjoint.
+        """Each text's facts of every kind, sorted and disjoint.
 
         A name that is found in one text of a document is looked for in its others.
         """
-        turns = turns or [None] * len(texts)
-        only_identifiers = set(kinds) <= set(IDENTIFIER_KINDS)
-        if only_identifiers and not (self._terms.masked.headings or self._terms.kept.headings):
-            return [_find_only_identifiers(text, kinds) for text in texts]
-        found: list[list[Fact]] = []
-        for batch in _batches(texts):
-            analyses = [Analysis(text) for text in texts[batch]]
-            if only_identifiers:
-                found += [self._choose(analysis, [], [], kinds) for analysis in analyses]
-                continue
-            # It brings numpy and the model, which contact details do not need.
-            from unprofile.facts.tagged import find_tagged
+        # It brings numpy and the model, which `import unprofile` need not wait for.
+        from unprofile.facts.tagged import find_tagged
 
+        turns = turns or [None] * len(docs)
+        found: list[list[Fact]] = []
+        for batch in _batches([doc.original for doc in docs]):
+            texts = [Words(doc) for doc in docs[batch]]
             leads = [turn.before[-BEFORE_CHARACTERS:] if turn else "" for turn in turns[batch]]
-            for analysis, tagged in zip(analyses, find_tagged(analyses, leads, kinds), strict=True):
-                found.append(self._choose(analysis, find_shapes(analysis), tagged, kinds))
-        if "name" in kinds:
-            self._share_names(texts, found, turns)
+            found += map(self._choose, texts, find_tagged(texts, leads, self._policy.kinds))
+        if "name" in self._policy.kinds:
+            self._share_names(docs, found, turns)
         return found
 
-    def find_personal(self, texts: Sequence[str]) -> list[list[Fact]]:
-        """All facts but the names of well-known people, places and bodies."""
-        return [[fact for fact in facts if not fact.is_public] for facts in self.find(texts)]
+    def read(self, texts: Sequence[str]) -> list[list[Fact]]:
+        """What a reader of these texts should be told that they state."""
+        found: list[list[Fact]] = []
+        for batch in _batches(texts):
+            found += self.find([Doc(text) for text in texts[batch]])
+        return [list(filter(self._policy.lists, facts)) for facts in found]
 
-    def _choose(
-        self, analysis: Analysis, shapes: list[Fact], tagged: list[Fact], kinds: Collection[str]
-    ) -> list[Fact]:
-        """Contact details hold first, then terms, then shapes, and the tagger has what is left."""
-        terms, kept = self._terms.find_masked(analysis), self._terms.find_kept(analysis)
-        blank = bytearray(len(analysis.text))
+    def _choose(self, words: Words, tagged: list[Fact]) -> list[Fact]:
+        """Contact details hold first, then terms, then shapes, and the tagger has what is left.
+
+        Kinds that are not to be hidden come last, so that none shelters one that is.
+        """
+        kinds, shapes = self._policy.kinds, find_shapes(words)
+        terms, kept = self.terms.find_masked(words), self.terms.find_kept(words)
+        blank = bytearray(len(words.text))
         in_kept, in_term = _marked(blank, kept), _marked(blank, terms)
+        # A kept word never spares the address that it is a part of.
+        spans = [s for s in find_identifiers(words.text) if not all(in_kept[s.start : s.end])]
         identifiers = [
-            analysis.fact_at(*span)
-            for span in find_identifiers(analysis.text)
-            # A kept word never spares the address that it is a part of.
-            if not all(in_kept[span.start : span.end])
+            words.fact_at(*span)
+            for span in spans
             # One that stays is left whole, unless it is a link or holds a term.
             if span.kind in kinds or not (span.kind == "url" or any(in_term[span.start : span.end]))
         ]
-        chosen = _claim(analysis, blank.copy(), identifiers)
+        chosen = _claim(words, blank.copy(), identifiers)
         taken = _marked(in_kept, chosen)
-        chosen += _claim(analysis, taken, terms)
-        taken = _marked(taken, _placeholders(analysis.text))
-        chosen += _claim(analysis, taken, [*shapes, *(f for f in tagged if f.kind in kinds)])
-        chosen = [fact for fact in chosen if fact.kind in kinds or fact.detail == TERM]
+        chosen += _claim(words, taken, terms)
+        taken = _marked(taken, _placeholders(words.text))
+        wanted = [fact for fact in tagged if fact.kind in kinds and not fact.is_unsure]
+        chosen += _claim(words, taken, [*shapes, *wanted])
         mentions = Mentions()
-        mentions.add(chosen)
-        return _joined(analysis, chosen + _claim(analysis, taken, mentions.find(analysis)))
+        mentions.add(fact for fact in chosen if fact.kind in kinds)
+        chosen += _claim(words, taken, mentions.find(words))
+        links = [words.fact_at(*span) for span in spans if span.kind == "url"]
+        chosen += _claim(words, taken, [*links, *tagged])
+        # Who has a private Leeds has no public one.
+        private = {f.text.lower() for f in chosen if not (f.is_public or f.is_unsure)}
+        chosen = [replace(f, is_public=False) if f.text.lower() in private else f for f in chosen]
+        return _joined(words, chosen)
 
     def _share_names(
-        self, texts: Sequence[str], found: list[list[Fact]], turns: Sequence[Turn | None]
+        self, docs: Sequence[Doc], found: list[list[Fact]], turns: Sequence[Turn | None]
     ) -> None:
         names: dict[str, Mentions] = defaultdict(Mentions)
         for document, speakers in {(turn.document, turn.speakers) for turn in turns if turn}:
@@ -97,17 +101,26 @@ class Finder:
             if turn:
                 # A speaker's name is a name, though the tagger took it for a town.
                 facts[:] = [
-                    replace(f, kind="name") if f.text in turn.speakers else f for f in facts
+                    Fact(f.start, f.end, f.text, "name") if f.text in turn.speakers else f
+                    for f in facts
                 ]
                 names[turn.document].add(fact for fact in facts if fact.kind == "name")
-        for text, facts, turn in zip(texts, found, turns, strict=True):
-            if turn and (more := list(names[turn.document].find(analysis := Analysis(text)))):
+        for doc, facts, turn in zip(docs, found, turns, strict=True):
+            if turn and (more := list(names[turn.document].find(words := Words(doc)))):
+                text = doc.original
+                # An unsure or unwanted reading of a name gives way to the sure one.
+                in_name = _marked(bytearray(len(text)), more)
+                facts[:] = [
+                    fact
+                    for fact in facts
+                    if self._policy.hides(fact) or not any(in_name[fact.start : fact.end])
+                ]
                 # E-mail addresses and the like are masked whole or not at all.
                 addresses = [span for span in find_identifiers(text) if span.kind != "url"]
-                closed = [*addresses, *self._terms.find_kept(analysis), *_placeholders(text)]
+                closed = [*addresses, *self.terms.find_kept(words), *_placeholders(text)]
                 taken = _marked(_marked(bytearray(len(text)), facts), closed)
-                more = _claim(analysis, taken, more)
-                facts[:] = _joined(analysis, facts + more)
+                more = _claim(words, taken, more)
+                facts[:] = _joined(words, facts + more)
 
 
 def _batches(texts: Sequence[str]) -> Iterator[slice]:
@@ -117,12 +130,6 @@ def _batches(texts: Sequence[str]) -> Iterator[slice]:
         if size >= _BATCH_CHARACTERS or stop == len(texts):
             yield slice(first, stop)
             first, size = stop, 0
-
-
-def _find_only_identifiers(text: str, kinds: Collection[str]) -> list[Fact]:
-    """What the default masks takes no analysis and no model."""
-    spans = outermost([span for span in find_identifiers(text) if span.kind in kinds])
-    return [Fact(start, end, text[start:end], kind) for start, end, kind in spans]
 
 
 def _placeholders(text: str) -> list[Span]:
@@ -139,42 +146,45 @@ def _marked(marks: bytearray, spans: Iterable[Fact | Span]) -> bytearray:
     return marks
 
 
-def _claim(analysis: Analysis, taken: bytearray, facts: Iterable[Fact]) -> list[Fact]:
+def _claim(words: Words, taken: bytearray, facts: Iterable[Fact]) -> list[Fact]:
     """Give the free characters to the facts in their order, and mark them as taken."""
     claimed = []
     for fact in facts:
         is_free = not any(taken[fact.start : fact.end])
-        for part in [fact] if is_free else _free_parts(analysis, taken, fact):
+        for part in [fact] if is_free else _free_parts(words, taken, fact):
             taken[part.start : part.end] = b"\1" * (part.end - part.start)
             claimed.append(part)
     return claimed
 
 
-def _free_parts(analysis: Analysis, taken: bytearray, fact: Fact) -> list[Fact]:
+def _free_parts(words: Words, taken: bytearray, fact: Fact) -> list[Fact]:
     """What is left of a fact of which another has taken some words."""
     parts = []
-    indices = range(*analysis.word_range(fact.start, fact.end))
-    for is_taken, run in groupby(
-        indices, lambda i: any(taken[analysis.starts[i] : analysis.ends[i]])
-    ):
-        words = [index for index in run if not is_function_word(analysis.words[index])]
-        if words and not is_taken:
-            parts.append(_over(analysis, fact, analysis.starts[words[0]], analysis.ends[words[-1]]))
+    indices = range(*words.word_range(fact.start, fact.end))
+    for is_taken, run in groupby(indices, lambda i: any(taken[words.starts[i] : words.ends[i]])):
+        free = [index for index in run if not is_function_word(words.keys[index])]
+        if free and not is_taken:
+            parts.append(_over(words, fact, words.starts[free[0]], words.ends[free[-1]]))
     return parts
 
 
-def _joined(analysis: Analysis, facts: list[Fact]) -> list[Fact]:
+def _joined(words: Words, facts: list[Fact]) -> list[Fact]:
     """Sorted. What two steps found of one name, sum or address is one fact."""
     joined: list[Fact] = []
     for fact in sorted(facts, key=lambda fact: fact.start):
         last = joined[-1] if joined else None
         if last and last.kind == fact.kind and fact.kind not in (*IDENTIFIER_KINDS, TERM):
-            if analysis.text[last.end : fact.start] in ("", " ", "-"):
-                surer = max(joined.pop(), fact, key=lambda part: (not part.is_public, part.score))
-                fact = _over(analysis, surer, last.start, fact.end)
+            is_beside = words.text[last.end : fact.start] in ("", " ", "-")
+            if is_beside and last.is_unsure == fact.is_unsure:
+                surer = max(joined.pop(), fact, key=_sureness)
+                fact = _over(words, surer, last.start, fact.end)
         joined.append(fact)
     return joined
 
 
-def _over(analysis: Analysis, fact: Fact, start: int, end: int) -> Fact:
-    return replace(fact, start=start, end=end, text=analysis.text[start:end])
+def _sureness(fact: Fact) -> tuple[bool, bool, float]:
+    return not fact.is_public, bool(fact.detail), fact.score
+
+
+def _over(words: Words, fact: Fact, start: int, end: int) -> Fact:
+    return replace(fact, start=start, end=end, text=words.text[start:end])

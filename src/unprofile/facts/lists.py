@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 
 
 class Entry(NamedTuple):
@@ -37,9 +37,9 @@ class Lexicon:
     def __contains__(self, phrase: str) -> bool:
         return phrase in self.headings
 
-    def find(self, analysis: Analysis) -> Iterator[Entry]:
+    def find(self, words: Words) -> Iterator[Entry]:
         """The longest phrase at each place, without overlaps."""
-        text, headings, openings = analysis.words, self.headings, self._openings
+        text, headings, openings = words.keys, self.headings, self._openings
         reached = 0
         for first in [i for i, word in enumerate(text) if word in headings or word in openings]:
             if first < reached:
@@ -57,8 +57,8 @@ class Lexicon:
 
 
 def key_of(phrase: str) -> str:
-    """The phrase as lists hold it: the words of its analysis, with spaces between them."""
-    return " ".join(Analysis(phrase).words)
+    """The phrase as lists hold it: its folded words, with spaces between them."""
+    return " ".join(Words.of(phrase).keys)
 
 
 @cache

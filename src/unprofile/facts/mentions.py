@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import Lexicon, is_function_word
 from unprofile.facts.terms import TERM
-from unprofile.result import Fact
-from unprofile.text.english import is_common_word, words
+from unprofile.facts.words import Words
+from unprofile.text import english
+from unprofile.text.english import is_common_word
+from unprofile.text.fact import Fact
 
-TITLES = words("mr mrs ms mx miss dr doctor prof professor sir rev")
+TITLES = english.words("mr mrs ms mx miss dr doctor prof professor sir rev")
 _NAMED = ("name", "place", "organisation")
 #: A word of these kinds has other senses, so it is looked for only if the tagger is sure of it.
 _DESCRIBED, _SURE = ("id", "secret", "family", "job", "health", "identity"), 0.8
@@ -29,35 +30,37 @@ class Mentions:
     def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
             is_sought = fact.kind in _NAMED or (fact.kind in _DESCRIBED and fact.score >= _SURE)
-            if is_sought and fact.detail != TERM:
-                own = Analysis(fact.text)
+            if is_sought and fact.detail != TERM and not fact.is_unsure:
+                own = Words.of(fact.text)
                 for first, stop in _repeatable(own, fact.kind):
-                    self._sources.setdefault(phrase := " ".join(own.words[first:stop]), fact)
+                    phrase = " ".join(own.keys[first:stop])
+                    if self._sources.setdefault(phrase, fact).is_public:
+                        self._sources[phrase] = fact
                     self._typed[phrase].add(own.typed(first))
 
     @cached_property
     def _lexicon(self) -> Lexicon:
         return Lexicon({"": self._sources})
 
-    def find(self, analysis: Analysis) -> Iterator[Fact]:
+    def find(self, words: Words) -> Iterator[Fact]:
         """Every mention, those that were added included. Add no more after this."""
-        for first, stop, phrase, _ in self._lexicon.find(analysis) if self._sources else ():
-            typed = analysis.typed(first)
+        for first, stop, phrase, _ in self._lexicon.find(words) if self._sources else ():
+            typed = words.typed(first)
             # "Will you come?" is not about Will, nor "I hope so" about Hope.
-            if is_function_word(phrase) and (analysis.opens_sentence(first) or typed.islower()):
+            if is_function_word(phrase) and (words.opens_sentence(first) or typed.islower()):
                 continue
             if typed in self._typed[phrase] or not (typed.islower() and is_common_word(phrase)):
-                start, end = analysis.starts[first], analysis.ends[stop - 1]
-                text = analysis.text[start:end]
+                start, end = words.starts[first], words.ends[stop - 1]
+                text = words.text[start:end]
                 yield replace(self._sources[phrase], start=start, end=end, text=text)
 
 
-def _repeatable(fact: Analysis, kind: str) -> Iterator[tuple[int, int]]:
+def _repeatable(fact: Words, kind: str) -> Iterator[tuple[int, int]]:
     if len(fact.text) > (3 if kind in ("id", "secret") else 1):
-        if 0 < len(fact.words) <= _MAX_PHRASE_WORDS:
-            yield 0, len(fact.words)
+        if 0 < len(fact.keys) <= _MAX_PHRASE_WORDS:
+            yield 0, len(fact.keys)
     if kind == "name":
-        for index, word in enumerate(fact.words):
+        for index, word in enumerate(fact.keys):
             if len(word) > 1 and word[0].isalpha() and word not in TITLES:
                 if not (fact.typed(index).islower() and is_function_word(word)):
                     yield index, index + 1

@@ -7,20 +7,28 @@ from itertools import groupby
 
 import numpy as np
 
-from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import gazetteer
+from unprofile.facts.words import Words
 from unprofile.models.tagger import Tagger, Tags
-from unprofile.result import Fact
-from unprofile.text.english import words
+from unprofile.text import english
+from unprofile.text.fact import THRESHOLD, Fact
 
-#: A word is a fact when the tagger gives that at least this probability. A miss costs more than
-#: a needless mask, so it is well under a half.
-THRESHOLD = 0.3
+#: From this probability up to the threshold, a word is reported as one that may be a fact.
+_UNSURE = 0.2
+#: A name is taken for a well-known one when this share of the belief says so.
+_WELL_KNOWN = 0.6
+#: Vaguer words assert what a thing is, so they need this share of the belief in its kind.
+_CLEAR_SENSE = 0.35
 _PUBLIC = "public-"
 # No fact starts or ends with one of these. In capitals they are other words: "SO", "IT", "ME".
-_LINKS = words("a an the my our his her their of in on at to for with from by and or as i is was")
+_LINKS = english.words(
+    "a an the my our his her their of in on at to for with from by and or as i is was"
+)
 # "Anxiety and IBS" are two facts, where "Reid, Webb and Alvarez" may be one firm.
-_LISTING, _LISTED = words("and or ,"), words("family gender job health identity place age")
+_LISTING, _LISTED = (
+    english.words("and or ,"),
+    english.words("family gender job health identity place age"),
+)
 _CURRENCY_SIGNS = frozenset("$£€₹¥")
 # The "'s" of "Parkinson's" and "Macy's" belongs to the fact, and that of "Tom's" does not.
 _OWN_THEIR_S = ("health", "organisation", "place")
@@ -37,71 +45,84 @@ _AGE_AND_SEX = re.compile(
 )
 
 
+class _Labels:
+    """The tagger's labels, such as "none", "public-name" and "health/medicine", by kind."""
+
+    def __init__(self, labels: Sequence[str], wanted: Collection[str]) -> None:
+        kind_of = [label.removeprefix(_PUBLIC).partition("/")[0] for label in labels]
+        self.kinds = list(dict.fromkeys(kind_of[1:]))
+        self.senses = [label.partition("/")[2] for label in labels]
+        #: (labels, kinds)
+        self.of_kind = np.equal.outer(kind_of, self.kinds).astype(np.float32)
+        self.is_public = np.char.startswith(labels, _PUBLIC)
+        self._is_wanted = np.array([kind in wanted for kind in self.kinds])
+
+    def kind(self, belief: np.ndarray) -> str:
+        """Where it is a close call, it falls on a wanted one."""
+        by_kind = belief @ self.of_kind
+        of_wanted = by_kind * self._is_wanted
+        return self.kinds[(of_wanted if of_wanted.sum() >= THRESHOLD else by_kind).argmax()]
+
+    def sense(self, belief: np.ndarray, kind: str) -> str:
+        own = belief * self.of_kind[:, self.kinds.index(kind)]
+        return self.senses[own.argmax()] if own.max() >= _CLEAR_SENSE * own.sum() else ""
+
+
 def find_tagged(
-    analyses: Sequence[Analysis], leads: Sequence[str], wanted: Collection[str]
+    texts: Sequence[Words], leads: Sequence[str], wanted: Collection[str]
 ) -> list[list[Fact]]:
-    """Facts of every kind. Where the kind is a close call, it falls on a wanted one."""
+    """Facts of every kind, and after them the words that may be facts."""
     tagger = Tagger.load()
-    kinds = list(dict.fromkeys(label.removeprefix(_PUBLIC) for label in tagger.labels[1:]))
-    # Columns: each kind, well-known names included, and then all well-known names.
-    summing = np.array(
-        [
-            [*(label.removeprefix(_PUBLIC) == kind for kind in kinds), label.startswith(_PUBLIC)]
-            for label in tagger.labels
-        ],
-        np.float32,
-    )
-    is_wanted = np.array([kind in wanted for kind in kinds])
-    found = []
-    all_tags = tagger.tag([analysis.text for analysis in analyses], leads)
-    for analysis, tags in zip(analyses, all_tags, strict=True):
-        summed = tags._replace(probabilities=tags.probabilities @ summing)
-        beliefs = _by_word(analysis, summed)
-        facts = _facts(analysis, beliefs, kinds, is_wanted)
-        found.append([part for fact in facts for part in _parts(analysis, fact, wanted)])
+    labels, found = _Labels(tagger.labels, wanted), []
+    for words, tags in zip(texts, tagger.tag([w.text for w in texts], leads), strict=True):
+        beliefs = _by_word(words, tags)
+        sure = {word: belief for word, belief in beliefs.items() if _score(belief) >= THRESHOLD}
+        # The word beside a fact is often in doubt, and says nothing once the fact is hidden.
+        unsure = {w: b for w, b in beliefs.items() if sure.keys().isdisjoint((w - 1, w, w + 1))}
+        facts = [*_facts(words, sure, labels), *_facts(words, unsure, labels)]
+        found.append([part for fact in facts for part in _parts(words, fact, wanted)])
     return found
 
 
-def _by_word(analysis: Analysis, tags: Tags) -> dict[int, np.ndarray]:
+def _score(belief: np.ndarray) -> float:
+    return round(1 - float(belief[0]), 3)
+
+
+def _by_word(words: Words, tags: Tags) -> dict[int, np.ndarray]:
     """For each word that may be a fact, the beliefs of its most telling piece."""
-    scores, beliefs = tags.probabilities[:, :-1].sum(axis=1), {}
-    likely = np.flatnonzero(scores >= THRESHOLD)
+    scores, beliefs = 1 - tags.probabilities[:, 0], {}
+    likely = np.flatnonzero(scores >= _UNSURE)
     for piece in likely[np.argsort(scores[likely], kind="stable")]:
-        for word in range(*analysis.word_range(*tags.offsets[piece])):
+        for word in range(*words.word_range(*tags.offsets[piece])):
             beliefs[word] = tags.probabilities[piece]
     return beliefs
 
 
-def _facts(
-    analysis: Analysis, beliefs: dict[int, np.ndarray], kinds: list[str], is_wanted: np.ndarray
-) -> Iterator[Fact]:
-    def kind_of(word: int) -> str:
-        of_wanted = beliefs[word][:-1] * is_wanted
-        return kinds[(of_wanted if of_wanted.sum() >= THRESHOLD else beliefs[word][:-1]).argmax()]
-
+def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Iterator[Fact]:
+    kinds = {word: labels.kind(belief) for word, belief in beliefs.items()}
     # A mask is no fact, and a fact does not run on to the next line.
-    found = sorted(w for w in beliefs if analysis.words[w][0] not in "[]\n")
-    found = [w for w in found if analysis.words[w] not in _LISTING or kind_of(w) not in _LISTED]
-    runs = groupby(enumerate(found), lambda pair: (pair[1] - pair[0], kind_of(pair[1])))
+    found = sorted(w for w in beliefs if words.keys[w][0] not in "[]\n")
+    found = [w for w in found if words.keys[w] not in _LISTING or kinds[w] not in _LISTED]
+    runs = groupby(enumerate(found), lambda pair: (pair[1] - pair[0], kinds[pair[1]]))
     for (_, kind), pairs in runs:
-        if run := _trimmed(analysis, [word for _, word in pairs], kind):
-            strongest = max((beliefs[word] for word in run), key=lambda row: row[:-1].sum())
-            score = min(1.0, float(strongest[:-1].sum()))
-            start, end = analysis.starts[run[0]], analysis.ends[run[-1]]
-            if kind in _REST and (kind != "name" or analysis.text[start].islower()):
-                start, end = _widened(analysis.text, start, end, _REST[kind])
-            elif kind == "money" and analysis.word(run[0] - 1) in _CURRENCY_SIGNS:
-                start = analysis.starts[run[0] - 1]
+        if run := _trimmed(words, [word for _, word in pairs], kind):
+            strongest = max((beliefs[word] for word in run), key=_score)
+            start, end = words.starts[run[0]], words.ends[run[-1]]
+            if kind in _REST and (kind != "name" or words.text[start].islower()):
+                start, end = _widened(words.text, start, end, _REST[kind])
+            elif kind == "money" and words.key(run[0] - 1) in _CURRENCY_SIGNS:
+                start = words.starts[run[0] - 1]
+            sense = labels.sense(np.sum([beliefs[word] for word in run], axis=0), kind)
             yield replace(
-                analysis.fact_at(start, end, kind),
-                score=round(score, 3),
-                is_public=bool(strongest[-1] > score / 2),
+                words.fact_at(start, end, kind, sense),
+                score=_score(strongest),
+                is_public=bool(strongest @ labels.is_public > _WELL_KNOWN * _score(strongest)),
             )
 
 
-def _trimmed(analysis: Analysis, run: list[int], kind: str) -> list[int]:
+def _trimmed(words: Words, run: list[int], kind: str) -> list[int]:
     def can_bound(index: int) -> bool:
-        word, typed = analysis.words[index], analysis.typed(index)
+        word, typed = words.keys[index], words.typed(index)
         if word in _LINKS:
             return typed.isupper() and (len(word) > 1 or (kind == "name" and word != "i"))
         return word[0].isalnum()
@@ -109,7 +130,7 @@ def _trimmed(analysis: Analysis, run: list[int], kind: str) -> list[int]:
     if not (inner := [index for index in run if can_bound(index)]):
         return []
     first, last = inner[0], inner[-1]
-    last += last < run[-1] and kind in _OWN_THEIR_S and analysis.words[last + 1] == "'s"
+    last += last < run[-1] and kind in _OWN_THEIR_S and words.keys[last + 1] == "'s"
     return list(range(first, last + 1))
 
 
@@ -120,15 +141,17 @@ def _widened(text: str, start: int, end: int, rest: re.Pattern[str]) -> tuple[in
     return start, after.end() if after else end
 
 
-def _parts(analysis: Analysis, fact: Fact, wanted: Collection[str]) -> Iterator[Fact]:
+def _parts(words: Words, fact: Fact, wanted: Collection[str]) -> Iterator[Fact]:
     """Some facts hold one of another kind: "25F", "Leeds Infirmary"."""
     if fact.kind in ("age", "gender") and (tag := _AGE_AND_SEX.fullmatch(fact.text)):
         for name, text in tag.groupdict().items():
             if text:
                 start, end = (fact.start + at for at in tag.span(name))
-                yield replace(fact, start=start, end=end, text=text, kind=name.rstrip("_"))
+                yield replace(
+                    fact, start=start, end=end, text=text, kind=name.rstrip("_"), detail=""
+                )
     elif fact.kind == "organisation" and "place" in wanted and fact.kind not in wanted:
-        for entry in gazetteer().find(body := Analysis(fact.text)):
+        for entry in gazetteer().find(body := Words.of(fact.text)):
             town = body.fact(entry.first, entry.stop, "place")
             start, end = fact.start + town.start, fact.start + town.end
             yield replace(fact, start=start, end=end, text=town.text, kind="place")

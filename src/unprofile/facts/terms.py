@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from unprofile.errors import InputError
-from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import Lexicon, key_of
+from unprofile.facts.words import Words
 from unprofile.options import FACT_KINDS
-from unprofile.result import Fact
+from unprofile.text.fact import Fact
 from unprofile.text.spans import Span
 
 #: The kind of a term that was given none.
@@ -48,13 +48,13 @@ class Terms:
         kept = sections.pop(_KEEP, [])
         return cls(Lexicon(sections), Lexicon({_KEEP: kept}))
 
-    def find_masked(self, analysis: Analysis) -> list[Fact]:
-        entries = self.masked.find(analysis) if self.masked.headings else ()
-        return [analysis.fact(first, stop, kind, TERM) for first, stop, _, kind in entries]
+    def find_masked(self, words: Words) -> list[Fact]:
+        entries = self.masked.find(words) if self.masked.headings else ()
+        return [words.fact(first, stop, kind, TERM) for first, stop, _, kind in entries]
 
-    def find_kept(self, analysis: Analysis) -> list[Span]:
-        entries = self.kept.find(analysis) if self.kept.headings else ()
-        return [Span(analysis.starts[e.first], analysis.ends[e.stop - 1], _KEEP) for e in entries]
+    def find_kept(self, words: Words) -> list[Span]:
+        entries = self.kept.find(words) if self.kept.headings else ()
+        return [Span(words.starts[e.first], words.ends[e.stop - 1], _KEEP) for e in entries]
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -1,10 +1,11 @@
 """A method turns a batch of rows into a batch of rewrites."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from unprofile.result import Rewrite
+from unprofile.text.doc import Doc
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,11 @@ class Row:
     task_label: str | None = None
     #: The text as the user gave it, before masking and earlier methods.
     original: str | None = None
+    #: What earlier steps learned of the text. Use `read`, since a method may have moved on from it.
+    doc: Doc | None = field(default=None, compare=False, repr=False)
+
+    def read(self) -> Doc:
+        return self.doc if self.doc and self.doc.original == self.text else Doc(self.text)
 
 
 class Method(Protocol):

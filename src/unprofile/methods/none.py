@@ -1,4 +1,4 @@
-"""`none`: change no wording, for a run that only masks."""
+"""`none`: change no wording, for a run that only hides facts."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,10 @@ from unprofile.methods.base import Row
 from unprofile.options import Options
 from unprofile.result import Rewrite, Status
 
-NOTHING_TO_MASK = "nothing to mask"
-
 
 class NoRewriting:
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
-        return [Rewrite(row.text, Status.UNCHANGED, NOTHING_TO_MASK) for row in rows]
+        return [Rewrite(row.text, Status.UNCHANGED, "nothing to hide") for row in rows]
 
 
 def build(name: str, options: Options) -> NoRewriting:

@@ -12,7 +12,7 @@ from unprofile.audit.pairs import ROW_NUMBER, Pairs
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.fitting.corpus import author_column
 from unprofile.options import EVERY_KIND, Options, PathName
-from unprofile.registry import find_method
+from unprofile.registry import find_method, policy_of
 from unprofile.release.balancer import check_choices, too_few_to_learn
 from unprofile.release.columns import Columns, check_roles, only_text, sort_columns, text_columns
 from unprofile.run.plan import plan_parts, require_header
@@ -91,14 +91,14 @@ class Plan:
     @property
     def method(self) -> str:
         """The changes to the text, in words. It holds no path and no seed."""
-        options = self.options
-        kinds = ", ".join(sorted(options.masked_kinds))
+        options, policy = self.options, policy_of(self.options)
+        kinds = ", ".join(sorted(policy.kinds))
         if EVERY_KIND in options.mask:
             kinds = "every kind of fact" + f" but {', '.join(options.keep)}" * bool(options.keep)
         names = ",".join(_without_path(str(name)) for name in options.method)
         fitted = f", with a profile at {options.strength} strength" if options.profile else ""
         return (
-            f"{kinds} replaced by {_MASK_STYLES[options.mask_as]} where found, and the text "
+            f"{kinds} replaced by {_MASK_STYLES[policy.style]} where found, and the text "
             f"rewritten with {names}{fitted}"
         )
 

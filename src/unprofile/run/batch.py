@@ -8,8 +8,8 @@ from functools import partial
 from typing import TypeVar
 
 from unprofile.errors import Phrase, Setting, UnprofileError
-from unprofile.facts.numbering import numbered_masks
 from unprofile.facts.turns import Turn
+from unprofile.hiding.numbering import numbered_masks
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.result import Rewrite
@@ -49,8 +49,10 @@ class Outcomes:
     details: dict[str, str]
     #: What a worker in another process would have told the user: logging level and message.
     notices: list[tuple[int, object]] = field(default_factory=list)
-    #: Start, end and kind of each fact that is left in the output.
-    remains: list[list[tuple[int, int, str]]] = field(default_factory=list)
+    #: Start, end and kind of each fact that is left in the output, and whether it is unsure.
+    remains: list[list[tuple[int, int, str, bool]]] = field(default_factory=list)
+    #: The kinds of fact that were hidden.
+    hidden: list[list[str]] = field(default_factory=list)
     #: Start and end in the original of what each numbered mask hid, and the mask.
     numbered: list[list[tuple[int, int, str]]] = field(default_factory=list)
 
@@ -59,7 +61,7 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
     try:
         rewrite = partial(_rewrite_some, rewriter, batch)
         if any(batch.turns):
-            results = rewrite_passages(batch.texts, batch.setups, rewrite)
+            results = rewrite_passages(batch.texts, batch.setups, rewrite, rewriter.facts_in)
         else:
             results = rewrite(range(len(batch.texts)), batch.texts)
     except UnprofileError as error:
@@ -76,7 +78,8 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
         [result.reason for result in results],
         [flags_of(new.text, new.status, new.reason, new.remains) for new in results],
         rewriter.details,
-        remains=[[(f.start, f.end, f.kind) for f in result.remains] for result in results],
+        remains=[[(f.start, f.end, f.kind, f.is_unsure) for f in r.remains] for r in results],
+        hidden=[result.hidden for result in results],
         numbered=[numbered_masks(result.masking) for result in results],
     )
 

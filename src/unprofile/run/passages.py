@@ -5,22 +5,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from unprofile.facts.finder import Finder
 from unprofile.result import Rewrite, Status
 from unprofile.rewriter import ONLY_CASE
 from unprofile.tables.documents import Role
 from unprofile.text.edits import Edit, apply_edits, diff_edits
+from unprofile.text.fact import Fact
 from unprofile.text.normal_form import normalise
+from unprofile.text.people import people
 from unprofile.text.sentences import split_sentences
 
 SPARED = "not chosen for rewording"
 _PRONOUN = re.compile(r"(?i)\b(?:s?he|hi[ms]|hers?|(?:him|her)self|s?hes)\b")
 _PARTNER = re.compile(
-    r"(?i)\b(?:my|our) (?:[\w-]{1,20} ){0,2}(?:ex-)?"
-    r"(?:husband|wife|(?:boy|girl)friend|fianc[eé]e?|hubby|hubs|wifey|missus|[bg]f|partner|spouse|ex)\b"
+    rf"(?i)\b(?:{'|'.join(word for word, who in people().items() if who.role == 'partner')})\b"
 )
 _RECENT_CHARACTERS = 300
 _BREAK = "\n\n"
+
+FactsIn = Callable[[Sequence[str]], list[list[Fact]]]
 
 
 class Setup(NamedTuple):
@@ -59,6 +61,7 @@ def rewrite_passages(
     texts: Sequence[str],
     setups: Sequence[Setup],
     rewrite: Callable[[Sequence[int], list[str]], list[Rewrite]],
+    facts_in: FactsIn,
 ) -> list[Rewrite]:
     """`rewrite` is given texts, and the place of each in the batch."""
     pairs = list(zip(texts, setups, strict=True))
@@ -67,7 +70,9 @@ def rewrite_passages(
     # A method may have run the lead-in and the passage together.
     again = [index for index, result in enumerate(cut) if result is None]
     alone = iter(rewrite(again, [texts[index] for index in again]) if again else ())
-    return [_in_role(new or next(alone), *pair) for new, pair in zip(cut, pairs, strict=True)]
+    return [
+        _in_role(new or next(alone), *pair, facts_in) for new, pair in zip(cut, pairs, strict=True)
+    ]
 
 
 def _without_lead_in(result: Rewrite, text: str, setup: Setup) -> Rewrite | None:
@@ -94,10 +99,10 @@ def _without_lead_in(result: Rewrite, text: str, setup: Setup) -> Rewrite | None
     return replace(new, remains=remains, masking=own(result.masking))
 
 
-def _in_role(result: Rewrite, text: str, setup: Setup) -> Rewrite:
+def _in_role(result: Rewrite, text: str, setup: Setup, facts_in: FactsIn) -> Rewrite:
     if setup.role is Role.SPARED:
         masked = apply_edits(text, result.masking)
-        (remains,) = Finder().find_personal([masked])
+        (remains,) = facts_in([masked])
         masking = result.masking
         return Rewrite(masked, Status.SKIPPED, SPARED, masking, (), tuple(remains), masking)
     if setup.role is Role.HEADING and result.text.endswith(".") and text[-1:] not in ".!?…":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from unprofile.facts.numbering import Numbering
+from unprofile.hiding.numbering import Numbering
 from unprofile.run.batch import Outcomes
 from unprofile.run.chunks import Cell, Chunk
 from unprofile.run.destination import Destination
@@ -35,7 +35,7 @@ _PRECEDENCE = ("fallback", "rewritten", "unchanged", "skipped")
 
 #: Called with a row's number, a text of it, and what the output has in its place.
 ChangeHook = Callable[[int, str, str], None]
-#: Called with a row's number, and the kind and the words of a fact that the output still states.
+#: Called with a row's number, and the kind (or "unsure") and words of a fact in the output.
 FactHook = Callable[[int, str, str], None]
 
 
@@ -124,8 +124,8 @@ class Recorder:
                 )
             is_reviewed = own_flags or (self.review_all and cell.text.strip())
             if is_reviewed and self.review_rows is not None:
-                kinds = [kind for _, _, kind in outcomes.remains[index]]
-                why = why_of(own_flags, outcomes.reasons[index], kinds)
+                left = [(kind, is_unsure) for *_, kind, is_unsure in outcomes.remains[index]]
+                why = why_of(own_flags, outcomes.reasons[index], left)
                 self.review_rows.append(sheet_row(self._rows, cell, text, why))
             if self.on_change and text != cell.text and not is_dropped:
                 self.on_change(self._rows, cell.text, text)
@@ -138,16 +138,17 @@ class Recorder:
             summary.flagged[name] = summary.flagged.get(name, 0) + 1
 
     def _count_facts(self, cells: list[Cell], outcomes: Outcomes, start: int) -> None:
-        kinds = set()
+        kinds, hidden = set[str](), set[str]()
         for index, cell in enumerate(cells, start):
             text = cell.text if outcomes.texts[index] is None else outcomes.texts[index]
-            for first, end, kind in outcomes.remains[index]:
-                kinds.add(kind)
+            hidden.update(outcomes.hidden[index])
+            for first, end, kind, is_unsure in outcomes.remains[index]:
+                kinds.update(() if is_unsure else [kind])
                 # A withheld text has been blanked by now.
                 if self.on_fact and text:
-                    self.on_fact(self._rows, kind, text[first:end])
-        for kind in kinds:
-            self.summary.facts[kind] = self.summary.facts.get(kind, 0) + 1
+                    self.on_fact(self._rows, "unsure" if is_unsure else kind, text[first:end])
+        for counts, found in ((self.summary.facts, kinds), (self.summary.hidden, hidden)):
+            counts.update({kind: counts.get(kind, 0) + 1 for kind in found})
 
     def _malformed(self, part: Part, record: Record) -> None:
         self.summary.malformed += 1

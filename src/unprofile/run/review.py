@@ -90,10 +90,10 @@ def export_review(
                 was = originals.get((fold(cell.column), cell.item), "")
                 place = (number, fold(cell.column), cell.item)
                 status, reason = logged.get(place) or _status_of(was, cell.text)
-                (facts,) = finder.find_personal([cell.text])
+                (facts,) = finder.read([cell.text])
                 flags = [f for f in flags_of(cell.text, status, reason, facts) if f in wanted]
                 if flags or (review_all and was.strip()):
-                    why = why_of(flags, reason, [fact.kind for fact in facts])
+                    why = why_of(flags, reason, [(fact.kind, fact.is_unsure) for fact in facts])
                     rows.append(sheet_row(number, cell._replace(text=was), cell.text, why))
         write_rows(partial, format, COLUMNS, rows)
     return len(rows)

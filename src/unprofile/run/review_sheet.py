@@ -49,9 +49,12 @@ def write_lines(sheet: Path, lines: Iterable[Line]) -> None:
     write_rows(sheet, output_format(sheet), COLUMNS, [asdict(line) for line in lines])
 
 
-def why_of(flags: Sequence[str], reason: str, kinds: Sequence[str]) -> str:
-    """The flags, with the reason for a fallback and the kinds of the facts that are left."""
-    notes = {"fallback": reason, "fact": ", ".join(dict.fromkeys(kinds))}
+def why_of(flags: Sequence[str], reason: str, left: Sequence[tuple[str, bool]]) -> str:
+    """The flags, with the reason for a fallback and the kinds of the sure and the unsure facts."""
+    notes = {"fallback": reason}
+    for flag in ("fact", "unsure"):
+        kinds = (kind for kind, is_unsure in left if is_unsure == (flag == "unsure"))
+        notes[flag] = ", ".join(dict.fromkeys(kinds))
     return ", ".join(f"{flag} ({notes[flag]})" if notes.get(flag) else flag for flag in flags)
 
 

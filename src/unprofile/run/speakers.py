@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from unprofile.facts.numbering import Numbering
+from unprofile.hiding.numbering import Numbering
 from unprofile.options import Options
+from unprofile.registry import policy_of
 from unprofile.tables.documents import DocumentSource
 from unprofile.tables.source import Source
 from unprofile.tables.speakers import is_role
@@ -20,9 +21,9 @@ def mask_speakers(source: Source, options: Options) -> Numbering:
         return numbering
     numbering.skip_those_in(" ".join(source.speakers))
     kinds = {label: _kind_of(label) for label in source.speakers if not is_role(label)}
-    counts = Counter(kinds.values())
+    counts, policy = Counter(kinds.values()), policy_of(options)
     for label, kind in kinds.items():
-        if kind in options.masked_kinds:
+        if kind in policy.kinds:
             is_plain = kind != "name" and counts[kind] == 1 and options.mask_as != "numbered"
             source.masks[label] = f"[{kind}]" if is_plain else numbering.mask(kind, label)
     return numbering

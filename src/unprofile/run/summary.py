@@ -30,6 +30,8 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     #: Rows by each kind of fact that their rewrite still states.
     facts: dict[str, int] = field(default_factory=dict)
+    #: Rows by each kind of fact that was hidden in them.
+    hidden: dict[str, int] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

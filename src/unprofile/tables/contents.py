@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from unprofile.facts.finder import Finder
 from unprofile.tables.names import has_letter, is_free_text
 from unprofile.tables.speakers import is_name_like
+from unprofile.text.doc import Doc
 from unprofile.text.spans import find_identifiers
 
 _EXAMPLES = 200
@@ -82,8 +83,8 @@ def _kind_of(contents: Contents) -> str | None:
     shaped = [cell for cell in cells if _NAME.fullmatch(cell) and is_name_like(cell)]
     if len(shaped) <= len(cells) / 2:
         return None
-    found = Finder().find(list(set(shaped)), ["name"])
-    named = sum(any(fact.score > _SURE for fact in facts) for facts in found)
+    found = Finder().find([Doc(cell) for cell in set(shaped)])
+    named = sum(any(f.kind == "name" and f.score > _SURE for f in facts) for facts in found)
     return "names" if named > len(set(cells)) / 2 else None
 
 

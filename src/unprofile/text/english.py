@@ -96,6 +96,21 @@ def verb_tags(word: str) -> frozenset[str]:
     )
 
 
+def inflect(phrase: str, tag: str) -> str:
+    """A phrase in the form of a Penn tag: its last word as a noun, or its first as a verb."""
+    if tag in ("", "NN", "VB"):
+        return phrase
+    if tag == "NNS":
+        rest, space, head = phrase.rpartition(" ")
+        plural = inflections(head, "NOUN").get(tag, (f"{head}s",))[0]
+        return rest + space + (head.replace("person", "people") if "person" in head else plural)
+    head, space, rest = phrase.partition(" ")
+    if forms := inflections(head, "VERB").get(tag):
+        return forms[0] + space + rest
+    stem = head.removesuffix("e")
+    return {"VBZ": f"{head}s", "VBG": f"{stem}ing"}.get(tag, f"{stem}ed") + space + rest
+
+
 def is_adjective(word: str) -> bool:
     if not (found := lemmas(word)):
         return len(word) > 6 and word.endswith(("able", "ful", "ous", "less", "ive"))

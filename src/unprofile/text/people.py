@@ -1,56 +1,28 @@
 """Words for people, and which of them "he" or "she" could stand for."""
 
+from functools import cache
+from typing import NamedTuple
+
 from unprofile.text.clauses import is_finite_verb, sentence_around, skip_adverbs, starts_sentence
 from unprofile.text.english import (
     FUNCTION_WORDS,
     is_common_word,
+    is_plural,
     lemmas,
     proper_names,
+    read_table,
     usual_class,
     words,
 )
 from unprofile.text.tokens import Kind, Token
 
-HE, SHE, EITHER = frozenset(["he"]), frozenset(["she"]), frozenset(["he", "she"])
+EITHER = frozenset(["he", "she"])
 #: Each gendered pronoun's subject form.
 PRONOUNS = {
-    **dict.fromkeys(("he", "him", "his", "himself", "he's", "he'd"), "he"),
-    **dict.fromkeys(("she", "her", "hers", "herself", "she's", "she'd"), "she"),
+    **dict.fromkeys(words("he him his himself he's hes he'd he'll"), "he"),
+    **dict.fromkeys(words("she her hers herself she's shes she'd she'll"), "she"),
 }
-PARTNERS = {
-    **dict.fromkeys(("husband", "boyfriend"), HE),
-    **dict.fromkeys(("wife", "girlfriend", "gf", "missus", "fiancee", "fiancée"), SHE),
-    **dict.fromkeys(("fiance", "fiancé", "spouse", "partner"), EITHER),
-}
-_OTHERS = {
-    **dict.fromkeys(
-        words(
-            "man guy boy father dad daddy son brother uncle grandfather grandpa granddad nephew "
-            "waiter mr stepdad stepfather stepson stepbrother grandson dude gentleman bro lad king "
-            "fil bil priest pastor god jesus groom"
-        ),
-        HE,
-    ),
-    **dict.fromkeys(
-        words(
-            "woman lady girl mother mom mum mommy daughter sister aunt auntie grandmother grandma "
-            "granny nan niece waitress hostess mrs ms stepmom stepmother stepdaughter stepsister "
-            "granddaughter gal chick sis queen mil sil bride midwife nanny"
-        ),
-        SHE,
-    ),
-    **dict.fromkeys(
-        words(
-            "manager server owner doctor dr nurse friend boss chef bartender driver teacher "
-            "cashier neighbor coworker colleague dentist therapist dog cat puppy kitten horse "
-            "baby cousin child kid toddler newborn teen teenager ex roommate landlord lawyer "
-            "officer cop buddy professor coach counselor supervisor vet surgeon sibling parent "
-            "student customer client patient stranger youngest oldest eldest twin receptionist "
-            "salesperson mechanic"
-        ),
-        EITHER,
-    ),
-}
+KIN = words("parent child sibling grandparent relative")
 # With one of these beside it, a gendered word is likely what the sentence is about.
 _ABOUT_GENDER = words(
     "gender genders sexist sexism feminist feminism masculine feminine male female men women gay "
@@ -62,32 +34,59 @@ _THINGS = words(
 )
 _BEFORE_PLACES = words("the a in at on to from of into near around through across")
 _SPEAKING = words("talk talked talking spoke speak said say gave give sent listen call")
-_ROLE_PAIRS = [words("mother mom mothers moms"), words("father dad fathers dads")]
+
+
+class Person(NamedTuple):
+    """What a word says of a person."""
+
+    #: The word that covers it and its like: "parent" for "mum".
+    role: str
+    #: The subject pronouns that could refer back to it.
+    pronouns: frozenset[str]
+    #: The first of the wordings of its relation: "mother" for "mum".
+    relation: str
+
+
+@cache
+def people() -> dict[str, Person]:
+    """The one list of words for people, with their plurals."""
+    found: dict[str, Person] = {}
+    for line in read_table(__package__, "data/people.txt"):
+        role, pronoun, listing = line.replace(":", "").split(" ", 2)
+        pronouns = EITHER if pronoun == "any" else frozenset([pronoun])
+        for wordings in map(str.split, listing.split("|")):
+            found |= dict.fromkeys(wordings, Person(role, pronouns, wordings[0]))
+    return {f"{word}s": person for word, person in found.items() if len(word) > 2} | found
 
 
 def noun_of(token: Token) -> str:
-    return token.low.removesuffix("'s").removeprefix("ex-").removesuffix("-in-law")
+    """The last word of a name for a person: "wife" in "ex-wife's"."""
+    phrase = token.low.removesuffix("'s").replace("-", " ").removesuffix(" in law")
+    return phrase.rpartition(" ")[2]
+
+
+def person_of(token: Token) -> Person | None:
+    return people().get(noun_of(token))
 
 
 def is_person(token: Token) -> bool:
-    noun = noun_of(token)
-    is_pronoun = noun in PRONOUNS or noun in words("i me my myself we so")
-    return is_pronoun or noun in PARTNERS or noun in _OTHERS or is_personal_name(token)
+    is_pronoun = token.low in PRONOUNS or token.low in words("i me my myself we so")
+    return is_pronoun or person_of(token) is not None or is_personal_name(token)
 
 
 def may_be_people(token: Token) -> bool:
     """Whether a noun, in the singular or the plural, may name a person or a group of them."""
     singular = lemmas(token.low).get("NOUN", (token.low,))[0]
     is_agent = singular.endswith(("er", "ist", "ian", "ess", "man")) and singular not in _THINGS
-    return is_agent or singular in PARTNERS or singular in _OTHERS or singular in _GROUPS
+    return is_agent or singular in people() or singular in _GROUPS
 
 
 def pronouns_for(token: Token) -> frozenset[str]:
-    """The subject pronouns that could refer back to this word."""
-    noun = noun_of(token)
-    if found := _OTHERS.get(noun) or PARTNERS.get(noun):
-        return found
-    return EITHER if is_personal_name(token) else frozenset()
+    """The singular pronouns that could refer back to this word."""
+    if person := person_of(token):
+        return frozenset() if is_plural(noun_of(token)) else person.pronouns
+    is_name = token.fact.kind == "name" if token.fact else is_personal_name(token)
+    return EITHER if is_name else frozenset()
 
 
 def is_personal_name(token: Token) -> bool:
@@ -125,5 +124,6 @@ def owner_of(noun: Token, reach: int = 3) -> Token:
 
 def turns_on_gender(word: Token) -> bool:
     """Whether the sentence would lose its point without the gender of this word."""
-    around = {token.low for token in sentence_around(word)}
-    return bool(around & _ABOUT_GENDER) or all(around & roles for roles in _ROLE_PAIRS)
+    around = sentence_around(word)
+    relations = {person.relation for token in around if (person := person_of(token))}
+    return any(t.low in _ABOUT_GENDER for t in around) or {"mother", "father"} <= relations

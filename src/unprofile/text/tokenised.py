@@ -1,7 +1,8 @@
 """Undo a tokeniser's work: "did n't", "it ' s", "-lrb-", "& amp ;"."""
 
+from unprofile.text.doc import Doc
 from unprofile.text.english import words
-from unprofile.text.tokens import Draft, Kind, Token
+from unprofile.text.tokens import Kind, Token
 
 REASON = "tokenised text"
 _CLITICS = words("n't 's 'm 'd 'll 're 've")
@@ -16,58 +17,58 @@ _SECOND_HALVES = {second for _, second in _HALVES}
 _BRACKETS = {"lrb": "(", "rrb": ")", "lsb": "[", "rsb": "]", "lcb": "{", "rcb": "}"}
 
 
-def rejoin(draft: Draft) -> None:
-    for token in draft:
+def rejoin(doc: Doc) -> None:
+    for token in doc:
         low, before, after = token.low, token.prev, token.next
         if low in _CLITICS:
             if before.kind in (Kind.WORD, Kind.NUMBER) and after.low != "'":
-                _join(draft, before, token)
+                _join(doc, before, token)
         elif low == "'":
-            _rejoin_apostrophe(draft, token)
+            _rejoin_apostrophe(doc, token)
         elif low in _SECOND_HALVES:
             if (before.low, low) in _HALVES:
-                _join(draft, before, token)
+                _join(doc, before, token)
         elif low in _BRACKETS:
             if before.text == after.text == "-":
-                _restore_bracket(draft, token)
+                _restore_bracket(doc, token)
         elif low == "amp" and before.text == "&":
-            draft.remove(token, REASON)
+            doc.remove(token, REASON)
             if after.text == ";":
-                draft.remove(after, REASON)
+                doc.remove(after, REASON)
         elif low == "`" and after.text == "`":
-            _join(draft, token, after)
-            draft.retype(token, '"', REASON)
+            _join(doc, token, after)
+            doc.retype(token, '"', REASON)
         elif low in (".", "!", "?"):
             while token.next.text[:1] in (("!", "?") if low != "." else (".",)):
-                _join(draft, token, token.next)
+                _join(doc, token, token.next)
 
 
-def _rejoin_apostrophe(draft: Draft, mark: Token) -> None:
+def _rejoin_apostrophe(doc: Doc, mark: Token) -> None:
     before, after = mark.prev, mark.next
     if after.low == "'":
-        _join(draft, mark, after)
-        draft.retype(mark, '"', REASON)
+        _join(doc, mark, after)
+        doc.retype(mark, '"', REASON)
     elif before.kind is Kind.WORD and after.space and after.next.low != "'":
         ending = "n't" if after.low == "t" and before.low.endswith("n") else f"'{after.low}"
         if ending in _CLITICS:
-            _join(draft, before, mark)
-            _join(draft, before, after)
+            _join(doc, before, mark)
+            _join(doc, before, after)
 
 
-def _restore_bracket(draft: Draft, name: Token) -> None:
+def _restore_bracket(doc: Doc, name: Token) -> None:
     opening_dash, closing_dash = name.prev, name.next
     opening_dash.kind = Kind.MARK
-    draft.retype(opening_dash, _BRACKETS[name.low], REASON)
-    draft.remove(name, REASON)
-    draft.remove(closing_dash, REASON)
+    doc.retype(opening_dash, _BRACKETS[name.low], REASON)
+    doc.remove(name, REASON)
+    doc.remove(closing_dash, REASON)
 
 
-def _join(draft: Draft, first: Token, second: Token) -> None:
+def _join(doc: Doc, first: Token, second: Token) -> None:
     # Three marks say all that any longer run does, and keep the joining linear.
     text = first.text + second.text
     if first.kind is Kind.MARK and len(text) > 3:
         text = text[:2] + ("?" if "?" in text else text[-1])
     space = second.next.space
-    draft.retype(first, text.replace("’", "'"), REASON)
-    draft.remove(second, REASON)
+    doc.retype(first, text.replace("’", "'"), REASON)
+    doc.remove(second, REASON)
     first.next.space = space

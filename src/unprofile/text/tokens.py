@@ -1,11 +1,11 @@
-"""A text as a chain of tokens that rules edit in place, each edit in constant time."""
+"""The one tokeniser."""
 
 from collections.abc import Iterator
 from enum import Enum
 
 import regex
 
-from unprofile.text.edits import Edit
+from unprofile.text.fact import Fact
 from unprofile.text.spans import find_spans
 
 
@@ -50,9 +50,11 @@ class Token:
     """`text` is the current wording; `space` is the whitespace before it."""
 
     __slots__ = (
+        "fact",
         "fixed",
         "kind",
         "low",
+        "must_go",
         "next",
         "prev",
         "raw",
@@ -67,7 +69,7 @@ class Token:
 
     def __init__(self, text: str, kind: Kind, space: str, start: int, raw: str | None) -> None:
         self.text = text
-        self.low = text.lower().replace("’", "'")
+        self.low = fold(text)
         self.kind = kind
         self.space = space
         self.start = start
@@ -78,86 +80,17 @@ class Token:
         self.removed = False
         #: Why no rule may reword it, such as "quotation" or "name"; empty if any may.
         self.fixed = ""
-
-
-class Draft:
-    """A text being edited. Walking past either end stays on a BREAK token."""
-
-    def __init__(self, text: str) -> None:
-        self.original = text
-        self._notes: list[tuple[int, str]] = []
-        self._head = last = Token("", Kind.BREAK, "", 0, "")
-        last.prev = last
-        for token in _scan(text):
-            token.prev, last.next, last = last, token, token
-        last.next = self._tail = last
-
-    def __iter__(self) -> Iterator[Token]:
-        token, tail = self._head.next, self._tail
-        while token is not tail:
-            if not token.removed:
-                yield token
-            token = token.next
-
-    @property
-    def text(self) -> str:
-        return "".join(token.space + token.text for token in (*self, self._tail))
-
-    def retype(self, token: Token, text: str, reason: str) -> None:
-        """Give a token exactly this text."""
-        if text != token.text:
-            token.text, token.reason = text, token.reason or reason
-            token.low = text.lower().replace("’", "'")
-            self._notes.append((token.start, reason))
-
-    def respace(self, token: Token, space: str, reason: str = "spacing") -> None:
-        if token.space != space:
-            token.space = space
-            self._notes.append((token.start, reason))
-
-    def insert_after(self, anchor: Token, text: str, reason: str) -> Token:
-        is_word = text[0].isalnum()
-        position = anchor.start + (len(anchor.raw or "") if anchor.text == anchor.raw else 0)
-        token = Token(text, Kind.WORD if is_word else Kind.MARK, " " * is_word, position, None)
-        token.prev, token.next = anchor, anchor.next
-        anchor.next.prev = anchor.next = token
-        self._notes.append((position, reason))
-        return token
-
-    def remove(self, token: Token, reason: str) -> None:
-        before, after = token.prev, token.next
-        if after.kind is not Kind.BREAK:
-            opens = before.kind is Kind.BREAK or (not token.space and before.text in OPENERS)
-            if opens or (not after.space and after.kind is not Kind.MARK):
-                after.space = token.space or " " * (not opens)
-        before.next, after.prev, token.removed = after, before, True
-        self._notes.append((token.start, reason))
-
-    def edits(self) -> list[Edit]:
-        """Edits that can be undone one by one: words changed for one reason go together."""
-        notes, noted = sorted(self._notes, key=lambda note: note[0]), 0
-        edits: list[Edit] = []
-        position, parts, last_reason = 0, [], ""
-        for token in (*self, self._tail) if notes else ():
-            parts.append(token.space)
-            stays = token.text == token.raw
-            if stays or (token.raw and token.space and last_reason not in ("", token.reason)):
-                before, after = self.original[position : token.start], "".join(parts)
-                if before != after:
-                    reasons = {}
-                    while noted < len(notes) and notes[noted][0] < token.start + stays:
-                        if notes[noted][0] >= position:
-                            reasons[notes[noted][1]] = True
-                        noted += 1
-                    edits.append(_trimmed(position, before, after, ", ".join(reasons) or "spacing"))
-                position, parts = token.start + len(token.text) * stays, []
-            if not stays:
-                parts.append(token.text)
-            last_reason = "" if stays else token.reason or last_reason
-        return edits
+        #: The fact that it is, or is a part of.
+        self.fact: Fact | None = None
+        #: It is a whole fact that is still to be hidden.
+        self.must_go = False
 
 
 OPENERS = frozenset([*"([{\"“‘'", "*", "**", "***", "~~"])
+
+
+def fold(text: str) -> str:
+    return text.lower().replace("’", "'")
 
 
 def stretch(first: Token, last: Token) -> list[Token]:
@@ -168,15 +101,7 @@ def stretch(first: Token, last: Token) -> list[Token]:
     return tokens
 
 
-def _trimmed(start: int, before: str, after: str, reason: str) -> Edit:
-    if before[-1:] == after[-1:] == " ":
-        before, after = before[:-1], after[:-1]
-    if before[:1] == after[:1] == " ":
-        start, before, after = start + 1, before[1:], after[1:]
-    return Edit(start, start + len(before), before, after, reason)
-
-
-def _scan(text: str) -> Iterator[Token]:
+def scan(text: str) -> Iterator[Token]:
     """Every token, and last an empty BREAK that holds any trailing whitespace."""
     position = 0
     for start, end, _ in [*find_spans(text), (len(text), len(text), "")]:

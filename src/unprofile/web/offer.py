@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.methods.neutral.signal import Signal
 from unprofile.options import (
+    CONTACT_KINDS,
     MASKABLE,
-    MASKED_BY_DEFAULT,
     SPECS,
     STRENGTHS,
     Names,
@@ -76,7 +76,7 @@ class Offer:
                     self.default_profile if name == "profile" else getattr(self.defaults, name)
                 )
                 default = ",".join(default) if spec.kind is Names else default
-                values = [v for v in self.allowed(name) or () if v not in MASKED_BY_DEFAULT]
+                values = [v for v in self.allowed(name) or () if v not in CONTACT_KINDS]
                 if name == "method":
                     values += [f"{BASIC_METHOD},{m}" for m in values if find_method(m).is_slow]
                 described = name, *spec.control, values, default, readers_of(name)

@@ -1,13 +1,13 @@
 """Facts that have a shape, which a pattern finds more surely and more wholly than the tagger."""
 
-from unprofile.facts.analysis import Analysis
 from unprofile.facts.patterns.addresses import find_addresses
 from unprofile.facts.patterns.dates import find_dates
 from unprofile.facts.patterns.ids import find_codes, find_ids
 from unprofile.facts.patterns.money import find_money
 from unprofile.facts.patterns.names import find_foreign_names, find_names
 from unprofile.facts.patterns.secrets import find_keys, find_secrets
-from unprofile.result import Fact
+from unprofile.facts.words import Words
+from unprofile.text.fact import Fact
 
 # Of two that overlap, the earlier holds.
 _PATTERNS = (
@@ -16,6 +16,6 @@ _PATTERNS = (
 )
 
 
-def find_shapes(analysis: Analysis) -> list[Fact]:
+def find_shapes(words: Words) -> list[Fact]:
     """The surest first. They may overlap."""
-    return [analysis.fact_at(*span) for find in _PATTERNS for span in find(analysis)]
+    return [words.fact_at(*span) for find in _PATTERNS for span in find(words)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span
 from unprofile.text.numbers import NUMBER_WORD
 
@@ -31,9 +31,9 @@ _POSTCODE = re.compile(
 _STATE_AND_ZIP = re.compile(r"(?<=[a-z], )(?!ID)[A-Z]{2} \d{5}(?:-\d{4})?\b")
 
 
-def find_addresses(analysis: Analysis) -> Iterator[Span]:
-    if analysis.has_digits or "number " in analysis.folded:
-        for match in (*_STREET.finditer(analysis.text), *_STATE_AND_ZIP.finditer(analysis.text)):
+def find_addresses(words: Words) -> Iterator[Span]:
+    if words.has_digits or "number " in words.folded:
+        for match in (*_STREET.finditer(words.text), *_STATE_AND_ZIP.finditer(words.text)):
             yield Span(*match.span(), "place")
-        for match in _POSTCODE.finditer(analysis.folded):
+        for match in _POSTCODE.finditer(words.folded):
             yield Span(*match.span("code" if match["code"] else 0), "place")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span
 from unprofile.text.numbers import NUMBER_WORD, ORDINAL_WORD
 
@@ -34,8 +34,8 @@ _DATE = re.compile(
 _MAY_BE_A_VERB = re.compile(r"\d\d? (?:may|march|mar)|(?:may|march|mar) (?:\d\d?|\D+)")
 
 
-def find_dates(analysis: Analysis) -> Iterator[Span]:
-    if analysis.has_digits or _HAS_MONTH.search(analysis.folded):
-        for match in _DATE.finditer(analysis.folded):
-            if not _MAY_BE_A_VERB.fullmatch(analysis.text, *match.span()):
+def find_dates(words: Words) -> Iterator[Span]:
+    if words.has_digits or _HAS_MONTH.search(words.folded):
+        for match in _DATE.finditer(words.folded):
+            if not _MAY_BE_A_VERB.fullmatch(words.text, *match.span()):
                 yield Span(*match.span(), "date")

@@ -11,7 +11,7 @@ from stdnum.de import idnr
 from stdnum.fr import nir
 from stdnum.in_ import aadhaar
 
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span, find_spoken_numbers
 
 _IBAN_START = re.compile(r"\b[a-z]{2} ?\d\d(?=(?P<rest>(?:[ .-]?[a-z\d]){11,30}))")
@@ -39,22 +39,22 @@ _NOT_A_CODE = re.compile(
 )
 
 
-def find_ids(analysis: Analysis) -> Iterator[Span]:
+def find_ids(words: Words) -> Iterator[Span]:
     """Those that have a check digit or a fixed shape, or are read out digit by digit."""
-    folded = analysis.folded
+    folded = words.folded
     yield from (span for span in find_spoken_numbers(folded) if span.kind == "id")
-    if not analysis.has_digits:
+    if not words.has_digits:
         return
     yield from _ibans(folded)
-    matches = [*_OF_FIXED_SHAPE.finditer(folded), *_NUMBER_PLATE.finditer(analysis.text)]
+    matches = [*_OF_FIXED_SHAPE.finditer(folded), *_NUMBER_PLATE.finditer(words.text)]
     matches += [match for match in _IP_ADDRESS.finditer(folded) if _is_ip_address(match[0])]
     matches += [match for match in _GROUPS.finditer(folded) if _checks_out(match[0])]
     yield from (Span(*match.span(), "id") for match in matches)
 
 
-def find_codes(analysis: Analysis) -> Iterator[Span]:
+def find_codes(words: Words) -> Iterator[Span]:
     """Any other code with too many digits to be a count or a model's name."""
-    for match in _CODE.finditer(analysis.folded) if analysis.has_digits else ():
+    for match in _CODE.finditer(words.folded) if words.has_digits else ():
         if sum(map(str.isdigit, match[0])) >= 5 and not _NOT_A_CODE.fullmatch(match[0]):
             yield Span(*match.span(), "id")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span
 
 _SUM = r"\d(?:[\d,.]{0,18}\d)?(?:k\b| (?:thousand|million|billion)\b)?"
@@ -20,8 +20,8 @@ _MONEY = re.compile(
 _EXACT = re.compile(r"\d,(?!\d00)\d{3}|\d,\d{3},")
 
 
-def find_money(analysis: Analysis) -> Iterator[Span]:
-    for match in _MONEY.finditer(analysis.folded) if analysis.has_digits else ():
+def find_money(words: Words) -> Iterator[Span]:
+    for match in _MONEY.finditer(words.folded) if words.has_digits else ():
         code = match.lastgroup
-        if analysis.text[slice(*match.span(code))].isupper() if code else _EXACT.search(match[0]):
+        if words.text[slice(*match.span(code))].isupper() if code else _EXACT.search(match[0]):
             yield Span(*match.span(), "money")

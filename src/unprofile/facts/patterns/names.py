@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from unprofile.facts.analysis import Analysis
 from unprofile.facts.lists import gazetteer
+from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span
 from unprofile.text.language import is_clearly_foreign
 
@@ -22,29 +22,29 @@ _HOME = re.compile(
 )
 
 
-def find_names(analysis: Analysis) -> Iterator[Span]:
-    folded = analysis.folded
+def find_names(words: Words) -> Iterator[Span]:
+    folded = words.folded
     spelt = set()
-    for match in _LETTERS.finditer(analysis.text):
+    for match in _LETTERS.finditer(words.text):
         letters = re.sub(r"\W", "", match[0]).lower()
         # Three letters are as often a list or a stammer, unless they spell a word of the text.
-        is_word = len(letters) > 3 or letters in analysis.vocabulary
+        is_word = len(letters) > 3 or letters in words.keys
         if is_word and len(set(letters)) > 1 and letters not in ascii_lowercase:
             spelt.add(letters)
             yield Span(*match.span(), "name")
-    for index, word in enumerate(analysis.words) if spelt else ():
-        if word in spelt and analysis.typed(index).istitle():
-            yield Span(analysis.starts[index], analysis.ends[index], "name")
+    for index, word in enumerate(words.keys) if spelt else ():
+        if word in spelt and words.typed(index).istitle():
+            yield Span(words.starts[index], words.ends[index], "name")
     if " for " in folded or " as in " in folded:
         yield from (Span(*match.span(), "name") for match in _ALPHABET.finditer(folded))
     if "/" in folded or "\\" in folded:
         yield from (Span(*match.span("user"), "name") for match in _HOME.finditer(folded))
 
 
-def find_foreign_names(analysis: Analysis) -> Iterator[Span]:
+def find_foreign_names(words: Words) -> Iterator[Span]:
     """The tagger reads only English. Elsewhere a capital inside a sentence is all there is."""
-    if is_clearly_foreign(analysis.text):
-        for index, word in enumerate(analysis.words):
-            if analysis.is_capitalised(index) and not analysis.opens_sentence(index):
+    if is_clearly_foreign(words.text):
+        for index, word in enumerate(words.keys):
+            if words.is_capitalised(index) and not words.opens_sentence(index):
                 kind = "place" if word in gazetteer() else "name"
-                yield Span(analysis.starts[index], analysis.ends[index], kind)
+                yield Span(words.starts[index], words.ends[index], kind)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unprofile.facts.analysis import Analysis
+from unprofile.facts.words import Words
 from unprofile.text.identifiers import MASK, Span
 
 _HINT = re.compile("pass|pw|pin|secret|token|key|code|bearer|://")
@@ -35,21 +35,21 @@ _LONG_RUN = re.compile(r"(?<![\w+-])[\w+-]{20,}(?:[./][\w+-]{8,}){0,20}={0,2}", 
 _SWITCH = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
 
 
-def find_secrets(analysis: Analysis) -> Iterator[Span]:
+def find_secrets(words: Words) -> Iterator[Span]:
     """Those that the words or the marks around them announce."""
-    if not _HINT.search(analysis.folded):
+    if not _HINT.search(words.folded):
         return
-    for match in _IN_ITS_PLACE.finditer(analysis.folded):
+    for match in _IN_ITS_PLACE.finditer(words.folded):
         yield Span(*match.span(str(match.lastgroup)), "secret")
-    for match in _ANNOUNCED.finditer(analysis.folded):
+    for match in _ANNOUNCED.finditer(words.folded):
         part = "quoted" if match["quoted"] else "bare"
         if match["set"] or _UNLIKE_A_WORD.search(match[part]):
             if not _REFERENCE.match(match[part]):
                 yield Span(*match.span(part), "secret")
 
 
-def find_keys(analysis: Analysis) -> Iterator[Span]:
+def find_keys(words: Words) -> Iterator[Span]:
     """Long runs that go back and forth between letters and digits, as only random ones do."""
-    for match in _LONG_RUN.finditer(analysis.text) if analysis.has_digits else ():
+    for match in _LONG_RUN.finditer(words.text) if words.has_digits else ():
         if len(_SWITCH.findall(match[0])) >= 3:
             yield Span(*match.span(), "secret")

@@ -14,6 +14,7 @@ from unprofile.models.translation.choice import choose_routes
 from unprofile.models.translation.routes import Route
 from unprofile.options import Options
 from unprofile.result import Fallback, Rewrite, Status
+from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit, apply_edits, diff_edits
 
 REASON = "back-translation"
@@ -87,11 +88,10 @@ class BackTranslate:
         if self._on_failure == "blank":
             return [Edit(start, end, text[start:end], "", "blanked") for start, end, _ in run]
         if run == pieces:
-            return list(Plain().rewrite_text(text).edits)
-        # As one stretch, so that pronouns still follow the people they stand for.
+            return list(Plain().rewrite_doc(Doc(text)).edits)
         start, end = run[0].start, run[-1].end
         before = text[start:end]
-        after = Plain().rewrite_text(before).text
+        after = Plain().rewrite_doc(Doc(before)).text
         if after:
             after = fit_to_place(before, after, run[0].continues or text != text.lower())
         return diff_edits(before, after, "plain", start)

@@ -9,9 +9,10 @@ from unprofile.methods.checks.statement import Statement, forms_of
 from unprofile.methods.editing.realising import finish
 from unprofile.methods.plain import Plain
 from unprofile.models.translation.vocabulary import UNKNOWN
-from unprofile.text.analysis import analyse
 from unprofile.text.clauses import is_finite_verb
+from unprofile.text.doc import Doc
 from unprofile.text.english import FUNCTION_WORDS, SUBJECTS
+from unprofile.text.protection import protect
 from unprofile.text.spans import find_spans, has_prose
 from unprofile.text.tokens import Kind
 
@@ -47,20 +48,20 @@ class Checked:
 
     def prepare(self, text: str) -> str:
         """Cased and spaced as the prose that translators and the checks were trained on."""
-        draft = analyse(text)
-        finish(draft)
-        return re.sub(r" (?=!+\Z)", "", draft.text)
+        doc = protect(Doc(text))
+        finish(doc)
+        return re.sub(r" (?=!+\Z)", "", doc.text)
 
     def is_translatable(self, source: str) -> bool:
         """A few words with no verb come back as guesses: "Card only" as "Card just"."""
-        tokens = [token for token in analyse(source) if token.kind is not Kind.MARK]
+        tokens = [token for token in protect(Doc(source)) if token.kind is not Kind.MARK]
         has_verb = any(is_finite_verb(t) or "'" in t.low or t.low in SUBJECTS for t in tokens)
         return has_verb or len(tokens) > _LONGEST_FRAGMENT
 
     def finish(self, source: str, translation: str) -> str:
-        # With faults left in sight: `plain` would turn an invented "my husband" into "my partner".
+        # A faulty one is left as it is, so that the checks see its fault.
         if self._plain and not surface_fault(source, translation):
-            return self._plain.rewrite_text(translation).text
+            return self._plain.rewrite_doc(Doc(translation)).text
         return self.prepare(translation)
 
     def faults(self, sources: Sequence[str], candidates: Sequence[str]) -> list[str | None]:

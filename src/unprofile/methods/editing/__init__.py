@@ -1,4 +1,4 @@
-"""The core of `plain` and `neutral`: rules propose, one place chooses, one place realises."""
+"""The core of hiding and rewording: rules propose, one place chooses, one place realises."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -6,7 +6,8 @@ from typing import NamedTuple
 from unprofile.methods.editing.choosing import Chooser, Pick
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.methods.editing.realising import finish, realise
-from unprofile.text.tokens import Draft, Token
+from unprofile.text.doc import Doc
+from unprofile.text.tokens import Token
 
 #: A rule reads tokens and never changes them.
 Rule = Callable[[list[Token]], Iterable[Proposal]]
@@ -21,17 +22,27 @@ class Stage(NamedTuple):
 
 
 def edit(
-    drafts: Sequence[Draft],
+    docs: Sequence[Doc],
+    stages: Sequence[Stage],
+    chooser: Chooser,
+    picks: Sequence[Pick] | None = None,
+) -> None:
+    """Reword, and then mend the marks and capitals of the whole text."""
+    run_stages(docs, stages, chooser, picks)
+    for doc in docs:
+        finish(doc)
+
+
+def run_stages(
+    docs: Sequence[Doc],
     stages: Sequence[Stage],
     chooser: Chooser,
     picks: Sequence[Pick] | None = None,
 ) -> None:
     """Take a batch through each stage together, so that the model is asked once a stage."""
     for stage in stages:
-        offers = [[p for rule in stage.rules for p in rule(tokens)] for tokens in map(list, drafts)]
+        offers = [[p for rule in stage.rules for p in rule(tokens)] for tokens in map(list, docs)]
         sound = chooser.choose(offers, stage.is_checked)
-        for index, (draft, proposals) in enumerate(zip(drafts, sound, strict=True)):
-            for proposal in picks[index](draft, proposals) if picks and proposals else proposals:
-                realise(draft, proposal)
-    for draft in drafts:
-        finish(draft)
+        for index, (doc, proposals) in enumerate(zip(docs, sound, strict=True)):
+            for proposal in picks[index](doc, proposals) if picks and proposals else proposals:
+                realise(doc, proposal)

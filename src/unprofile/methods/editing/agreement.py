@@ -18,7 +18,7 @@ from unprofile.text.english import (
 from unprofile.text.tokens import Token
 
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do"}
-_PLURAL |= {f"{one}n't": f"{many}n't" for one, many in _PLURAL.items()}
+_PLURAL |= {one + no: many + no for one, many in _PLURAL.items() for no in ("n't", "nt")}
 _FIRST_PERSON = {"are": "am", "were": "was"}
 _ASIDES = MID_ADVERBS | words(
     ", no longer of course kind sort pretty much either neither both in fact at least for one "
@@ -32,8 +32,8 @@ _NEW_CLAUSES = _NEW_SUBJECTS | QUESTION_WORDS | words("that because if since whi
 def verbs_to_change(subject: Token, wording: str) -> list[tuple[Token, str]]:
     """The verbs that surely belong to a pronoun, with the forms that its new wording needs."""
     if wording == "they" and subject.low in ("he", "she"):
-        verbs = [own_verb(subject), *(verb for verb, is_sure in _joined_verbs(subject) if is_sure)]
-        return [(verb, form) for verb in verbs if verb and (form := plural_of(verb))]
+        verb = own_verb(subject)
+        return [(verb, form)] if verb and (form := plural_of(verb)) else []
     if wording == "I" and subject.low == "we":
         verb = skip_adverbs(subject.next)
         return [(verb, _FIRST_PERSON[verb.low])] if verb.low in _FIRST_PERSON else []
@@ -54,7 +54,8 @@ def own_verb(subject: Token) -> Token | None:
         if verb.low not in _ASIDES and usual_class(verb.low) != "ADV":
             break
         verb = verb.next
-    is_finite = is_finite_verb(verb) or bool(verb_tags(verb.low) & {"VBZ", "VBD"})
+    is_finite = is_finite_verb(verb) or verb.low in _PLURAL
+    is_finite = is_finite or bool(verb_tags(verb.low) & {"VBZ", "VBD"})
     if before.low in _PLURAL:
         asks = is_boundary(before.prev) or before.prev.low in QUESTION_WORDS | _JOINS
         if asks or not is_finite or before.low.startswith("does"):
@@ -94,8 +95,9 @@ def later_verbs(tokens: list[Token]) -> Iterator[Proposal]:
     """The rule that follows a change to "they"."""
     for token in tokens:
         if token.low == "they" and (token.raw or "").lower().startswith(("he", "she")):
-            for verb in doubtful_verbs(token):
-                yield propose(verb, str(plural_of(verb)), token.reason, _SameSubject(token))
+            for verb, is_sure in _joined_verbs(token):
+                doubts = () if is_sure else (_SameSubject(token),)
+                yield propose(verb, str(plural_of(verb)), token.reason, *doubts)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,23 @@
 """Capitals where English needs them: at the start of a sentence, in "I" and in names."""
 
 from unprofile.text.clauses import ends_sentence
+from unprofile.text.doc import Doc
 from unprofile.text.english import proper_names
-from unprofile.text.tokens import Draft, Kind, Token
+from unprofile.text.tokens import Kind, Token
 
 REASON = "capitals"
 
 
-def capitalise(draft: Draft) -> None:
+def capitalise(doc: Doc) -> None:
     at_start = True
-    for token in draft:
+    for token in doc:
         kind = token.kind
         if kind is Kind.WORD:
             if token.text.islower() and not token.fixed:
-                draft.retype(token, _cased(token, at_start), REASON)
+                doc.retype(token, _cased(token, at_start), REASON)
             at_start = False
         elif kind is Kind.BREAK:
-            at_start = at_start or _starts_afresh(draft, token)
+            at_start = at_start or _starts_afresh(doc, token)
         elif kind is Kind.MARK:
             if ends_sentence(token):
                 at_start = _is_full_stop(token)
@@ -44,7 +45,7 @@ def _is_full_stop(mark: Token) -> bool:
     return bool(after.space) or after.kind is Kind.BREAK or (after.raw or "")[:1].isupper()
 
 
-def _starts_afresh(draft: Draft, line_break: Token) -> bool:
+def _starts_afresh(doc: Doc, line_break: Token) -> bool:
     """A line that only continues a wrapped sentence, or a lower-case list, keeps its case."""
-    line = draft.original[line_break.start : line_break.start + 12].lstrip("\r\n \t-*•>")
+    line = doc.original[line_break.start : line_break.start + 12].lstrip("\r\n \t-*•>")
     return line_break.prev.kind is Kind.BREAK or line[:1].isupper()

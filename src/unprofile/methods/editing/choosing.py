@@ -9,10 +9,10 @@ from unprofile.methods.editing.doubts import neighbours
 from unprofile.methods.editing.proposal import Proposal, spelt
 from unprofile.models.masked_lm import MaskedLM
 from unprofile.text.clauses import closes_sentence
-from unprofile.text.tokens import Draft
+from unprofile.text.doc import Doc
 
 #: Takes one text's sound proposals, and gives those to make, each with its wording first.
-Pick = Callable[[Draft, list[Proposal]], list[Proposal]]
+Pick = Callable[[Doc, list[Proposal]], list[Proposal]]
 
 
 class Chooser:

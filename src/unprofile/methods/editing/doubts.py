@@ -109,6 +109,9 @@ class Sense:
 class Later:
     """The edit is safe only if a model is there to settle what follows from it."""
 
+    #: What to write without one.
+    otherwise: Wordings
+
     def questions(self, proposal: Proposal) -> list[Question]:
         return []
 
@@ -116,7 +119,7 @@ class Later:
         return proposal.wordings
 
     def without_model(self, proposal: Proposal) -> Wordings:
-        return ()
+        return self.otherwise
 
 
 def _cased(proposal: Proposal, word: str) -> str:

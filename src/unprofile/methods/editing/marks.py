@@ -7,6 +7,7 @@ from unprofile.text.clauses import (
     ends_sentence,
     needs_more,
 )
+from unprofile.text.doc import Doc
 from unprofile.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
@@ -15,7 +16,7 @@ from unprofile.text.english import (
     words,
 )
 from unprofile.text.questions import ends_question
-from unprofile.text.tokens import OPENERS, Draft, Kind, Token, stretch
+from unprofile.text.tokens import OPENERS, Kind, Token, stretch
 
 REASON = "punctuation"
 _CLOSERS = frozenset(",.?!;:)]%")
@@ -29,7 +30,7 @@ _RUNS_ON = _RUNS_ON - {"that", "this", "though"} | words("i he she we they of to
 _LEAD_INS = words("and but so")
 
 
-def mend_gap(draft: Draft, before: Token, after: Token, reason: str) -> None:
+def mend_gap(doc: Doc, before: Token, after: Token, reason: str) -> None:
     """Remove the marks that only served the words deleted between two tokens."""
     spare: list[Token] = []
     is_pause = after.text == "," or after.text in DASHES
@@ -47,53 +48,53 @@ def mend_gap(draft: Draft, before: Token, after: Token, reason: str) -> None:
     elif after.text == "," and before.low in _RUNS_ON:
         spare = [after]
     for mark in spare:
-        draft.remove(mark, reason)
+        doc.remove(mark, reason)
 
 
-def tidy(draft: Draft) -> None:
+def tidy(doc: Doc) -> None:
     first = last = None
     in_quotes = False
-    for token in draft:
+    for token in doc:
         if token.kind is Kind.MARK:
-            if not token.fixed and _is_redundant(draft, token):
-                draft.remove(token, REASON)
+            if not token.fixed and _is_redundant(doc, token):
+                doc.remove(token, REASON)
                 continue
-            draft.retype(token, _STRAIGHT.get(token.text, token.text), REASON)
+            doc.retype(token, _STRAIGHT.get(token.text, token.text), REASON)
             in_quotes ^= token.text == '"'
-            _space_mark(draft, token, in_quotes)
+            _space_mark(doc, token, in_quotes)
         if token.space.strip("\t") not in ("", " ") and token.prev.kind is not Kind.BREAK:
-            draft.respace(token, " ")
+            doc.respace(token, " ")
         if token.kind is not Kind.BREAK:
             last = token
             if token.prev.kind is Kind.BREAK:
                 first = token
     if first and last and not last.removed and not last.fixed.startswith(("quot", "mark")):
-        _close(draft, first, last)
+        _close(doc, first, last)
 
 
-def _space_mark(draft: Draft, mark: Token, in_quotes: bool) -> None:
+def _space_mark(doc: Doc, mark: Token, in_quotes: bool) -> None:
     text, before, after = mark.text, mark.prev, mark.next
     if text == "," and after.kind is before.kind is Kind.WORD:
-        draft.respace(after, after.space or " ")
+        doc.respace(after, after.space or " ")
     if text == '"':
         if mark.space and after.space and before.kind is not Kind.NUMBER:
-            draft.respace(after if in_quotes else mark, "")
+            doc.respace(after if in_quotes else mark, "")
         elif mark.space and not in_quotes and after.kind is Kind.BREAK:
-            draft.respace(mark, "")
+            doc.respace(mark, "")
         elif not in_quotes and after.kind is Kind.WORD and after.start > mark.start + 1:
             # What parted them was deleted.
-            draft.respace(after, after.space or " ")
+            doc.respace(after, after.space or " ")
     elif text in _CLOSERS:
         hangs = after.space or after.kind in (Kind.BREAK, Kind.MARK)
         if hangs and before.kind is not Kind.BREAK and after.text != "=":
-            draft.respace(mark, "")
+            doc.respace(mark, "")
     elif text in ("(", "[") or (text == "$" and after.kind is Kind.NUMBER):
         # One that hangs on what precedes it may end a face, as in ":0(".
         if mark.space or text == "$" or before.kind in (Kind.BREAK, Kind.WORD):
-            draft.respace(after, "")
+            doc.respace(after, "")
 
 
-def _is_redundant(draft: Draft, mark: Token) -> bool:
+def _is_redundant(doc: Doc, mark: Token) -> bool:
     before = mark.prev
     if mark.text not in _PAUSES and mark.text not in (".", "?"):
         return False
@@ -108,12 +109,12 @@ def _is_redundant(draft: Draft, mark: Token) -> bool:
     if before.text in _PAUSES or (
         mark.text == "?" and before.text == "." and ends_sentence(before)
     ):
-        draft.remove(before, REASON)
+        doc.remove(before, REASON)
         return False
     return ends_sentence(before) or before.text == mark.text
 
 
-def _close(draft: Draft, first: Token, last: Token) -> None:
+def _close(doc: Doc, first: Token, last: Token) -> None:
     """End the text's last line with a full stop, unless it is a list item or is cut short."""
     is_item = first.text in _BULLETS or (first.kind is Kind.NUMBER and first.next.text in ".)")
     stands_alone = first.prev.text == "" or first.prev.prev.kind is Kind.BREAK
@@ -122,6 +123,6 @@ def _close(draft: Draft, first: Token, last: Token) -> None:
         return
     is_open = last.kind in (Kind.WORD, Kind.NUMBER) and not last.text.endswith(".")
     if is_open and (ends_question(last) or not needs_more(last) or last.low in AUXILIARIES):
-        last = draft.insert_after(last, "?" if ends_question(last) else ".", REASON)
+        last = doc.insert_after(last, "?" if ends_question(last) else ".", REASON)
     if last.next.text == "":
-        draft.respace(last.next, "")
+        doc.respace(last.next, "")

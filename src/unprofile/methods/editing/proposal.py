@@ -37,6 +37,8 @@ class Proposal:
     group: str = ""
     #: Checks on meaning that this kind of edit is meant to fail, as "we" to "I" does "person".
     waives: tuple[str, ...] = ()
+    #: It hides the facts among its tokens.
+    hides: bool = False
 
     @property
     def tokens(self) -> list[Token]:

@@ -56,7 +56,6 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
 _GUARD = re.compile(r"(!?)(<<|<|>>|>)(\S+)")
 _MEMBER = re.compile(r"\s*([^,{]+?)\s*(?:\{([^}]*)\})?\s*(?:,|$)")
 _TAGS = {"noun": ("NN", "NNS"), "verb": ("VB", "VBZ", "VBG", "VBD", "VBN")}
-_PLURALS = {"person": "people", "salesperson": "salespeople", "child": "children"}
 _CONTRASTS = english.words("but not than or nor instead rather versus vs no")
 _SENSE = Sense()
 
@@ -154,26 +153,12 @@ def _parse(line: str, section: str) -> Iterator[Entry]:
         guards = tuple(_guard(rule) for rule in rules if rule[0] not in "?~" and rule != "alone")
         waives = tuple(rule[1:].replace("_", " ") for rule in rules if rule[0] == "~")
         for tag in _TAGS.get(part, ("",)):
-            form, *forms = (_inflect(each, tag) for each in (source, *targets))
-            if form and None not in forms:
-                words, inflected = tuple(form.lower().split()), tuple(map(str, forms))
+            form, *forms = (english.inflect(each, tag) for each in (source, *targets))
+            if form:
+                words, inflected = tuple(form.lower().split()), tuple(forms)
                 all_guards = (*guards, *_TAG_GUARDS.get(tag, ()))
                 marks = "?" in rules, "alone" in rules
                 yield Entry(words, inflected, section, all_guards, *marks, waives)
-
-
-def _inflect(phrase: str, tag: str) -> str | None:
-    if tag in ("", "NN", "VB"):
-        return phrase
-    if tag == "NNS":
-        rest, space, head = phrase.rpartition(" ")
-        plural = english.inflections(head, "NOUN").get(tag, (f"{head}s",))[0]
-        return rest + space + _PLURALS.get(head, plural)
-    head, space, rest = phrase.partition(" ")
-    if forms := english.inflections(head, "VERB").get(tag):
-        return forms[0] + space + rest
-    stem = head.removesuffix("e")
-    return {"VBZ": f"{head}s", "VBG": f"{stem}ing"}.get(tag, f"{stem}ed") + space + rest
 
 
 def _guard(rule: str) -> Guard:

@@ -71,4 +71,4 @@ class Search:
 
     def _leaks(self, texts: Sequence[str]) -> list[Leak]:
         signals = self._signal.strength(texts) if self._signal else [0.0] * len(texts)
-        return list(zip(map(len, Finder().find_personal(texts)), signals, strict=True))
+        return list(zip(map(len, Finder().read(texts)), signals, strict=True))

@@ -16,8 +16,9 @@ from unprofile.models.masked_lm import MaskedLM
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.result import Rewrite
-from unprofile.text.analysis import analyse
+from unprofile.text.doc import Doc
 from unprofile.text.english import read_table
+from unprofile.text.protection import protect
 
 STRONG_NOTICE = (
     'Strength "strong" also generalises topic words ("sister" to "sibling", "essay" to '
@@ -40,10 +41,10 @@ class Neutral:
         self.details = {"strength": strength}
 
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
-        drafts = [analyse(row.text) for row in rows]
-        edit(drafts, plain.stages(), self._chooser)
-        edit(drafts, self._stages, self._chooser, self._picks(rows))
-        return [Rewrite.from_edits(draft.original, draft.edits()) for draft in drafts]
+        docs = [protect(row.read()) for row in rows]
+        edit(docs, plain.stages(), self._chooser)
+        edit(docs, self._stages, self._chooser, self._picks(rows))
+        return [Rewrite.from_edits(doc.original, doc.settle()) for doc in docs]
 
     def _picks(self, rows: Sequence[Row]) -> list[Pick] | None:
         if not self._guide:
@@ -74,10 +75,10 @@ def stages(level: str, adds_tone: bool = False) -> list[Stage]:
 
 def merge_unchecked(text: str) -> str:
     """Every merge that a guide could choose, made without the language model: for learning."""
-    draft = analyse(text)
-    edit([draft], plain.stages(), Chooser(None))
-    edit([draft], stages("guided"), Chooser(None, trusts_rules=True))
-    return draft.text
+    doc = protect(Doc(text))
+    edit([doc], plain.stages(), Chooser(None))
+    edit([doc], stages("guided"), Chooser(None, trusts_rules=True))
+    return doc.text
 
 
 def build(name: str, options: Options) -> Neutral:

@@ -7,8 +7,8 @@ from unprofile.methods.editing.choosing import Chooser
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.methods.neutral import stages, tone
 from unprofile.models.masked_lm import MaskedLM
-from unprofile.text.analysis import analyse
-from unprofile.text.tokens import Draft
+from unprofile.text.doc import Doc
+from unprofile.text.protection import protect
 
 
 @dataclass
@@ -17,7 +17,7 @@ class _Alternative:
 
     number: int
 
-    def __call__(self, draft: Draft, proposals: list[Proposal]) -> list[Proposal]:
+    def __call__(self, doc: Doc, proposals: list[Proposal]) -> list[Proposal]:
         # Every place's first wording comes before any place's second, and tone comes last.
         choices = sorted(
             (proposal.reason == tone.REASON, rank, place)
@@ -35,7 +35,7 @@ class _Alternative:
 
 def alternatives(text: str, count: int) -> list[str]:
     """Up to `count` wordings of a rewritten text, each of which differs from it in one place."""
-    drafts = [analyse(text) for _ in range(count)]
+    docs = [protect(Doc(text)) for _ in range(count)]
     picks = [_Alternative(number) for number in range(count)]
-    edit(drafts, stages("guided", adds_tone=True), Chooser(MaskedLM.load()), picks)
-    return [wording for wording in dict.fromkeys(draft.text for draft in drafts) if wording != text]
+    edit(docs, stages("guided", adds_tone=True), Chooser(MaskedLM.load()), picks)
+    return [wording for wording in dict.fromkeys(doc.text for doc in docs) if wording != text]

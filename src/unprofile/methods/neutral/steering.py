@@ -9,8 +9,8 @@ from unprofile.methods.base import Row
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.methods.neutral import tone
 from unprofile.profiles.guide import Guide, length_of, terms_of
+from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit
-from unprofile.text.tokens import Draft
 
 #: A merge whose words weigh less than this, in log odds, is not worth an edit.
 _MIN_LEAK = 0.1
@@ -39,10 +39,10 @@ class Steering:
         rng = np.random.default_rng(row.seed if row.author_seed is None else row.author_seed)
         self._target = rng.standard_normal(len(spread)) * spread * _TARGET_SPREAD
 
-    def pick(self, draft: Draft, proposals: list[Proposal]) -> list[Proposal]:
+    def pick(self, doc: Doc, proposals: list[Proposal]) -> list[Proposal]:
         """The proposals worth making, each with the wording that steers best."""
-        text, starts, position = draft.text, {}, 0
-        for token in draft:
+        text, starts, position = doc.text, {}, 0
+        for token in doc:
             starts[id(token)] = position + len(token.space)
             position += len(token.space) + len(token.text)
         effects = _Effects(self._guide, self._weights, text)

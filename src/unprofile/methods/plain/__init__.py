@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from unprofile.methods.base import Row
-from unprofile.methods.editing import Stage, agreement, edit
+from unprofile.methods.editing import Stage, edit
 from unprofile.methods.editing.choosing import Chooser
 from unprofile.methods.editing.table import WordingTable
 from unprofile.methods.plain import (
@@ -13,16 +13,15 @@ from unprofile.methods.plain import (
     fillers,
     grammar,
     intensifiers,
-    partners,
     punctuation,
-    self_description,
     shouting,
     spelling,
 )
 from unprofile.options import Options
 from unprofile.result import Rewrite
-from unprofile.text.analysis import analyse
+from unprofile.text.doc import Doc
 from unprofile.text.english import read_table
+from unprofile.text.protection import protect
 
 
 @cache
@@ -37,20 +36,18 @@ def stages() -> tuple[Stage, ...]:
         Stage([in_context.proposals]),
         Stage([contractions.expand, emoji.merge, punctuation.merge]),
         Stage([fillers.drop], is_checked=True),
-        Stage([regional.proposals, grammar.merge, self_description.generalise]),
-        Stage([partners.generalise]),
-        Stage([agreement.later_verbs, intensifiers.merge], is_checked=True),
+        Stage([regional.proposals, grammar.merge]),
+        Stage([intensifiers.merge], is_checked=True),
     )
 
 
 class Plain:
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
-        return [self.rewrite_text(row.text) for row in rows]
+        return [self.rewrite_doc(row.read()) for row in rows]
 
-    def rewrite_text(self, text: str) -> Rewrite:
-        draft = analyse(text)
-        edit([draft], stages(), Chooser(None))
-        return Rewrite.from_edits(text, draft.edits())
+    def rewrite_doc(self, doc: Doc) -> Rewrite:
+        edit([protect(doc)], stages(), Chooser(None))
+        return Rewrite.from_edits(doc.original, doc.settle())
 
 
 def build(name: str, options: Options) -> Plain:

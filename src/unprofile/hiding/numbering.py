@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from unprofile.facts.lists import key_of
 from unprofile.facts.mentions import TITLES
-from unprofile.result import Fact
 from unprofile.text.edits import Edit
+from unprofile.text.fact import Fact
 from unprofile.text.identifiers import MASK
 
 NUMBERED_MASK = re.compile(rf"(?={MASK})\[(\w+) (\d+)\]")

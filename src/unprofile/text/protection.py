@@ -1,29 +1,26 @@
-"""Read a text once: its tokens, and which of them must stay as written."""
-
-import re
+"""Make a Doc ready for rewording: which of its tokens must stay as written."""
 
 from unprofile.text.clauses import starts_sentence
+from unprofile.text.doc import Doc
 from unprofile.text.english import is_common_word, usual_class, words
 from unprofile.text.tokenised import rejoin
-from unprofile.text.tokens import Draft, Kind, Token, stretch
+from unprofile.text.tokens import Kind, Token, stretch
 
 QUOTATION, NAME, CODE, MARKUP = "quotation", "name", "code", "markup"
 _CLOSER_OF = {'"': '"”', "“": '”"', "‘": "’'", "'": "'’"}
 _MAX_QUOTED = {'"': 400, "“": 400, "‘": 40, "'": 40}
 # After a number these are units or eras, whatever else they may mean.
 _UNITS = words("um u n w r y b bc mm hm ah ha em da cos")
-# People capitalise these without making names of them.
-_KIN = words("husband wife hubby boyfriend girlfriend fiance fiancé fiancee fiancée")
-_AGE_TAG = re.compile(r"[FM]\d\d")
 
 
-def analyse(text: str) -> Draft:
-    draft = Draft(text)
-    rejoin(draft)
-    for token in draft:
+def protect(doc: Doc) -> Doc:
+    rejoin(doc)
+    for token in doc:
         if token.fixed:
             continue
-        if token.kind is Kind.WORD:
+        if _is_cut_by_a_fact(token):
+            token.fixed = CODE
+        elif token.kind is Kind.WORD:
             token.fixed = _why_word_stays(token)
         elif token.kind is Kind.MARK:
             if token.text in _CLOSER_OF:
@@ -32,7 +29,18 @@ def analyse(text: str) -> Draft:
                 _fix_markup(token)
         elif token.kind is Kind.VERBATIM or (token.text == "XD" and _is_capitalised(token.prev)):
             token.fixed = CODE
-    return draft
+    return doc
+
+
+def _is_cut_by_a_fact(token: Token) -> bool:
+    """As the two halves of "25F" are, which no rule should take for words."""
+    pairs = ((token.prev, token), (token, token.next))
+    return token.kind is not Kind.MARK and any(
+        left.kind is right.kind is token.kind is not Kind.BREAK
+        and left.fact is not right.fact
+        and not right.space
+        for left, right in pairs
+    )
 
 
 def _why_word_stays(token: Token) -> str:
@@ -44,21 +52,21 @@ def _why_word_stays(token: Token) -> str:
     if text.islower():
         return ""
     if not text.isalpha() and any(map(str.isdigit, text)):
-        return "" if _AGE_TAG.fullmatch(text) else CODE
+        return CODE
     if text.isupper():
         # Whether it is shouted or an acronym is for the rule on capitals to settle.
         return ""
     if not text[1:].islower():
         is_jumbled = len(text) > 2 and is_common_word(token.low) and not text[:-1].isupper()
         return "" if is_jumbled or text.startswith("I'") else NAME
-    if token.low.partition("'")[0] in _KIN | {"i", "im", "ive"}:
+    if token.low.partition("'")[0] in ("i", "im", "ive"):
         return ""
     if token.low in ("he", "she", "his", "her", "him") and not _is_capitalised(token.next):
         return ""
     if not starts_sentence(token):
         # An emoji often stands where a full stop would.
         return "" if token.prev.kind is Kind.EMOJI and is_common_word(token.low) else NAME
-    opens_name = _is_capitalised(token.next) and token.next.low not in _KIN
+    opens_name = _is_capitalised(token.next)
     return NAME if opens_name and usual_class(token.low) in ("NOUN", "ADJ", "NAME") else ""
 
 

@@ -1,0 +1,160 @@
+"""Put a sense's words in a fact's place, in the form that the sentence needs there."""
+
+from unprofile.facts.senses import Sense
+from unprofile.hiding.phrases import (
+    counts,
+    hide,
+    is_be,
+    is_degree,
+    is_determiner,
+    is_get,
+    opening_of,
+    verb_before,
+)
+from unprofile.methods.editing.proposal import Proposal, spelt
+from unprofile.text import english
+from unprofile.text.clauses import is_boundary, starts_clause, starts_sentence
+from unprofile.text.english import article_for, inflect, usual_class, verb_tags, words
+from unprofile.text.tokens import Token, stretch
+
+_TAKE_A_VERB = (
+    (english.SUBJECTS - {"it"})
+    | english.MODALS
+    | words("who ive i've we've they've i'd i'll don't didn't doesn't dont didnt can't won't")
+)
+_HAVE = words("have has had having ive i've we've they've 've")
+_PLURAL_VERBS, _SINGULAR_VERBS = words("are were have aren't"), words("is was has isn't does")
+_MANY = words("some more any lots most all enough")
+_AMOUNTS = words("lot lots loads bit plenty history kinds types number")
+
+
+def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
+    """For one fact, or a list of like ones. None if the sense has no words for this place."""
+    verb, is_noun = verb_before(first), bool(sense.one or sense.some)
+    is_led = is_determiner(opening_of(first).prev)
+    if sense.adjective and not (is_led and is_noun) and not _is_plural(last):
+        if is_be(verb) or verb.low in english.LINKING_VERBS or not (sense.verb and _acts(first)):
+            if not (is_led or verb.low in _TAKE_A_VERB or (verb.low == "as" and is_noun)):
+                return as_adjective(first, last, sense.adjective)
+    if sense.verb and not is_led and (_acts(first) or not is_noun):
+        return as_verb(first, last, sense.verb)
+    return as_noun(first, last, sense) if is_noun and verb.low not in _TAKE_A_VERB else None
+
+
+def _acts(word: Token) -> bool:
+    """Whether it stands where a verb would."""
+    before = verb_before(word).low
+    has_object = word.next.low in english.OBJECTS
+    is_past = word.low.endswith("ed") and before not in words(", and but")
+    return before in _TAKE_A_VERB or has_object or is_past
+
+
+def as_noun(first: Token, last: Token, sense: Sense) -> Proposal | None:
+    opening = opening_of(first)
+    lead, names_person = opening.prev, sense.one.startswith("person") or "worker" in sense.one
+    is_plural = (first is not last and not names_person) or _is_plural(last)
+    if last.next.low in _SINGULAR_VERBS or lead.low in words("a an one this each every another"):
+        is_plural = False
+    is_counted = counts(lead) or (is_plural and last.next.low in _PLURAL_VERBS)
+    if sense.some and not (is_counted and sense.one):
+        return hide(first, last, sense.some)
+    if lead.low in ("much", "less", "little"):
+        return None
+    if lead.low in _MANY or (lead.low == "of" and lead.prev.low in _AMOUNTS):
+        is_plural = last.next.low not in _SINGULAR_VERBS
+    noun = plural(sense.one) if is_plural else sense.one
+    if is_determiner(lead) and lead.low not in ("a", "an") and not counts(lead):
+        noun = noun.removeprefix("certain ")
+    if is_plural or is_determiner(lead):
+        return hide(first, last, noun)
+    described = spelt(stretch(opening, first)[:-1]).strip()
+    if described and starts_sentence(opening):
+        described = described[0].lower() + described[1:]
+    phrase = f"{described} {noun.removeprefix('certain ')}" if described else noun
+    return hide(opening, last, f"{article_for(phrase)} {phrase}")
+
+
+def plural(noun: str) -> str:
+    head, link, rest = next(
+        (noun.partition(w) for w in (" of ", " with ", " at ") if w in noun), (noun, "", "")
+    )
+    return inflect(head, "NNS") + link + rest
+
+
+def _is_plural(noun: Token) -> bool:
+    word = noun.text.split()[-1]
+    if not word[1:].islower() or "'" in noun.low or word.endswith(("is", "ics", "etes", "ess")):
+        return False
+    return english.is_plural(word.lower())
+
+
+def as_adjective(first: Token, last: Token, adjective: str) -> Proposal:
+    if " " not in adjective or adjective.startswith("short"):
+        return hide(first, last, adjective)
+    # A phrase takes no "very", and nobody "gets" it.
+    while is_degree(first.prev):
+        first = first.prev
+    if is_get(first.prev) and (be := _be_for(first.prev)):
+        return hide(first.prev, last, f"{be} {adjective}")
+    if adjective == "working" and first.prev.low.startswith("work"):
+        return hide(first, last, "")
+    return hide(first, last, adjective)
+
+
+def _be_for(verb: Token) -> str:
+    subject = verb_before(verb).low
+    if subject in _HAVE:
+        return "been"
+    if verb.low.endswith("ing"):
+        return "" if is_be(verb_before(verb)) else "being"
+    if verb.low in ("got", "became"):
+        return "were" if subject in ("we", "they", "you") or english.is_plural(subject) else "was"
+    present = {"i": "am", "we": "are", "they": "are", "you": "are"}
+    return "is" if verb.low.endswith("s") else present.get(subject, "be")
+
+
+def as_verb(first: Token, last: Token, verb: str) -> Proposal | None:
+    tag = _verb_tag(first.low)
+    if tag is None:
+        return None
+    while is_degree(first.prev) and first.prev.low not in english.MID_ADVERBS | {"recently", "so"}:
+        first = first.prev  # "Sexually" would tell what "hurt" does not.
+    helper, after = verb_before(first), last.next
+    is_passive = tag == "VBD" and (is_be(helper) or is_get(helper))
+    if tag == "VBD" and (is_passive or helper.low in _HAVE):
+        tag = "VBN"
+    has_object = not is_passive and (after.low in english.OBJECTS or _opens_a_noun(after))
+    head, _, rest = inflect(verb, tag).partition(" _")
+    if "_" not in verb:
+        return None if has_object or is_passive else hide(first, last, head)
+    if head.endswith((" to", " from")) and not has_object:
+        alone = "make a commitment" if head.endswith(" to") else "part"
+        return None if is_passive else hide(first, last, inflect(alone, tag))
+    if not (rest and has_object):
+        return hide(first, last, head + rest)
+    if after.low in english.OBJECTS and not _opens_a_noun(after.next):
+        return hide(first, after, f"{head} {after.text}{rest}")
+    return None
+
+
+def _opens_a_noun(word: Token) -> bool:
+    if word.low in words("this that every last next a two three") and not starts_clause(word):
+        # "I worked last year", "I worked a lot".
+        return not is_boundary(word.next) and word.next.low not in words(
+            "year month week day morning night summer winter time lot few couple while years months"
+        )
+    return is_determiner(word) or usual_class(word.low) == "NOUN" or word.must_go
+
+
+def _verb_tag(phrase: str) -> str | None:
+    """The form of a phrase's verb, with VBD for both kinds of past."""
+    parts = phrase.replace("-", " ").split()
+    verb = next((w for w in parts if not w.endswith("ly") and w not in ("self", "un")), "")
+    tags = verb_tags(verb)
+    if verb in ("let", "put", "hit", "quit", "cut", "hurt", "laid") or verb.endswith("ed"):
+        return "VBD"
+    if tags & {"VBD", "VBN"} and "VB" not in tags:
+        return "VBD"
+    if verb.endswith("ing"):
+        return "VBG"
+    return "VB" if "VB" in tags else "VBZ" if "VBZ" in tags else None

@@ -1,0 +1,128 @@
+"""Find each text's facts, lay them on its Doc, and hide those that the policy names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from unprofile.facts.finder import Finder
+from unprofile.facts.policy import GENERAL, Policy
+from unprofile.facts.senses import is_partner, is_vague, sense_of
+from unprofile.facts.turns import Turn
+from unprofile.facts.words import Words
+from unprofile.hiding import names, omissions, removal
+from unprofile.hiding.numbering import Numbering
+from unprofile.hiding.partners import partner_pronouns
+from unprofile.hiding.shield import cover
+from unprofile.hiding.vaguer import vaguer
+from unprofile.methods.editing import Stage, agreement, run_stages
+from unprofile.methods.editing.choosing import Chooser
+from unprofile.methods.editing.realising import mend_articles
+from unprofile.models.masked_lm import MaskedLM
+from unprofile.result import Rewrite
+from unprofile.text.doc import Doc
+from unprofile.text.edits import Edit
+from unprofile.text.fact import Fact
+from unprofile.text.people import KIN, turns_on_gender
+from unprofile.text.tokens import Kind, Token
+
+REMOVED = "removed"
+_PRONOUNS = (Stage([partner_pronouns]), Stage([agreement.later_verbs]))
+_OMISSIONS = (
+    Stage([omissions.leave_out_clauses]),
+    Stage([names.leave_out_names]),
+    Stage([omissions.leave_out_words]),
+)
+_VAGUER = (*_OMISSIONS, Stage([vaguer, names.someone]))
+
+
+class Hider:
+    def __init__(self, policy: Policy, has_model: bool) -> None:
+        """With `has_model`, the masked language model settles doubts about a pronoun's form."""
+        self._policy, self.finder = policy, Finder(policy)
+        self._chooser = Chooser(MaskedLM.load() if has_model else None)
+
+    def hide(self, docs: Sequence[Doc], turns: Sequence[Turn | None]) -> list[Rewrite]:
+        """Texts of one document share their names and their numbers."""
+        for doc, facts in zip(docs, self.finder.find(docs, turns), strict=True):
+            doc.mark(facts, self._may_go)
+        return self._rewrite(docs, turns, self._policy.style)
+
+    def look_again(self, docs: Sequence[Doc], turns: Sequence[Turn | None]) -> list[Rewrite]:
+        """Hide what came to light in texts that a method wrote afresh."""
+        for doc, facts in zip(docs, self.finder.find(docs, turns), strict=True):
+            doc.mark(facts, lambda fact: self._policy.hides(fact) and not is_vague(fact))
+        return self._rewrite(docs, turns, GENERAL if self._policy.style == GENERAL else "label")
+
+    def remains(self, doc: Doc) -> tuple[Fact, ...]:
+        return tuple(filter(self._policy.lists, doc.facts))
+
+    def cover_kept_terms(self, doc: Doc) -> list[Edit]:
+        terms = self.finder.terms
+        return cover(doc.original, terms.find_kept(Words(doc))) if terms.kept.headings else []
+
+    def _may_go(self, fact: Fact) -> bool:
+        if self._policy.hides(fact):
+            return True
+        if fact.kind not in self._policy.merged_kinds or fact.is_unsure:
+            return False
+        return fact.kind != "family" or is_partner(fact)
+
+    def _rewrite(
+        self, docs: Sequence[Doc], turns: Sequence[Turn | None], style: str
+    ) -> list[Rewrite]:
+        policy, originals = self._policy, [doc.original for doc in docs]
+        for token in (token for doc in docs for token in _marked(doc)):
+            assert token.fact
+            token.must_go = policy.hides(token.fact) or _is_mergeable(token)
+        busy = [doc for doc in docs if any(_marked(doc))]
+        # `--method none --mask KIND` changes nothing but the facts themselves.
+        if policy.is_default or style == GENERAL or policy.merged_kinds:
+            run_stages(busy, _PRONOUNS, self._chooser)
+        if style != GENERAL:
+            shared: dict[str, Numbering] = defaultdict(Numbering)
+            for doc, turn in zip(docs, turns, strict=True):
+                numbering = shared[turn.document] if turn else Numbering()
+                hidden = [t for t in _marked(doc) if t.fact and policy.hides(t.fact)]
+                _label(doc, hidden, numbering if style == "numbered" else None)
+        run_stages(busy, _VAGUER, self._chooser)
+        for doc in busy:
+            _label(doc, [t for t in _marked(doc) if t.fact and policy.hides(t.fact)])
+            mend_articles(doc)
+        return [
+            Rewrite.from_edits(text, doc.settle())
+            for text, doc in zip(originals, docs, strict=True)
+        ]
+
+
+def hide_chosen(text: str, facts: Sequence[Fact], style: str) -> Rewrite:
+    """Hide just these facts of a text. `style` is one of masking, or "removed"."""
+    doc = Doc(text)
+    doc.mark(facts, lambda _: True)
+    stages = {GENERAL: (*_PRONOUNS, *_VAGUER), REMOVED: (*_OMISSIONS, Stage([removal.remove]))}
+    run_stages([doc], stages.get(style, ()), Chooser(None))
+    _label(doc, list(_marked(doc)), Numbering() if style == "numbered" else None)
+    mend_articles(doc)
+    return Rewrite.from_edits(text, doc.settle())
+
+
+def _marked(doc: Doc) -> Iterator[Token]:
+    return (token for token in doc if token.must_go)
+
+
+def _is_mergeable(token: Token) -> bool:
+    """A partner, the author's role in a family, or a tag such as "(27F)"."""
+    assert token.fact
+    sense, opener = sense_of(token.fact), token.prev
+    while opener.fact or opener.low in (",", "/"):
+        opener = opener.prev
+    if opener.low in ("(", "[") and token.fact.kind != "family":
+        return omissions.tag_closer(opener) is not None
+    is_role = sense is not None and (sense.one in KIN or sense.one.endswith(("partner", "maker")))
+    return is_role and not turns_on_gender(token)
+
+
+def _label(doc: Doc, tokens: Sequence[Token], numbering: Numbering | None = None) -> None:
+    facts = [token.fact for token in tokens if token.fact]
+    labels = numbering.masks(doc.original, facts) if numbering else [f"[{f.kind}]" for f in facts]
+    for token, fact, label in zip(tokens, facts, labels, strict=True):
+        doc.retype(token, label, f"masked {fact.kind}")
+        token.kind, token.fact, token.must_go = Kind.VERBATIM, None, False

@@ -1,0 +1,132 @@
+"""Names: left out beside a role, replaced by that role elsewhere, or said as "someone"."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from unprofile.facts.senses import is_partner
+from unprofile.hiding.phrases import hide, is_be, is_determiner, is_tied, kind_of, opening_of
+from unprofile.methods.editing.proposal import Proposal, spelt
+from unprofile.text.clauses import DASHES, closes_sentence, is_boundary, is_finite_verb
+from unprofile.text.english import SUBJECTS, usual_class, words
+from unprofile.text.people import may_be_people, person_of
+from unprofile.text.tokens import Kind, Token, stretch
+
+_CLOSER_OF = {",": ",", "(": ")", **{dash: dash for dash in DASHES}}
+_NAMING = words("called named call name")
+_GREETINGS = words("hi hey hello thanks bye goodbye cheers sorry")
+
+
+class Apposition(NamedTuple):
+    """A name beside the role of its bearer: "my sister, Joan,"."""
+
+    role: Token
+    #: The stretches that go with the name: itself, and the marks that set it or the role off.
+    spare: list[tuple[Token, Token]]
+
+
+def appositions(tokens: list[Token]) -> dict[Token, Apposition]:
+    names = (token for token in tokens if kind_of(token) == "name" and not is_tied(token))
+    return {name: found for name in names if (found := _after_role(name) or _before_role(name))}
+
+
+def roles_of_names(tokens: list[Token]) -> dict[str, Token]:
+    return {name.low: found.role for name, found in appositions(tokens).items()}
+
+
+def _is_role(token: Token) -> bool:
+    is_fact = token.fact is not None and token.fact.kind == "family"
+    is_agent = may_be_people(token) and usual_class(token.low) == "NOUN"
+    return not token.low.endswith("'s") and (is_fact or person_of(token) is not None or is_agent)
+
+
+def _after_role(name: Token) -> Apposition | None:
+    link, after = name.prev, name.next
+    if _is_role(link) and after.low != "'s":
+        is_led = is_determiner(opening_of(link).prev) or link.fact is not None
+        return Apposition(link, [(name, name)]) if is_led else None
+    if not _is_role(role := link.prev) or not is_determiner(opening_of(role).prev):
+        return None
+    if link.low in _NAMING or (link.low in _CLOSER_OF and closes_sentence(after)):
+        return Apposition(role, [(link, name)])
+    if after.low == _CLOSER_OF.get(link.low) and not _goes_on_as_a_list(after):
+        return Apposition(
+            role,
+            [(link, name if after.next.low in SUBJECTS - {"it"} and after.low == "," else after)],
+        )
+    return None
+
+
+def _before_role(name: Token) -> Apposition | None:
+    link, owner = name.next, name.next.next
+    if link.low not in _CLOSER_OF or owner.low not in words("my our his her their the"):
+        return None
+    role = owner.next
+    for _ in range(3):
+        if is_boundary(role.next) or is_boundary(role):
+            break
+        role = role.next
+    closer = role.next
+    if not _is_role(role) or opening_of(role).prev is not owner:
+        return None
+    if closes_sentence(closer):
+        return Apposition(role, [(name, link)])
+    if closer.low != _CLOSER_OF[link.low] or _goes_on_as_a_list(closer):
+        return None
+    parts_clauses = closer.low == "," and closer.next.low in SUBJECTS
+    return Apposition(role, [(name, link), *([] if parts_clauses else [(closer, closer)])])
+
+
+def _goes_on_as_a_list(comma: Token) -> bool:
+    """As in "my son, Tom, and my niece", which may name three people."""
+    item = comma.next.next if comma.next.low == "and" else comma.next
+    is_person = kind_of(item) == "name" or item.low in ("my", "our", "me")
+    return comma.low == "," and is_person and not is_finite_verb(item.next.next)
+
+
+def leave_out_names(tokens: list[Token]) -> Iterator[Proposal]:
+    beside = appositions(tokens)
+    roles = {name.low: found.role for name, found in beside.items()}
+    for name in (token for token in tokens if kind_of(token) == "name" and not is_tied(token)):
+        before, after = name.prev, name.next
+        if name in beside:
+            yield from (
+                hide(*spare, "", group=f"name {name.start}") for spare in beside[name].spare
+            )
+        elif before.low in _GREETINGS and is_boundary(after):
+            yield hide(name, name, "")
+        elif before.low == "," and before.prev.low in _GREETINGS | {"you"} and is_boundary(after):
+            yield hide(before, name, "")
+        elif name.low in roles and (phrase := _own_phrase(roles[name.low])) and _stands_alone(name):
+            yield hide(name, name, phrase)
+
+
+def _own_phrase(role: Token) -> str:
+    """Such as "my sister", where that has nothing in it that is to be hidden."""
+    owner = opening_of(role).prev
+    if role.must_go:
+        is_own = owner.low == "my" or not is_determiner(owner)
+        return "my partner" if role.fact and is_partner(role.fact) and is_own else ""
+    phrase = spelt(stretch(owner, role)).strip()
+    return phrase[0].lower() + phrase[1:] if owner.low in ("my", "our", "the") else ""
+
+
+def _stands_alone(name: Token) -> bool:
+    """Whether it is used for the person, and is not given as what they are called."""
+    before = name.prev
+    is_given = _NAMING.intersection((before.low, before.prev.low)) and before.low != "to"
+    is_line = before.kind is Kind.BREAK and (name.next.kind is Kind.BREAK or name.next.low == ":")
+    is_led = is_determiner(before) and before.low not in ("that", "this")
+    return not (is_given or is_line or is_led or is_be(before) or before.low in ("dr", "mr", "mrs"))
+
+
+def someone(tokens: list[Token]) -> Iterator[Proposal]:
+    """Where several people come up again and again, only labels tell no falsehood."""
+    names = [token for token in tokens if kind_of(token) == "name"]
+    mentions = Counter(name.low for name in names)
+    if len(mentions) > 1 and (len(names) > len(mentions) or len(names) > 2):
+        return
+    for number, name in enumerate(names):
+        if _stands_alone(name) and not is_tied(name):
+            later = "someone else" if len(mentions) > 1 else "that person"
+            yield hide(name, name, later if number else "someone")
