@@ -20,8 +20,10 @@ DASHES = words("- -- – —")
 _CLAUSE_MARKS = SENTENCE_ENDS | frozenset(',;:()[]"“”-–—*')
 _ABBREVIATIONS = words(
     "mr mrs ms dr st vs etc approx ave blvd rd jr sr inc ltd co dept oz lb lbs ft mt prof fig "
-    "jan feb aug sept oct nov dec appt apt al cf eg ie esp incl hr hrs min mins yr yrs gov govt"
+    "jan feb aug sept oct nov dec appt apt al cf eg ie esp incl hr hrs min mins yr yrs gov govt "
+    "capt lt sgt rev"
 )
+_BEFORE_NUMBERS = words("no est vol pp")
 _NOMINATIVES = words("i he she we they")
 _NEEDS_MORE = (
     (DETERMINERS - words("this that these those some any each another her no"))
@@ -40,7 +42,8 @@ def is_abbreviation(token: Token) -> bool:
 def ends_sentence(token: Token) -> bool:
     if token.kind is not Kind.MARK or token.text[0] not in SENTENCE_ENDS:
         return False
-    return not (token.text == "." and is_abbreviation(token.prev))
+    is_numbering = token.prev.low in _BEFORE_NUMBERS and token.next.kind is Kind.NUMBER
+    return not (token.text == "." and (is_numbering or is_abbreviation(token.prev)))
 
 
 def starts_sentence(token: Token) -> bool:

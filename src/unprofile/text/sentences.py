@@ -1,9 +1,10 @@
 """Cut a text into sentences, leaving line breaks and list markers between them."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
+from unprofile.text.clauses import ends_sentence
+from unprofile.text.doc import Doc
 from unprofile.text.spans import find_spans
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029\t]+")
@@ -11,15 +12,8 @@ _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029\t]+")
 _MARKERS = re.compile(
     r"\s*(?:>\s*|(?:[-*+•◦▪‣–—]|\#{1,6}|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.|\[[ xX]\])\s+)*"
 )
-_MAY_END = re.compile(r"[.!?…。！？]\S*\s|[。！？]")
-# sentencex waits for a capital, which pre-tokenised and lower-case text never brings.
-_LOWER_CASE_END = re.compile(r"(?:(?<= )\.|(?<=[a-z]{2})[.!?]|(?<=[!? ])[!?]) +(?=[a-z])")
-_LAST_WORD = re.compile(r"[\w.]*\Z")
-_ABBREVIATIONS = frozenset(
-    re.findall(r"\w+", "mr mrs ms dr prof st vs etc inc ltd co jr sr approx no ave blvd rd oz lb")
-) | {"lbs", "ft", "min", "mins", "hr", "hrs", "dept", "est", "al", "cf", "incl", "esp", "mt"}
-# sentencex slows down on very long lines.
-_MAX_STRETCH = 20_000
+_CLOSERS = frozenset("\"'”’»)]*")
+_WIDE_ENDS = frozenset("。！？")
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
@@ -51,30 +45,19 @@ def cover_spans(text: str) -> str:
     return "".join([*parts, text[position:]])
 
 
-def _ends(text: str, start: int, end: int) -> list[int]:
+def _ends(text: str, start: int, end: int) -> Iterator[int]:
     """Where sentences end inside one line."""
-    if not _MAY_END.search(text, start, end):
-        return []
-    ends = set(_library_ends(text, start, end))
-    for match in _LOWER_CASE_END.finditer(text, start, end):
-        before = text[max(start, match.start() - 12) : match.start()].rstrip()
-        word = _LAST_WORD.findall(before)[0].lower()
-        if match[0][0] != "." or (word not in _ABBREVIATIONS and "." not in word):
-            ends.add(match.end())
-    return sorted(ends)
-
-
-def _library_ends(text: str, start: int, end: int) -> Iterator[int]:
-    from sentencex import get_sentence_boundaries
-
-    while start < end:
-        stretch = text[start : min(end, start + _MAX_STRETCH)]
-        # Lone surrogates cannot cross into Rust; "?" would end a sentence, so use a letter.
-        stretch = re.sub("[\ud800-\udfff]", "x", stretch)
-        starts = [start + found["start_index"] for found in get_sentence_boundaries("en", stretch)]
-        starts = starts[bisect_right(starts, start) :]
+    for mark in Doc(text[start:end]):
+        if not (ends_sentence(mark) or mark.text in _WIDE_ENDS):
+            continue
+        after = mark.next
+        while after.text[:1] in _CLOSERS and not after.space:
+            after = after.next
+        # Lower case goes on from an ellipsis, or from a quotation: "Stop!" he said.
+        may_go_on = after is not mark.next or mark.text.startswith(("..", "…"))
         # A cut with no space at it would part "wait...what" or "5.Then" for good.
-        yield from (cut for cut in starts if text[cut - 1].isspace() or text[cut - 1] in "。！？")
-        if start + len(stretch) == end:
-            return
-        start = starts[-1] if starts else start + len(stretch)
+        is_apart = after.space or mark.text in _WIDE_ENDS
+        # Marks that were typed apart, as in ". . .", are no sentence.
+        is_stray = ends_sentence(after) or (after.text in _CLOSERS and not after.next.text)
+        if is_apart and not (is_stray or (may_go_on and after.text[:1].islower())):
+            yield start + after.start

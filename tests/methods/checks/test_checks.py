@@ -46,6 +46,11 @@ from unprofile.methods.checks import MeaningCheck, surface_fault
         ("He don't have no time today.", "He has no time today.", None),
         ("Wait for one minute.", "Wait for a minute.", None),
         ("We didn't find it.", "We don't find it.", "tense"),
+        ("My stepmother cooks.", "My stepfather cooks.", "gender or kin"),
+        ("My auntie cooks.", "My aunt cooks.", None),
+        ("We thank you guys.", "We thank you.", None),
+        ("It is the 5-star hotel.", "It is the five star hotel.", None),
+        ("i ca n't go , it 's late .", "I cannot go, it is late.", None),
         ("Nobody came.", "No one came.", None),
     ],
 )

@@ -26,7 +26,7 @@ def test_unsound_answers_are_refused_and_sound_ones_taken(chat_server, run, spli
 
     def accepted(answers):
         chat_server.reply = dict(zip(passages, answers, strict=True)).get
-        results = run(passages, on_failure="keep", llm_tries=1)
+        results = run(passages, mask="email", on_failure="keep", llm_tries=1)
         return [result.text for result in results if result.status is not Status.FALLBACK]
 
     assert len(accepted(unsound)) <= missed
@@ -125,9 +125,9 @@ def test_an_echo_is_restored_to_the_passage(pieces):
 def test_of_sound_answers_the_one_with_fewest_facts_is_taken(chat_server, run):
     telling, vague = "As a teenager, I was very tired.", "As a young person, I was tired."
     chat_server.reply_in_turn(telling, vague)
-    assert run("As an adolescent, I was weary.").text == vague
+    assert run("As an adolescent, I was weary.", mask="email").text == vague
     chat_server.reply_in_turn(telling)
-    assert run("As an adolescent, I was weary.").text == telling
+    assert run("As an adolescent, I was weary.", mask="email").text == telling
 
 
 def test_of_sound_answers_the_one_with_least_signal_is_taken(chat_server, run, tmp_path):

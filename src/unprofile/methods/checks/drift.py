@@ -29,7 +29,6 @@ _LIMITS = [
 ]
 #: A stretch that is this many words shorter than it was has lost a phrase.
 _PHRASE_WORDS = 3
-_NEIGHBOURS = re.compile(r"(?=\b([^\W\d_]+) ([^\W\d_]+))")
 
 
 def drift_fault(source: Statement, candidate: Statement) -> str | None:
@@ -91,7 +90,9 @@ def _splits_compound(source: Statement, candidate: Statement) -> bool:
 
 
 def _compounds(wording: Statement) -> list[tuple[str, str]]:
-    return [pair for pair in _NEIGHBOURS.findall(wording.folded) if all(map(_names_thing, pair))]
+    lows = (token.low.removesuffix("'s").split("-") for token in wording.tokens)
+    pairs = ((first[-1], second[0]) for first, second in pairwise(lows))
+    return [pair for pair in pairs if all(map(_names_thing, pair))]
 
 
 def _names_thing(word: str) -> bool:

@@ -3,29 +3,24 @@
 import re
 from collections import Counter
 
-from unprofile.methods.checks.statement import MID_SENTENCE, Statement, forms_of
+from unprofile.methods.checks.statement import MID_SENTENCE, Statement, forms_of, parts_of
 from unprofile.text import english
+from unprofile.text.clauses import starts_sentence
+from unprofile.text.doc import Doc
 from unprofile.text.english import words
+from unprofile.text.numbers import ORDINALS, VALUES
+from unprofile.text.people import EITHER, people
 
 _NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
-    fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
-_TENS = "thirty forty fifty sixty seventy eighty ninety hundred"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-_VALUES = {
-    **{word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())},
-    **{word: str(10 * value) for value, word in enumerate(_TENS.split(), 3)},
-    **{word: str(value) for value, word in enumerate(_ORDINALS.split(), 1)},
-    **{word: word for word in words("half dozen thousand million billion")},
-    "twice": "2",
-}
+_VALUES = {word: str(value) for word, value in (VALUES | ORDINALS).items()}
+_VALUES |= {word: word for word in words("half dozen thousand million billion")}
+_VALUES |= {"zero": "0", "twice": "2", "hundred": "100"}
 _UNITS = words(
     "minute hour day week month year dollar cent euro pound ounce inch mile meter kilometer "
     "percent degree star"
 )
 _RATES = {f"{unit}ly": unit for unit in _UNITS} | {"daily": "day", "annually": "year"}
-_CAPITALISED = re.compile(r"(?<![\w'])[^\W\d_a-z][^\W\d_]*")
 _OFTEN_CAPITALISED = words("web internet government state tv ok")
 _NEGATIONS = english.NEGATIONS | words("nowhere noone unable")
 _CONCORD = re.compile(
@@ -37,20 +32,15 @@ _PERSONS = [
     words("you your yours yourself yourselves"),
 ]
 _THIRD_PERSONS = [words("he him his himself"), words("she her hers herself")]
-# Wordings of one relation share a set, so that "dad" may become "father".
-_RELATION_GROUPS = """
-    husband husbands hubby | wife wives wifey | boyfriend boyfriends bf | girlfriend girlfriends gf
-    | fiance fiancé fiancee fiancée | partner partners spouse spouses | parent parents
-    | mother mothers mom moms mum mums mommy mummy momma mama
-    | father fathers dad dads daddy papa | son sons
-    | daughter daughters | brother brothers bro | sister sisters sis | aunt | uncle | niece | nephew
-    | grandmother grandma granny nana gran | grandfather grandpa granddad grandad gramps
-    | grandson | granddaughter | widow | widower
-    | man guy gentleman male boy dude sir bloke fella chap | men gentlemen males boys | pregnant
-    | woman women lady ladies female girl girls gal madam
-    | waitress waitresses hostess actress housewife
-"""
-_RELATIONS = [words(group) for group in _RELATION_GROUPS.split("|")]
+# These seldom tell anyone's gender: "you guys", "oh my god", "pop by".
+_IDIOMATIC = words("guys god jesus pop pops")
+# Wordings of one relation may stand for each other, as "dad" does for "father".
+_RELATIONS = {
+    word: person.relation
+    for word, person in people().items()
+    if (person.pronouns != EITHER or person.role in ("partner", "parent"))
+    and word not in _IDIOMATIC
+} | {"pregnant": "pregnant"}
 # Nouns too general to be what a sentence is about, or that only stand in idioms.
 _GENERAL_NOUNS = words(
     """thing stuff place spot location joint area food meal way time occasion moment lot bit ton
@@ -58,7 +48,7 @@ _GENERAL_NOUNS = words(
     folk kid child staff employee worker price cost store shop city town experience atmosphere
     ambiance vibe problem issue selection variety choice option favorite fan job work wait taste
     flavor quality visit trip today tonight"""
-).union(*_RELATIONS)
+).union(_RELATIONS)
 _BEFORE_NOUN = english.DETERMINERS - {"that", "this"} | english.PREPOSITIONS - {"to"}
 _AFTER_VERB = english.DETERMINERS | english.OBJECTS | english.PREPOSITIONS
 _PRESENT, _PAST = words("am is are do does"), words("was were did")
@@ -114,9 +104,12 @@ def changes_person(source: Statement, candidate: Statement) -> bool:
 
 def changes_gender(source: Statement, candidate: Statement) -> bool:
     """Gendered pivots bring "they" back as "he", and "partner" as "husband"."""
-    return any(candidate.count(group) > source.count(group) for group in _THIRD_PERSONS) or any(
-        bool(source.count(group)) != bool(candidate.count(group)) for group in _RELATIONS
-    )
+    gains_pronoun = any(candidate.count(group) > source.count(group) for group in _THIRD_PERSONS)
+    return gains_pronoun or _relations(source) != _relations(candidate)
+
+
+def _relations(wording: Statement) -> set[str]:
+    return {_RELATIONS[word] for word in wording.counts if word in _RELATIONS}
 
 
 def changes_qualifier(source: Statement, candidate: Statement) -> bool:
@@ -199,13 +192,14 @@ def _units(wording: Statement) -> frozenset[str]:
 
 def _names(wording: Statement) -> set[str]:
     names = set()
-    for match in _CAPITALISED.finditer(wording.text):
-        word, before = match[0].lower(), wording.text[: match.start()].rstrip(" \"'“‘(")
-        if match[0] == "I" or not match[0][0].isupper() or word not in wording.counts:
-            continue
-        starts_sentence = not before or before[-1] in ".!?:"
-        if not starts_sentence or word in english.proper_names() or not _is_ordinary(word):
-            names.add(word)
+    for token in Doc(wording.text):
+        opens = starts_sentence(token) or token.prev.text == ":"
+        for place, part in enumerate(parts_of(token.text)):
+            word = part.lower()
+            if part == "I" or not part[0].isupper() or word not in wording.counts:
+                continue
+            if place or not opens or word in english.proper_names() or not _is_ordinary(word):
+                names.add(word)
     return names
 
 

@@ -1,23 +1,36 @@
 """A sentence as the cheap checks see it."""
 
-import re
 from collections import Counter
 from functools import cached_property
 
-from unprofile.text.english import lemmas
+from unprofile.text.english import lemmas, words
+from unprofile.text.tokens import scan
 
 #: Starts a wording that is cut from the middle of a sentence.
 MID_SENTENCE = "…"
-_WORD = re.compile(r"[^\W\d_]+")
-_CONTRACTIONS = [
-    (re.compile(r"\bcan ?not\b|\bca ?n't\b|\bcant\b"), "can not"),
-    (re.compile(r"\bwo ?n't\b|\bwont\b"), "will not"),
-    (re.compile(r"\bai ?n'?t\b"), "is not"),
-    (re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)nt\b"), r"\1 not"),
-    (re.compile(r" ?n't\b"), " not"),
-    (re.compile(r"\bi(?:m|ve)\b"), "i"),
-    (re.compile(r" ?'(?:s|m|re|ve|ll|d)\b"), ""),
-]
+_CLITICS = words("s m re ve ll d")
+_NEGATED = {
+    verb: verb for verb in words("do does did is are was were has have had could would should")
+}
+_NEGATED |= {"ca": "can", "wo": "will", "ai": "is"}
+_SPELT_OUT = {f"{stem}nt": f"{verb} not" for stem, verb in _NEGATED.items()}
+_SPELT_OUT |= {"cannot": "can not", "im": "i", "ive": "i"}
+
+
+def _spell_out(low: str) -> str:
+    if "'" not in low:
+        return _SPELT_OUT.get(low, low)
+    stem, _, clitic = low.rpartition("'")
+    if clitic in _CLITICS:
+        return _spell_out(stem)
+    return f"{_NEGATED.get(low[:-3], low[:-3])} not" if low.endswith("n't") else low
+
+
+def parts_of(word: str) -> list[str]:
+    """Its runs of letters, so that "5-star" and "well-known" match their spaced forms."""
+    if word.isalpha():
+        return [word]
+    return "".join(letter if letter.isalpha() else " " for letter in word).split()
 
 
 def forms_of(word: str) -> set[str]:
@@ -27,22 +40,16 @@ def forms_of(word: str) -> set[str]:
 class Statement:
     def __init__(self, text: str) -> None:
         self.text = text.replace("’", "'")
-
-    @cached_property
-    def folded(self) -> str:
-        """In lower case, with "not" spelt out and other clitics dropped."""
-        text = self.text.lower()
-        for pattern, replacement in _CONTRACTIONS:
-            text = pattern.sub(replacement, text)
-        return text
-
-    @cached_property
-    def words(self) -> list[str]:
-        return _WORD.findall(self.folded)
-
-    @cached_property
-    def counts(self) -> Counter[str]:
-        return Counter(self.words)
+        # No Doc: these tokens need no links, and `edit_faults` runs for each proposal of a rule.
+        self.tokens = list(scan(self.text.replace(" n't", "n't")))
+        #: In lower case, with "not" spelt out and other clitics dropped.
+        self.folded = ""
+        self.words: list[str] = []
+        for token in self.tokens:
+            if spelt := _spell_out(token.low):
+                self.folded += token.space + spelt
+                self.words += parts_of(spelt)
+        self.counts = Counter(self.words)
 
     @cached_property
     def forms(self) -> frozenset[str]:

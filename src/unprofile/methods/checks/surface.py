@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection
+from functools import lru_cache
 
 from unprofile.methods.checks import facts
 from unprofile.methods.checks.statement import Statement
@@ -28,6 +29,7 @@ def surface_fault(source: str, candidate: str, skip: Collection[str] = ()) -> st
     return next((reason for reason, fails in checks if fails(before, after)), None)
 
 
+@lru_cache(maxsize=4096)
 def edit_faults(source: str, candidate: str) -> frozenset[str]:
     """The checks that a rule's edit fails, given a few words around it.
 
