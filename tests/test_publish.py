@@ -33,6 +33,14 @@ def test_replacing_needs_force_and_keeps_permissions(saved):
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
 
 
+def test_a_private_file_is_so_from_its_first_byte_and_whatever_it_replaces(saved):
+    (path := saved("out.csv", "old")).chmod(0o666)
+    with atomic_output(path, force=True, private=True) as partial:
+        assert partial.stat().st_mode & 0o777 == 0o600
+        partial.write_text("new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
 @pytest.mark.parametrize("link", [os.symlink, os.link])
 def test_an_input_is_never_replaced_under_another_name(saved, tmp_path, link):
     link(source := saved("in.csv", "data"), other := tmp_path / "other.csv")

@@ -16,11 +16,16 @@ PathName = str | os.PathLike[str]
 
 @contextmanager
 def atomic_output(
-    path: PathName, *, force: bool = False, inputs: Iterable[PathName | None] = ()
+    path: PathName,
+    *,
+    force: bool = False,
+    inputs: Iterable[PathName | None] = (),
+    private: bool = False,
 ) -> Iterator[Path]:
     """Yield a path at which to make a file or folder, which becomes `path` if the block ends well.
 
     The yielded path has the same extension. `inputs` are never replaced, even with `force`.
+    A `private` output is a file that only its owner can read, whatever it replaces.
     """
     named = Path(path)
     refuse_inputs(named, inputs)
@@ -32,22 +37,29 @@ def atomic_output(
                 shutil.copyfileobj(finished, device)
         return
     target = named.resolve()
-    with locked(named), replacing(target) as partial:
+    with locked(named), replacing(target, private=private) as partial:
         _refuse_existing(named, force)
         yield partial
         _refuse_existing(named, force)
 
 
 @contextmanager
-def replacing(target: Path, purpose: str = "partial") -> Iterator[Path]:
+def replacing(target: Path, purpose: str = "partial", private: bool = False) -> Iterator[Path]:
     """The last step of `atomic_output`, for a caller that already keeps other writers away."""
     partial = beside(target, purpose)
     _remove(partial)
     try:
-        yield partial
-        _publish(partial, target)
+        yield private_file(partial) if private else partial
+        _publish(partial, target, keeps_mode=not private)
     finally:
         _remove(partial)
+
+
+def private_file(path: Path) -> Path:
+    """Make it its owner's alone before it is written, as whoever has it open could read on."""
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+    path.chmod(0o600)
+    return path
 
 
 def beside(target: Path, purpose: str) -> Path:
@@ -122,7 +134,7 @@ def _refuse_existing(path: Path, force: bool) -> None:
         raise InputError(f"{path} already exists.", fix)
 
 
-def _publish(partial: Path, target: Path) -> None:
+def _publish(partial: Path, target: Path, keeps_mode: bool) -> None:
     if target.exists() and target.is_dir() != partial.is_dir():
         kind = "folder" if target.is_dir() else "file"
         raise InputError(f"{target} is a {kind}. Choose another name.")
@@ -130,7 +142,7 @@ def _publish(partial: Path, target: Path) -> None:
         if file.is_file():
             with file.open("r+b") as stream:
                 os.fsync(stream.fileno())
-    if target.exists():
+    if keeps_mode and target.exists():
         shutil.copymode(target, partial)
     if not target.is_dir():
         partial.replace(target)

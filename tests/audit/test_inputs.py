@@ -117,7 +117,11 @@ def test_without_labels_the_cost_and_what_remains_are_reported():
     before = ["Mail kim@example.org, my wife said.", "I'm 34 and tired.", "Fine."]
     after = ["Mail [email], my wife said.", "I'm 34 and worn out.", "Fine."]
     found = run(before, after, attribute=None)
-    assert (found["verdict"], found["attribute"], found["upper_bound"]) == ("reduced", None, 66.67)
+    assert (found["verdict"], found["attribute"], found["upper_bound"]) == (
+        "inconclusive",
+        None,
+        100,
+    )
     assert found["cost"]["unchanged"]["count"] == 1
     assert found["remaining"]["identifiers"]["kinds"] == {"email": {"original": 1, "rewritten": 0}}
     assert found["remaining"]["tells"]["rows"] == [1, 2]

@@ -31,9 +31,11 @@ def test_sheets_are_blind_shuffled_and_empty_and_are_read_back(posts, scrub, sav
     rows, folder = posts(30), tmp_path / "sheets"
     files = [save("a.jsonl", rows), save("trimmed.jsonl", scrub(rows)), save("copied.jsonl", rows)]
     run = CliRunner().invoke
+    folder.mkdir(0o755)
     sheets = run(
         app, ["ratings", "export", *files, "-o", str(folder), "--rows", "20"]
     ).stdout.split()
+    assert [p.stat().st_mode & 0o777 for p in (folder, *folder.iterdir())] == [0o700] + [0o600] * 4
     first, second, _ = map(cells, sheets)
     assert len(first) == 40
     assert first != second

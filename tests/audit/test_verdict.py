@@ -6,7 +6,8 @@ from unprofile.audit import audit
 
 
 def run(original, rewritten, **options):
-    return audit(original, rewritten, **{"attribute": "label", "neural": False} | options).to_dict()
+    report = audit(original, rewritten, **{"attribute": "label", "neural": False} | options)
+    return report.to_dict(text=True)
 
 
 def accuracy(found, condition):

@@ -29,6 +29,7 @@ def test_the_table_the_plot_and_a_command_that_works(run):
     assert methods["removal (reads label)"]["objection"] == "reads each row's label"
     assert "sim did not run: There are no word vectors" in printed
     assert "retrained" in printed
+    assert "hiding of stated facts, but for those of removal, removal (reads label)." in printed
     assert "removal (reads label)" in Path("out.svg").read_text()
     assert "soup" not in printed + Path("out.json").read_text()
 

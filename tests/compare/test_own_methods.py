@@ -23,12 +23,14 @@ def test_a_function_and_a_ready_made_file_join_the_table_and_the_plot(reviews, c
     save("data.jsonl", reviews)
     save("other.jsonl", [{"text": calmed(row["text"])} for row in reviews])
     call = "compare data.jsonl --attribute side -m python:mine.py:calm --rewritten other.jsonl"
-    status, printed, _ = command(*call.split(), "--no-neural", "--json", "j", "--plot", "p.svg")
+    flags = ["--mask", "email", "--no-neural", "--json", "j", "--plot", "p.svg"]
+    status, printed, _ = command(*call.split(), *flags)
     function, file = json.loads(Path("j").read_text())["methods"]
     assert (status, function["name"], file["name"]) == (0, "python:calm", "other.jsonl")
     assert function["audit"]["attribute"] == file["audit"]["attribute"]
     assert file["audit"]["verdict"] == "reduced"
-    assert "--method python:mine.py:calm" in printed
+    assert "--method python:mine.py:calm --mask email" in printed
+    assert "hiding of stated facts" not in printed
     assert all(name in Path("p.svg").read_text() for name in ("python:calm", "other.jsonl"))
 
 

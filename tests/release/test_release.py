@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from unprofile import InputError
+from unprofile.audit.report.sentences import BY_FINDER
 from unprofile.release import release
 from unprofile.run import Cancelled
 
@@ -52,7 +53,10 @@ def test_the_example_meets_a_target_and_its_public_half_holds_no_original(comman
 
     published = "".join(path.read_text() for path in public.iterdir())
     assert not [word for word in ("example.org", "Harrogate", "Priya", "tbh") if word in published]
-    assert not [row for row in originals if row["text"] in (public / "report.html").read_text()]
+    pages = "".join((half / "report.html").read_text() for half in (public, private))
+    assert pages.count("This copy quotes no text.") == 2
+    assert not [row for row in originals if row["text"] in pages]
+    assert "Subjects that became rarer" not in output + (private / "withheld.txt").read_text()
     key = [row for row in rows_of(private / "rows.csv") if row["public row"]]
     places = [int(row["public row"]) for row in key]
     assert places != sorted(places)
@@ -71,11 +75,13 @@ def test_a_missed_target_publishes_nothing_and_says_what_it_would_take(command, 
 
 
 def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
-    done = release(answers, tmp_path / "out", author="user", **QUICK)
+    done = release(answers, tmp_path / "out", author="user", flag="unchanged", **QUICK)
     rows = rows_of(done.table)
     assert list(rows[0]) == ["id", "user", "text"] and len({row["user"] for row in rows}) == 2
     assert "I live in [place] and my [family] is a [job]." in [row["text"] for row in rows]
     assert "was not measured" in done.report.headline
+    assert done.report.verdict == "inconclusive"
+    assert BY_FINDER in done.table.with_name("statement.md").read_text()
 
     workbook = openpyxl.load_workbook(done.review)
     assert workbook.active["E2"].value == "It closes at four on most days."
@@ -85,6 +91,18 @@ def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
         after = rows_of(release(answers, tmp_path / "out", author="user", **QUICK, **again).table)
         assert [row["id"] for row in after] == [row["id"] for row in rows]
         assert "It closes early." in [row["text"] for row in after]
+
+
+def test_only_its_owner_can_read_the_private_half_and_it_quotes_rows_if_asked(answers, tmp_path):
+    for again in ({}, {"resume": True}, {"force": True, "with_text": True}):
+        done = release(answers, tmp_path / "out", **QUICK, **again)
+        paths = [done.private, *done.private.iterdir()]
+        assert {"key.json", "review.xlsx", "rows.csv"} <= {path.name for path in paths}
+        assert [p.stat().st_mode & 0o777 for p in paths] == [0o700] + [0o600] * (len(paths) - 1)
+        assert ("Leeds" in (done.private / "report.html").read_text()) == ("with_text" in again)
+        assert "Leeds" not in done.table.with_name("report.html").read_text()
+        for path in paths:
+            path.chmod(0o755)
 
 
 def test_pseudonyms_differ_between_releases(answers, tmp_path):

@@ -5,10 +5,12 @@ import pytest
 
 from unprofile import InputError, Options, Rewrite, Rewriter, Status
 from unprofile.run import rewrite_file
+from unprofile.run.flags import FLAGS
 from unprofile.run.review import export_review, merge_review
 from unprofile.tables import read_table
 
-PLAIN = Options(method="plain")
+PLAIN = Options(method="plain", mask="email")
+EVERY_FLAG = list(FLAGS)
 ORIGINAL = (
     "id;text\r\n001;The soup was cold!!!\r\n002;The bread was warm.\r\n"
     "003;Суп был совсем холодный, и мы больше не придём.\r\n"
@@ -20,7 +22,7 @@ ORIGINAL = (
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.csv").write_bytes(ORIGINAL.encode())
-    return lambda **keywords: rewrite_file("in.csv", "out.csv", PLAIN, **keywords)
+    return lambda **keywords: rewrite_file("in.csv", "out.csv", PLAIN, flag=EVERY_FLAG, **keywords)
 
 
 def edit_sheet(path, change):
@@ -73,10 +75,37 @@ def test_a_later_export_equals_the_runs_own(run, tmp_path):
 
     run(review="own.csv", log="log.jsonl", rewriter=FailsOnSoup(PLAIN))
     paths = [tmp_path / name for name in ("in.csv", "out.csv", "later.csv")]
-    assert export_review(*paths, log=tmp_path / "log.jsonl") == 5
+    assert export_review(*paths, PLAIN, flag=EVERY_FLAG, log=tmp_path / "log.jsonl") == 5
     assert paths[2].read_bytes() == (tmp_path / "own.csv").read_bytes()
     assert read_table(paths[2]).column("why")[0] == "fallback (negation)"
-    assert export_review(*paths, force=True) == 4
+    assert export_review(*paths, PLAIN, flag=EVERY_FLAG, force=True) == 4
+    export_review(*paths, PLAIN, force=True)
+    assert read_table(paths[2]).column("row") == ["3", "4"]
+
+
+def test_an_export_finds_facts_with_the_runs_settings(command, tmp_path):
+    (tmp_path / "terms.txt").write_text("soup\n")
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text("text\nThe soup was cold.\nMy mother was late.\n")
+
+    def reasons(*flags):
+        call = ["review", "export", "a.csv", "b.csv", "-o", "s.csv", "--flag", "fact", "--force"]
+        assert command(*call, *flags)[0] == 0
+        return read_table("s.csv").column("why")
+
+    assert reasons() == []
+    assert reasons("--terms", "terms.txt") == ["fact (term)"]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv", "csv.gz", "jsonl", "parquet"])
+def test_only_its_owner_can_read_a_sheet(run, tmp_path, suffix):
+    sheets = own, later = [tmp_path / f"{name}.{suffix}" for name in ("own", "later")]
+    for _ in ("new", "replaced"):
+        run(review=own, force=True)
+        export_review(tmp_path / "in.csv", tmp_path / "out.csv", later, force=True)
+        for sheet in sheets:
+            assert sheet.stat().st_mode & 0o777 == 0o600
+            sheet.chmod(0o644)
 
 
 @pytest.mark.parametrize(

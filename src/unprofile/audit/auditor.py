@@ -18,6 +18,7 @@ from unprofile.audit.report import Report, sentences
 from unprofile.audit.results import FORMAT, Attribute, Results, Verdict
 from unprofile.audit.stated import count_facts, judge_unlabelled
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.facts.policy import Policy
 from unprofile.folds import group_rows
 from unprofile.options import Options
 from unprofile.tables.table import TableLike, as_table
@@ -50,12 +51,14 @@ def audit(
     id: str | None = None,
     unbalanced: TableLike | None = None,
     method: str | None = None,
+    policy: Policy | None = None,
 ) -> Report:
     """Measure what `rewritten` still gives away, and what it lost, against `original` row by row.
 
     Each source is a path, a table, a DataFrame, a mapping of columns, a list of records or a list
     of texts. `attribute`, `task` and `author` name columns of `original`. The other arguments are
     the options of `unprofile audit`; `attackers` may also hold functions from texts to labels.
+    `policy` is `Policy.of` the rewrite's `Options`, and decides which facts are counted.
     """
     names = [attribute] if isinstance(attribute, str) else list(attribute or ())
     wanted = [attackers] if isinstance(attackers, str) or callable(attackers) else attackers
@@ -95,12 +98,12 @@ def audit(
     ready = make_attackers(wanted, chat)
     asked = [attacker.chat for attacker in ready if isinstance(attacker, LanguageModel)]
     warnings += [f"Both texts were sent to {model}." for model in asked if model.is_remote]
+    remaining = count_facts(pairs, policy or Policy.of(Options()))
     attributes, utility, withheld = run_campaign(pairs, trials, task_trial, ready, whole, neural)
     notes = [note for trial in [*trials, task_trial] if trial for note in trial.notes]
     linkage = measure_linkage(pairs, authors) if authors else None
     if authors and not linkage:
         notes.append(f"Linkage is not measured, as under {MIN_AUTHORS} authors have two texts.")
-    remaining = count_facts(pairs)
     if worst := min(attributes, key=_badness, default=None):
         verdict, bound = worst.verdict, max(found.upper_bound for found in attributes)
     else:

@@ -138,6 +138,11 @@ class Linkage(BaseModel):
     interval: Interval
     leaks: bool
 
+    @property
+    def is_evidence(self) -> bool:
+        """An attack that works on neither the originals nor the rewrite says nothing of either."""
+        return self.leaks or self.original > self.interval[1]
+
 
 class Withheld(BaseModel):
     unit: str

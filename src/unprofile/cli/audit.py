@@ -2,12 +2,14 @@
 
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Exit
 
 from unprofile.cli.flags import (
+    FINDER_FLAGS,
     LABEL_FLAGS,
     Original,
     Rewritten,
@@ -17,7 +19,9 @@ from unprofile.cli.flags import (
     option_flags,
     passes_on,
 )
+from unprofile.cli.rewrite import take_options
 from unprofile.errors import InputError
+from unprofile.facts.policy import Policy
 from unprofile.notices import logger
 from unprofile.options import CHAT_OPTIONS
 
@@ -25,6 +29,11 @@ EXCEEDED = 3
 _ATTACKER_HELP = (
     "Beside n-grams: embeddings[:MODEL], transformer[:MODEL], hub:MODEL, llm or "
     "python:FILE.py:FUNCTION. Repeatable."
+)
+_NO_EVIDENCE = (
+    "Failed: nothing measured the leak, since the finder that hides facts can't count those that "
+    "it misses. For evidence, label some hundreds of rows and give --attribute, or give --author "
+    "for a table whose authors can be linked by their original texts."
 )
 
 
@@ -37,6 +46,7 @@ _ATTACKER_HELP = (
     id=flag(str, "COL", "Pair rows by this column. Default: by order, or an obvious id."),
     unbalanced=flag(Path, "FILE", "The whole rewrite, if REWRITTEN was balanced after it."),
     method=flag(str, "TEXT", "How the rewrite was made, for the report to state."),
+    **FINDER_FLAGS,
     attackers=flag(list[str], "KIND", _ATTACKER_HELP, "--attacker"),
     neural=flag(bool, "", "Measure similarity, entailment and GAR. Default: yes."),
     sample=flag(int, "N", "Rows for those three. Default: a few seconds' worth."),
@@ -50,12 +60,13 @@ def audit_command(
     rewritten: Rewritten,
     json_file: Annotated[Path | None, option("FILE", "Write the report as JSON.", "--json")] = None,
     html_file: Annotated[Path | None, option("FILE", "Write it as one web page.", "--html")] = None,
-    no_text: Annotated[
-        bool, option("", "Quote no row or word, so that the report can be shared.", "--no-text")
+    with_text: Annotated[
+        bool,
+        option("", "Quote rows and telling words. Default: none.", "--with-text/--no-text"),
     ] = False,
     fail_above: Annotated[
         float | None,
-        option("PERCENT", "Exit with status 3 if the upper bound on the leak is above it."),
+        option("PERCENT", "Exit with status 3 unless the leak is measured to be at most this."),
     ] = None,
     **keywords: Any,
 ) -> None:
@@ -67,22 +78,24 @@ def audit_command(
     from unprofile.publish import atomic_output
 
     tasks = map(keywords.get, ("task_data", "task_data_rewritten", "unbalanced"))
-    inputs = [original, rewritten, *keywords.get("train", ()), *tasks]
+    policy = Policy.of(take_options(keywords, FINDER_FLAGS))
+    inputs = [original, rewritten, *keywords.get("train", ()), *tasks, policy.terms]
+    claim = partial(atomic_output, force=True, inputs=inputs, private=with_text)
     # The outputs are opened first, so that a wrong path does not waste a long audit.
     with ExitStack() as outputs:
         json_draft, html_draft = (
-            outputs.enter_context(atomic_output(path, force=True, inputs=inputs)) if path else None
-            for path in (json_file, html_file)
+            outputs.enter_context(claim(path)) if path else None for path in (json_file, html_file)
         )
-        report = audit(original, rewritten, **keywords).worded(as_flag)
+        report = audit(original, rewritten, policy=policy, **keywords).worded(as_flag)
         if json_draft:
-            json_draft.write_text(report.to_json(text=not no_text), encoding="utf-8")
+            json_draft.write_text(report.to_json(text=with_text), encoding="utf-8")
         if html_draft:
-            html_draft.write_text(report.to_html(text=not no_text), encoding="utf-8")
+            html_draft.write_text(report.to_html(text=with_text), encoding="utf-8")
     show(report)
     if fail_above is not None and report.exceeds(fail_above):
         what = "an attacker may score" if report.results.attributes else "facts or linkage reach"
-        logger.info(f"Failed: {what} up to {report.upper_bound:g}%, above {fail_above:g}%.")
+        above = f"Failed: {what} up to {report.upper_bound:g}%, above {fail_above:g}%."
+        logger.info(above if report.has_evidence else _NO_EVIDENCE)
         raise Exit(EXCEEDED)
 
 

@@ -29,7 +29,15 @@ _METHOD_HELP = (
     pivot=flag(list[str], "L[,L...]", "Try each of these pivot languages."),
     strength=flag(list[str], "S[,S...]", "Try each of these strengths."),
     **option_flags(
-        "translator", "vectors", "check_meaning", *CHAT_OPTIONS, "llm_prompt", "llm_tries"
+        "mask",
+        "keep",
+        "mask_as",
+        "translator",
+        "vectors",
+        "check_meaning",
+        *CHAT_OPTIONS,
+        "llm_prompt",
+        "llm_tries",
     ),
     rewritten=flag(list[Path], "FILE", "Another tool's output for the whole table. Repeatable."),
     label_reading=switch("--label-reading", "Also run Deviyani's methods on each true label."),

@@ -105,6 +105,13 @@ LABEL_FLAGS = {
     "author": flag(str, "COL", "Who wrote each row. Default: author or user."),
     "column": TEXT_COLUMN,
 }
+#: Of the commands that look for facts in what a run wrote.
+FINDER_FLAGS = {
+    "mask": flag(list[str], "KIND[,KIND]", "The run's --mask, if it had one."),
+    "keep": flag(list[str], "KIND", "The run's --keep, if it had one."),
+    "terms": flag(Path, "FILE", "The run's --terms, which count as facts."),
+    **option_flags("find_names"),
+}
 Labelled = Annotated[Path, argument("TABLE", "A table of labelled text.")]
 Attributes = Annotated[list[str], option("COL", "A column to hide, such as gender. Repeatable.")]
 Original = Annotated[Path, argument("ORIGINAL", "The table before the rewrite.")]

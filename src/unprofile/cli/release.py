@@ -21,7 +21,7 @@ from unprofile.cli.flags import (
     switch,
 )
 from unprofile.cli.progress import stage_progress
-from unprofile.cli.rewrite import SHEET_FLAGS, take_reading
+from unprofile.cli.rewrite import SHEET_FLAGS, TEXT_FLAGS, take_reading
 from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.options import SPECS
@@ -88,6 +88,8 @@ def balance_command(
         list[str], "COL", "Publish this column as it is. Repeatable.", "--keep-column"
     ),
     review=flag(Path, "FILE", "Make the release again with this corrected review sheet."),
+    flag=TEXT_FLAGS["flag"],
+    with_text=switch("--with-text", "Quote rows and telling words in the private reports."),
     **option_flags(*(name for name in SPECS if name not in ("mask", "find_names"))),
     neural=flag(bool, "", "Audit and balance with neural models too. Default: yes."),
     encoding=flag(str, "NAME", "The input's encoding. Default: found."),

@@ -6,8 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from unprofile.cli.flags import FORCE, Original, Rewritten, argument, flag, option, passes_on
-from unprofile.cli.rewrite import SHEET_FLAGS, TEXT_FLAGS, take_reading
+from unprofile.cli.flags import (
+    FINDER_FLAGS,
+    FORCE,
+    Original,
+    Rewritten,
+    argument,
+    flag,
+    option,
+    passes_on,
+)
+from unprofile.cli.rewrite import SHEET_FLAGS, TEXT_FLAGS, take_options, take_reading
 from unprofile.notices import logger
 
 review_app = typer.Typer(help="Correct by hand the rows that may still leak.", no_args_is_help=True)
@@ -17,6 +26,7 @@ review_app = typer.Typer(help="Correct by hand the rows that may still leak.", n
 @passes_on(
     log=flag(Path, "FILE", "The run's --log, which tells the rows that fell back."),
     **TEXT_FLAGS,
+    **FINDER_FLAGS,
     **SHEET_FLAGS,
     force=FORCE,
 )
@@ -29,8 +39,8 @@ def export_command(
     """Write flagged rows to a sheet, as `rewrite --review` does."""
     from unprofile.run.review import export_review
 
-    reading = take_reading(keywords)
-    count = export_review(original, rewritten, output, reading=reading, **keywords)
+    options, reading = take_options(keywords), take_reading(keywords)
+    count = export_review(original, rewritten, output, options, reading=reading, **keywords)
     print(
         f"Texts to review in {output}: {count:,}. Edit the column 'text', or write blank or drop "
         "under 'action'. The sheet holds original text, so keep it private.",

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -24,7 +25,8 @@ TEXT_FLAGS = {
     "flag": flag(
         list[str],
         "WHY",
-        "What flags a row: fallback, unchanged, not-english, identifier, fact. Default: all.",
+        "What flags a row: fact, unsure, identifier, fallback, not-english, unchanged. "
+        "Default: all but unchanged.",
     ),
     "review_all": switch("--review-all", "Put every row on the review sheet, flagged or not."),
 }
@@ -109,9 +111,9 @@ def rewrite_command(
     print_summary(summary, flagged, review, isinstance(source, Path), names_facts=bool(facts))
 
 
-def take_options(keywords: dict[str, Any]) -> Options:
+def take_options(keywords: dict[str, Any], names: Iterable[str] = SPECS) -> Options:
     """Remove from `keywords` those that are options of a rewrite."""
-    return Options(**{name: keywords.pop(name) for name in SPECS if name in keywords})
+    return Options(**{name: keywords.pop(name) for name in names if name in keywords})
 
 
 def take_reading(keywords: dict[str, Any]) -> "Reading":

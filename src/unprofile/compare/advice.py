@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from unprofile.compare.candidates import Candidate
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames
-from unprofile.options import Options, PathName
-from unprofile.registry import reads
+from unprofile.options import SPECS, Names, Options, PathName, split_names
+from unprofile.registry import readers_of, reads
 from unprofile.user_code import NamedFunction
 
 MIN_SIMILARITY = 85
@@ -26,7 +27,7 @@ class Call:
     task_data: str | None = None
     translator: PathName | None = None
     #: Further fields of `Options`.
-    settings: Mapping[str, object] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
 
 def objection(outcome: Outcome) -> str | None:
@@ -100,8 +101,9 @@ def commands(candidate: Candidate, call: Call) -> list[str]:
         translator=call.translator if reads(candidate.methods, "translator") else None,
     )
     for name, value in call.settings.items():
-        if reads(candidate.methods, name):
-            settings += _flags(**{name: str(value) if value else None})[: 1 if value is True else 2]
+        if reads(candidate.methods, name) or not readers_of(name):
+            shown = ",".join(split_names(value)) if SPECS[name].kind is Names else value
+            settings += _flags(**{name: str(shown) if value else None})[: 1 if value is True else 2]
     output = f"{stem.lstrip('-')}-rewritten{dot}{endings}"
     dropped = [word for name in columns.attributes for word in _flags(drop=name)]
     lines.append(["rewrite", data, "-o", output, *settings, *shared, *dropped])

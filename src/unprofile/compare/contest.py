@@ -22,12 +22,13 @@ from unprofile.compare.comparison import Comparison
 from unprofile.compare.outcome import Outcome
 from unprofile.compare.split import ColumnNames, Split, split_rows
 from unprofile.errors import InputError, Phrase, UnprofileError
+from unprofile.facts.policy import Policy
 from unprofile.fitting.corpus import author_column, read_corpus
 from unprofile.fitting.fit import fit
 from unprofile.notices import logger
-from unprofile.options import Names, Options, PathName
+from unprofile.options import CONTACT_KINDS, Names, Options, PathName
 from unprofile.profiles.store import Profile
-from unprofile.registry import find_method
+from unprofile.registry import find_method, policy_of
 from unprofile.rewriter import Rewriter
 from unprofile.tables.table import Table, as_table
 
@@ -99,7 +100,7 @@ def compare(
     # First, so that data which cannot be audited is refused before any rewriting.
     texts = split.sample[names.text]
     try:
-        original = _audit(split, names, texts, neural=False).results
+        original = _audit(split, names, texts, shared, neural=False).results
     except InputError as error:
         cause = Phrase("In the sample of {} rows: {}", f"{len(texts):,}", error.cause)
         raise InputError(cause, error.fix) from None
@@ -122,7 +123,9 @@ def compare(
             except UnprofileError as error:
                 outcomes[candidate] = error
             else:
-                outcomes[candidate] = Outcome(candidate, _audit(split, names, after, neural), speed)
+                report = _audit(split, names, after, shared, neural)
+                outcomes[candidate] = Outcome(candidate, report, speed)
+    notes += _on_hiding(shared, [c for c, found in outcomes.items() if isinstance(found, Outcome)])
     if (ALL,) in chains:
         notes += _left_out(shared, candidates)
     call = Call(
@@ -165,6 +168,23 @@ def _read_outputs(
     return outputs, notes
 
 
+def _on_hiding(shared: Options, candidates: Sequence[Candidate]) -> list[str]:
+    """Hiding facts moves every score, so the table must say who had its help."""
+    hiders = [
+        one
+        for one in candidates
+        if one.methods and policy_of(one.options(shared)).kinds.difference(CONTACT_KINDS)
+    ]
+    if not hiders:
+        return []
+    others = ", ".join(one.name for one in candidates if one not in hiders)
+    but = f", but for those of {others}" if others else ""
+    return [
+        f"The scores include the hiding of stated facts{but}. To compare wording alone, hide only "
+        "contact details: --mask email."
+    ]
+
+
 def _left_out(shared: Options, candidates: Sequence[Candidate]) -> list[str]:
     tried = {name for candidate in candidates for name in candidate.methods}
     by_reason: dict[str, list[str]] = {}
@@ -194,7 +214,9 @@ def _rewrite(
     return texts, len(texts) / max(time.perf_counter() - start, 1e-6), rewriter.details
 
 
-def _audit(split: Split, names: ColumnNames, after: Sequence[str | None], neural: bool) -> Report:
+def _audit(
+    split: Split, names: ColumnNames, after: Sequence[str | None], shared: Options, neural: bool
+) -> Report:
     return audit(
         split.sample,
         {names.text: after},
@@ -204,6 +226,7 @@ def _audit(split: Split, names: ColumnNames, after: Sequence[str | None], neural
         column=names.text,
         task_data=split.task_training,
         neural=neural,
+        policy=Policy.of(shared),
     )
 
 

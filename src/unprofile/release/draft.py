@@ -137,8 +137,11 @@ class Draft:
         with reporting(self._progress):
             return self._chooser.curve()
 
-    def publish(self, withhold: float | None = None) -> Release:
-        """Audit, and write both halves. `withhold`, in percent, goes before the plan's wishes."""
+    def publish(self, withhold: float | None = None, *, with_text: bool = False) -> Release:
+        """Audit, and write both halves. `withhold`, in percent, goes before the plan's wishes.
+
+        `with_text` lets the private reports quote rows and telling words.
+        """
         plan, workspace = self.plan, self._workspace
         check_choices(plan.unit, withhold=withhold)
         with reporting(self._progress):
@@ -147,7 +150,9 @@ class Draft:
             else:
                 choice = self._chooser.at((plan.withhold or 0) if withhold is None else withhold)
         choice = replace(choice, report=choice.report.worded(self._word))
-        write_halves(plan, workspace, choice, self._reviewed[1])
+        if choice.balance and not with_text:
+            choice = replace(choice, balance=replace(choice.balance, rarer={}))
+        write_halves(plan, workspace, choice, self._reviewed[1], with_text)
         table = None if choice.shortfall else workspace.public / plan.input.name
         places = workspace.private, workspace.review
         return Release(choice.report, choice.balance, table, choice.shortfall, *places)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from unprofile.audit.provenance import describe_file
-from unprofile.audit.report.sentences import CAVEAT, NOT_A_SAMPLE
+from unprofile.audit.report.sentences import CAVEAT, NAMED_ROWS, NOT_A_SAMPLE
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.publish import atomic_output
 from unprofile.release.plan import REPORT, STATEMENT, Plan, Texts
@@ -37,7 +37,9 @@ def public_cells(plan: Plan, workspace: Workspace, texts: Texts) -> Texts:
     return cells
 
 
-def write_halves(plan: Plan, workspace: Workspace, choice: Choice, review: MergeSummary) -> None:
+def write_halves(
+    plan: Plan, workspace: Workspace, choice: Choice, review: MergeSummary, with_text: bool
+) -> None:
     """With a missed target, there is no public half."""
     made, order = choice.report.results.provenance, []
     assert made is not None
@@ -52,23 +54,25 @@ def write_halves(plan: Plan, workspace: Workspace, choice: Choice, review: Merge
             order = _write_table(plan, workspace, choice.cells, table := draft / plan.input.name)
             _require_no_original(plan, choice.cells, table)
             made.rewritten = describe_file(table, f"the published {table.name}", plan.text)
-            (draft / REPORT).write_text(choice.report.to_html(text=False), encoding="utf-8")
+            (draft / REPORT).write_text(choice.report.to_html(), encoding="utf-8")
             words = _statement(plan, choice, len(order), review)
             (draft / STATEMENT).write_text(words, encoding="utf-8", errors="replace")
-    with atomic_output(workspace.private / "rows.csv", force=True) as draft:
+    with atomic_output(workspace.private / "rows.csv", force=True, private=True) as draft:
         _write_key(plan, choice.cells, order, draft)
-    _write_reports(workspace.private, choice)
+    _write_reports(workspace.private, choice, with_text)
+    workspace.seal()
 
 
-def _write_reports(folder: Path, choice: Choice) -> None:
-    files = {REPORT: choice.report.to_html(), "report.json": choice.report.to_json()}
+def _write_reports(folder: Path, choice: Choice, text: bool) -> None:
+    report = choice.report
+    files = {REPORT: report.to_html(text=text), "report.json": report.to_json(text=text)}
     for name in ("withheld.txt", "curve.svg"):
         (folder / name).unlink(missing_ok=True)
     if choice.balance:
         files["withheld.txt"] = f"{choice.balance}\n"
         choice.balance.save_plot(folder / "curve.svg")
     for name, content in files.items():
-        with atomic_output(folder / name, force=True) as draft:
+        with atomic_output(folder / name, force=True, private=True) as draft:
             draft.write_text(content, encoding="utf-8", errors="replace")
 
 
@@ -153,7 +157,11 @@ def _statement(plan: Plan, choice: Choice, rows: int, review: MergeSummary) -> s
             )
         method += [
             f"Kept of {name}: "
-            + "; ".join(f"{label}, {n.rows_kept:,} of {n.rows:,} rows" for label, n in kept.items())
+            + "; ".join(
+                f"{label}, {n.rows_kept:,} of {n.rows:,} rows"
+                for label, n in kept.items()
+                if n.rows >= NAMED_ROWS
+            )
             + "."
             for name, kept in balance.classes.items()
             if name in plan.attributes

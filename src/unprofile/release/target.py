@@ -10,6 +10,7 @@ from unprofile.audit.pairs import ROW_NUMBER
 from unprofile.audit.results import Attribute
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
+from unprofile.registry import policy_of
 from unprofile.release.balancer import Balancer, Point
 from unprofile.release.outcome import Balance
 from unprofile.release.plan import Plan, Texts
@@ -99,6 +100,7 @@ class Chooser:
             id=ROW_NUMBER,
             unbalanced=balancer and balancer.replay,
             method=plan.method + f"; the most telling {plan.unit}s withheld" * bool(balancer),
+            policy=policy_of(plan.options),
         )
 
     def _shortfall(self, best: Choice, target: float, cap: float) -> Phrase:

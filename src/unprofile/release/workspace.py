@@ -10,7 +10,7 @@ from typing import Any
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
-from unprofile.publish import atomic_output
+from unprofile.publish import atomic_output, private_file
 from unprofile.tables.formats import is_gzip_name, suffix_of
 
 FORMAT = 1
@@ -47,6 +47,7 @@ class Workspace:
         """`settings` are all that decides the rewrite."""
         with input.open("rb") as stream:
             content = hashlib.file_digest(stream, "blake2b").digest()
+        self.seal()
         if resume and self._key_file.exists():
             self._state = self._read()
             if self._state["run"] != self._fingerprint(content, settings) or (
@@ -75,12 +76,20 @@ class Workspace:
         if sheet.resolve() == self.review.resolve():
             copy = self.review
         elif sheet.resolve() != copy.resolve():
-            shutil.copyfile(sheet, copy)
+            shutil.copyfile(sheet, private_file(copy))
         self._save(corrections=copy.name)
 
     @property
     def sheet(self) -> Path:
         return self.private / self._state.get("corrections", self.review.name)
+
+    def seal(self) -> None:
+        """Leave the private half to its owner alone, also if it was copied or edited meanwhile."""
+        self.private.mkdir(0o700, parents=True, exist_ok=True)
+        self.private.chmod(0o700)
+        for path in self.private.iterdir():
+            if path.is_file() and not path.is_symlink():
+                path.chmod(0o600)
 
     def withdraw(self) -> None:
         """An earlier public half no longer matches the private one."""
@@ -90,8 +99,6 @@ class Workspace:
     def _clear(self) -> None:
         """Sheets may hold hours of a person's work, so they are set aside and not deleted."""
         self.withdraw()
-        self.private.mkdir(parents=True, exist_ok=True)
-        self.private.chmod(0o700)
         for sheet in [*self.private.glob("review.*"), *self.private.glob("corrections*")]:
             earlier = sheet.with_name(f"earlier-{sheet.stat().st_mtime:.0f}-{sheet.name}")
             logger.info(f"The earlier review sheet is kept as {sheet.replace(earlier)}.")
@@ -113,7 +120,7 @@ class Workspace:
 
     def _save(self, **changes: str) -> None:
         self._state |= changes
-        with atomic_output(self._key_file, force=True) as draft:
+        with atomic_output(self._key_file, force=True, private=True) as draft:
             draft.write_text(json.dumps(self._state, indent=1) + "\n", encoding="utf-8")
 
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.finder import Finder
 from unprofile.notices import logger
-from unprofile.options import Names
+from unprofile.options import Names, Options
 from unprofile.publish import atomic_output
+from unprofile.registry import policy_of
 from unprofile.result import Status
 from unprofile.rewriter import NOT_ENGLISH
 from unprofile.run.chunks import Cell, cells_of
@@ -33,6 +35,7 @@ from unprofile.text.spans import find_identifiers, has_prose
 #: A text's row, its column's folded name, and its place in that column's list.
 Place = tuple[int, str, int]
 _ACTIONS = {"keep": "keep", "ok": "keep", "blank": "blank", "drop": "drop", "delete": "drop"}
+_BATCH_TEXTS = 1000
 
 
 @dataclass
@@ -57,6 +60,7 @@ def export_review(
     original: Path,
     rewritten: Path,
     sheet: Path,
+    options: Options | None = None,
     *,
     log: Path | None = None,
     columns: Sequence[str] = (),
@@ -65,9 +69,14 @@ def export_review(
     reading: Reading | None = None,
     force: bool = False,
 ) -> int:
-    """Write the flagged texts of a finished run to a sheet, and give their number."""
-    format, wanted = table_format(sheet), chosen_flags(flag)
-    with atomic_output(sheet, force=force, inputs=[original, rewritten, log]) as partial:
+    """Write the flagged texts of a finished run to a sheet, and give their number.
+
+    `options` are the run's, and decide which facts flag a text.
+    """
+    options = options or Options()
+    format, wanted, finder = table_format(sheet), chosen_flags(flag), Finder(policy_of(options))
+    inputs = [original, rewritten, log, options.terms]
+    with atomic_output(sheet, force=force, inputs=inputs, private=True) as partial:
         logged = _read_log(log) if log else {}
         if log is None and "fallback" in wanted:
             warning = "Without {}, rows that fell back can't be told from the rest."
@@ -83,14 +92,12 @@ def export_review(
                 "can't be paired.",
                 Phrase("Rewrite it again with {}, and without dropping rows.", Setting("review")),
             )
-        rows, finder = [], Finder()
-        for number, (old, new) in enumerate(zip(_rows(before), _rows(after), strict=True), 1):
-            originals = {(fold(cell.column), cell.item): cell.text for cell in old}
-            for cell in new:
-                was = originals.get((fold(cell.column), cell.item), "")
+        rows, pairs = [], _paired(before, after)
+        while batch := list(islice(pairs, _BATCH_TEXTS)):
+            found = finder.read([cell.text for _, _, cell in batch])
+            for (number, was, cell), facts in zip(batch, found, strict=True):
                 place = (number, fold(cell.column), cell.item)
                 status, reason = logged.get(place) or _status_of(was, cell.text)
-                (facts,) = finder.read([cell.text])
                 flags = [f for f in flags_of(cell.text, status, reason, facts) if f in wanted]
                 if flags or (review_all and was.strip()):
                     why = why_of(flags, reason, [(fact.kind, fact.is_unsure) for fact in facts])
@@ -221,6 +228,14 @@ def _sources(path: Path, columns: Sequence[str], reading: Reading | None) -> lis
 def _rows(parts: Sequence[Part]) -> Iterator[list[Cell]]:
     for part in parts:
         yield from (cells_of(part, r) for r in part.source.scan() if r.row is not None)
+
+
+def _paired(before: Sequence[Part], after: Sequence[Part]) -> Iterator[tuple[int, str, Cell]]:
+    """Each rewritten cell, after its row's number and its original."""
+    for number, (old, new) in enumerate(zip(_rows(before), _rows(after), strict=True), 1):
+        originals = {(fold(cell.column), cell.item): cell.text for cell in old}
+        for cell in new:
+            yield number, originals.get((fold(cell.column), cell.item), ""), cell
 
 
 def _status_of(original: str, text: str) -> tuple[str, str]:

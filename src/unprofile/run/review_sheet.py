@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from unprofile.publish import private_file
 from unprofile.run.chunks import Cell
 from unprofile.run.flags import FLAGS
 from unprofile.tables import read_table
@@ -46,7 +47,8 @@ def read_lines(sheet: Path) -> list[Line]:
 
 
 def write_lines(sheet: Path, lines: Iterable[Line]) -> None:
-    write_rows(sheet, output_format(sheet), COLUMNS, [asdict(line) for line in lines])
+    format = output_format(sheet)
+    write_rows(private_file(sheet), format, COLUMNS, [asdict(line) for line in lines])
 
 
 def why_of(flags: Sequence[str], reason: str, left: Sequence[tuple[str, bool]]) -> str:

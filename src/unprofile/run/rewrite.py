@@ -89,8 +89,11 @@ def rewrite_file(
     with Recovery() as recovery, ExitStack() as stack:
         # Claimed first, so that a wrong path is refused before a large input is read.
         draft, log_draft, review_draft = (
-            each and stack.enter_context(atomic_output(each, force=force, inputs=inputs))
-            for each in paths
+            each
+            and stack.enter_context(
+                atomic_output(each, force=force, inputs=inputs, private=private)
+            )
+            for each, private in zip(paths, (False, False, True), strict=True)
         )
         plan = plan_run(input, path, order)
         secret = secrets.randbits(128)

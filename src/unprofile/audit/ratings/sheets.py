@@ -14,7 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError
 from unprofile.notices import logger
-from unprofile.publish import atomic_output
+from unprofile.publish import atomic_output, private_file
 from unprofile.tables.table import TableLike, as_table
 
 KEY_FORMAT = 1
@@ -71,12 +71,13 @@ def export_sheets(
     items = [(code, texts[row], tables[name].after[row]) for code, (name, row) in key.items()]
     names = [f"rater-{number}.xlsx" for number in range(1, raters + 1)]
     with atomic_output(folder, force=True) as draft:
-        draft.mkdir()
+        draft.mkdir(0o700)
         for name in names:
-            _write_sheet(draft / name, rng.sample(items, len(items)))
+            _write_sheet(private_file(draft / name), rng.sample(items, len(items)))
         entries = {code: {"method": name, "row": row + 1} for code, (name, row) in key.items()}
         content = json.dumps({"format": KEY_FORMAT, "items": entries}, indent=1)
-        (draft / KEY_FILE).write_text(content, encoding="utf-8")
+        private_file(draft / KEY_FILE).write_text(content, encoding="utf-8")
+    Path(folder).chmod(0o700)  # It takes the mode of an empty folder that it replaces.
     return [Path(folder, name) for name in names]
 
 

@@ -14,7 +14,7 @@ from unprofile.errors import Setting
 
 
 class Report:
-    """Made by `audit`. Where a method takes `text`, False leaves out every word of the rows."""
+    """Made by `audit`. It shows no word of the rows, unless a method is given `text=True`."""
 
     verdict = property(attrgetter("results.verdict"), doc="Of several attributes', the worst.")
     headline = property(attrgetter("results.headline"))
@@ -38,8 +38,16 @@ class Report:
         )
         return twin
 
+    @property
+    def has_evidence(self) -> bool:
+        """Whether an attack measured the leak. The finder's count of facts is no such measure."""
+        linkage = self.results.linkage
+        return bool(self.results.attributes or (linkage and linkage.is_evidence))
+
     def exceeds(self, limit: float) -> bool:
-        """Whether `upper_bound` is above the limit, which is the gate for a release."""
+        """The gate for a release: whether `upper_bound` is above the limit, or has no evidence."""
+        if not self.has_evidence:
+            return True
         if limit > 50 or not self.results.attributes:
             return (self.upper_bound or 0) > limit
         # Any choice between two classes is right half the time, so only whole scores count here.
@@ -51,7 +59,7 @@ class Report:
             for end in score.interval
         )
 
-    def to_dict(self, *, text: bool = True) -> dict[str, Any]:
+    def to_dict(self, *, text: bool = False) -> dict[str, Any]:
         data = self.results.model_dump(exclude_unset=True, by_alias=True)
         if not text:
             for attribute in filter(None, [data["attribute"], *data["attributes"]]):
@@ -60,10 +68,10 @@ class Report:
                 attribute["too_small"] = {name: n for name, n in small.items() if n >= NAMED_ROWS}
         return data
 
-    def to_json(self, *, text: bool = True) -> str:
+    def to_json(self, *, text: bool = False) -> str:
         return json.dumps(self.to_dict(text=text), indent=2, allow_nan=False) + "\n"
 
-    def to_html(self, *, text: bool = True) -> str:
+    def to_html(self, *, text: bool = False) -> str:
         from unprofile.audit.report.page import render_page
 
         return render_page(self.results, self._examples if text else None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from unprofile.audit.results import Attribute, Labelled, Results
-from unprofile.audit.stated import rows_with_facts
+from unprofile.audit.stated import fact_totals, rows_with_facts
 from unprofile.errors import Phrase, Setting, worded
 
 METRIC_TITLES = {
@@ -23,6 +23,8 @@ NOT_A_SAMPLE = (
     "from a reader who has the originals, since what is missing tells the labels."
 )
 CAVEAT = "A stronger attacker may exist, and no audit shows that a text is anonymous."
+#: A part of every sentence that gives a count of facts.
+BY_FINDER = "by the count of the same finder that hides facts, which can't show what it misses"
 
 
 def put_in_words(data: Results) -> None:
@@ -69,20 +71,18 @@ def what_was_done(data: Results) -> str:
 def _unlabelled_title(data: Results) -> str:
     if data.linkage and data.linkage.leaks:
         return "Authors can still be linked"
-    return "Stated facts remain" if rows_with_facts(data.remaining) else "No stated facts found"
+    if rows_with_facts(data.remaining):
+        return "Stated facts remain"
+    return "Authors are harder to link" if data.verdict == "reduced" else "No evidence either way"
 
 
 def _unlabelled_headline(data: Results) -> str:
-    rows, kept = (
-        len(rows_with_facts(data.remaining)),
-        data.rows - (data.withheld.rows if data.withheld else 0),
-    )
-    counts = [count for found in data.remaining.values() for count in found.kinds.values()]
-    old, new = (sum(count[side] for count in counts) for side in ("original", "rewritten"))
+    rows, (old, new) = len(rows_with_facts(data.remaining)), fact_totals(data.remaining)
+    kept = data.rows - (data.withheld.rows if data.withheld else 0)
     return (
-        f"{rows:,} of {kept:,} rows ({rows / kept:.1%}) still state a fact: {new:,} facts were "
-        f"found, against {old:,} before. {_linkage(data)}"
-        "With no labels, what style and subject give away was not measured."
+        f"With no labels, what style and subject give away was not measured. {_linkage(data)}"
+        f"{rows:,} of {kept:,} rows ({rows / kept:.1%}) still state a fact, with {new:,} facts "
+        f"against {old:,} before, {BY_FINDER}."
     )
 
 
@@ -138,11 +138,11 @@ def next_steps(data: Results, word: Callable[[Setting], str] = str) -> list[str]
     if telling:
         named = ", ".join(map(repr, dict.fromkeys(telling)))
         steps.append(Phrase("Remove {} with {}.", named, Setting("drop")))
-    if rows := len(rows_with_facts(data.remaining)):
-        steps.append(f"Mask or correct the rows that still state a fact ({rows:,}).")
+    if rows_with_facts(data.remaining):
+        steps.append("Mask or correct the rows that still state a fact.")
     if data.linkage and data.linkage.leaks:
         steps.append("Release fewer texts by each author, if their other writing is public.")
-    steps.append("Read a sample of the rows before you publish them.")
+    steps.append("Read a random sample of the rows for missed facts before you publish them.")
     return [worded(step, word) for step in steps]
 
 
@@ -198,14 +198,10 @@ def _warnings(data: Results) -> list[str]:
             f"Rows left unchanged, apart from case and spacing: {unchanged.count:,} of "
             f"{unchanged.rows:,}. They leak as much as before."
         )
-    identifiers = data.remaining["identifiers"]
-    if identifiers.rows:
-        kinds = ", ".join(kind for kind, n in identifiers.kinds.items() if n["rewritten"])
-        found.append(f"Rows that still hold an identifier ({kinds}): {len(identifiers.rows):,}.")
-    if rows := data.remaining["tells"].rows:
-        counts = data.remaining["tells"].kinds.items()
-        kinds = ", ".join(kind for kind, n in counts if n["rewritten"])
-        found.append(f"Rows that still state a fact ({kinds}): {len(rows):,}.")
+    for name, what in (("identifiers", "hold an identifier"), ("tells", "state a fact")):
+        if (left := data.remaining[name]).rows:
+            kinds = ", ".join(kind for kind, n in left.kinds.items() if n["rewritten"])
+            found.append(f"Rows that still {what} ({kinds}): {len(left.rows):,}, {BY_FINDER}.")
     return found
 
 

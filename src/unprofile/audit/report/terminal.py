@@ -45,7 +45,7 @@ def _text(text: str) -> Text:
 
 
 def describe(data: Results) -> Iterator[RenderableType]:
-    is_unsure = data.verdict == "inconclusive" and data.title
+    is_unsure = data.verdict == "inconclusive" and data.attribute and data.title
     yield f"Verdict: {data.title.lower() if is_unsure else data.verdict}"
     yield data.headline
     yield sentences.CAVEAT
@@ -70,11 +70,11 @@ def describe(data: Results) -> Iterator[RenderableType]:
             yield f"{title}: {remark}" + (f" Fix: {metric.fix}" if metric.fix else "")
     kinds = data.remaining["identifiers"].kinds | data.remaining["tells"].kinds
     if kinds:
-        yield "\nIdentifiers and tells"
+        yield f"\nIdentifiers and tells, {sentences.BY_FINDER}:"
         rows = [[kind, f"{n['rewritten']:,}", f"{n['original']:,}"] for kind, n in kinds.items()]
         yield table(["Kind", "Remaining", "Before"], rows)
     else:
-        yield "No identifiers or tells were found."
+        yield f"There are no identifiers or tells {sentences.BY_FINDER}."
     yield from (f"Note: {note}" for note in data.notes)
 
 
