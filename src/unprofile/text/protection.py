@@ -1,5 +1,6 @@
 """Make a Doc ready for rewording: which of its tokens must stay as written."""
 
+from unprofile.text.apostrophes import with_apostrophe
 from unprofile.text.clauses import starts_sentence
 from unprofile.text.doc import Doc
 from unprofile.text.english import is_common_word, usual_class, words
@@ -20,6 +21,10 @@ def protect(doc: Doc) -> Doc:
             continue
         if _is_cut_by_a_fact(token):
             token.fixed = CODE
+        elif _is_bare_contraction(token):
+            if _is_capitalised(token) and not starts_sentence(token):
+                # "And Theyre" would pass its stray capital on to "They are".
+                doc.retype(token, token.low, "capitals")
         elif token.kind is Kind.WORD:
             token.fixed = _why_word_stays(token)
         elif token.kind is Kind.MARK:
@@ -43,6 +48,13 @@ def _is_cut_by_a_fact(token: Token) -> bool:
     )
 
 
+def _is_bare_contraction(token: Token) -> bool:
+    """As "Dont" is. In "Jony Ive" the same letters are a name."""
+    if not with_apostrophe(token.low) or token.fact:
+        return False
+    return not _is_capitalised(token.prev) or is_common_word(token.prev.low)
+
+
 def _why_word_stays(token: Token) -> str:
     text = token.text
     if token.low in _UNITS and token.prev.kind is Kind.NUMBER:
@@ -59,7 +71,7 @@ def _why_word_stays(token: Token) -> str:
     if not text[1:].islower():
         is_jumbled = len(text) > 2 and is_common_word(token.low) and not text[:-1].isupper()
         return "" if is_jumbled or text.startswith("I'") else NAME
-    if token.low.partition("'")[0] in ("i", "im", "ive"):
+    if token.low.partition("'")[0] == "i":
         return ""
     if token.low in ("he", "she", "his", "her", "him") and not _is_capitalised(token.next):
         return ""

@@ -4,10 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import unprofile
+from unprofile.methods.editing.table import WordingTable
 from unprofile.methods.plain import Plain
+from unprofile.text.doc import Doc
 from unprofile.text.edits import apply_edits
+from unprofile.text.fact import Fact
 
-rewrite = Plain().rewrite_text
+
+def rewrite(text):
+    return Plain().rewrite_doc(Doc(text))
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return unprofile.Rewriter(method="plain", mask="email")
 
 
 def pairs(listing):
@@ -50,8 +61,6 @@ REWRITTEN = pairs("""
     I would *never* go ~ => I would never go.
     tHe dAy wAs lOnG => The day was long.
     And he just, you know, got a, a pond. => And he just got a pond.
-    As a mom myself I get it!!1 => As a parent myself I get it.
-    I'm 27 and a mother of two. => I am 27 and a parent of two.
     She said "I looove it!" and i left => She said "I looove it!" and I left.
     "i looove it!" => "I love it."
     The dose was incredibly high. => The dose was very high.
@@ -62,13 +71,31 @@ REWRITTEN = pairs("""
     We have been living here since 5 years. => We have been living here for 5 years.
     We have been here since 5 years ago. => We have been here since 5 years ago.
     All I have went to rent. => All I have went to rent.
-    My wife is a care worker and her hours are long. => My partner is a care worker and their hours are long.
-    I am a nurse. My husband cried when I told him. => I am a nurse. My partner cried when I told them.
     I was very tensed about it. => I was very tense about it.
     It was heaps better this arvo. => It was much better this afternoon.
     i love, love love it, thank you so much => I love it, thank you.
     I really like it. => I like it.
     lol => Ha.
+    Ive tried twice and Theyre still out. => I have tried twice and they are still out.
+    I DONT know, but yall shouldve asked. => I do not know, but you all should have asked.
+    IM sure thatll do, so Dont wait. => I am sure that will do, so do not wait.
+    you shouldntve left => You should not have left.
+    I think hell be late. => I think he will be late.
+    Definately check the adress tommorow, becuase it moved. => Definitely check the address tomorrow, because it moved.
+    The goverment billed us seperately. => The government billed us separately.
+    my brotha was playn wit da kidz lastnight => My brother was playing with the kids last night.
+    dont 4get we need 2 go dwn => Do not forget we need to go down.
+    wenever ur bein slow ill be lieing down => Whenever you are being slow I will be lying down.
+    PLS tell PPL to wait. => Please tell people to wait.
+    The queue is long af rn. => The queue is very long right now.
+    I am tired AF RN. => I am tired right now.
+""")
+
+ABOUT_PEOPLE = pairs("""
+    As a mom myself I get it!!1 => As a parent myself I get it.
+    I'm 27 and a mother of two. => I am 27 and a parent of two.
+    My wife is a care worker and her hours are long. => My partner is a care worker and their hours are long.
+    I am a nurse. My husband cried when I told him. => I am a nurse. My partner cried when I told them.
     My husband cooks and he loves his job. => My partner cooks and they love their job.
     My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.
     My girlfriend left, so I gave her a ring and took her keys. => My partner left, so I gave them a ring and took their keys.
@@ -76,7 +103,7 @@ REWRITTEN = pairs("""
     My wife made her dinner. She left. => My partner made her dinner. She left.
     My wife asked the waiter and he said the seat was hers. => My partner asked the waiter and he said the seat was theirs.
     My husband's car broke. Hubby was upset. => My partner's car broke. My partner was upset.
-    My ex-wife called. => My ex-partner called.
+    My ex-wife called. => My former partner called.
     The wife and I went. => My partner and I went.
     My (29M) girlfriend [27 F] is moving. => My partner is moving.
     I (F34) need advice. => I need advice.
@@ -102,6 +129,14 @@ UNTOUCHED = """
     She joined the Labour Party.
     It was cold (27F) in seat 14F.
     The man is well.
+    We were ill, so the shed went to hell.
+    He left early, as is his wont.
+    Jony Ive sent an IM to the RN about chronic AF.
+    We had birria, elote and mochi with the gente.
+    The async mutex in the repo is 4k long.
+    They smushed it, so we texted and unfollowed them.
+    It is the most incredibly cute dog.
+    It is the most extremely cheap room.
     I like the cause of the delay.
     They made a U turn at the hour.
     The manager said her husband cooks.
@@ -130,9 +165,41 @@ def test_rewritten(text, expected):
     assert rewrite(text).text == expected
 
 
+@pytest.mark.parametrize(("text", "expected"), ABOUT_PEOPLE)
+def test_partners_and_self_description(plain, text, expected):
+    assert plain.rewrite([text])[0].text == expected
+
+
 @pytest.mark.parametrize("text", [text.strip() for text in UNTOUCHED])
-def test_words_that_carry_meaning_stay(text):
-    assert rewrite(text).text == text
+def test_words_that_carry_meaning_stay(plain, text):
+    assert plain.rewrite([text])[0].text == text
+
+
+def test_a_fact_is_not_taken_for_a_slip():
+    doc = Doc("We met at the adress.")
+    doc.mark([Fact(14, 20, "adress", "place")], lambda fact: False)
+    assert Plain().rewrite_doc(doc).text == "We met at the adress."
+
+
+@pytest.mark.parametrize(
+    ("text", "wordings"),
+    [
+        ("an adorable dog", [("cute",)]),
+        ("the most adorable dog", []),
+        ("a less pretty and adorable dog", []),
+        ("the most utterly adorable dog", []),
+        ("a fantastic day", [("great", "wonderful")]),
+        ("a more gorgeous day", [("beautiful",)]),
+    ],
+)
+def test_no_swap_makes_a_bad_comparative(text, wordings):
+    lines = [
+        "adj cute | adorable",
+        "adj ^great, ^wonderful | fantastic",
+        "adj beautiful | gorgeous",
+    ]
+    table = WordingTable(["[all]", *lines], {"all": "wording"})
+    assert [proposal.wordings for proposal in table.proposals(list(Doc(text)))] == wordings
 
 
 @pytest.mark.parametrize(
@@ -163,7 +230,7 @@ def test_layout_and_code_stay():
 
 
 def test_edits_can_be_undone_one_by_one():
-    edits = rewrite("omg my husband left!!! I'm glad").edits
+    edits = rewrite("omg my friend left!!! I'm glad").edits
     assert ("!!!", ".", "punctuation") in [(e.before, e.after, e.reason) for e in edits]
     assert ("I'm", "I am", "contraction") in [(e.before, e.after, e.reason) for e in edits]
 

@@ -57,6 +57,7 @@ _GUARD = re.compile(r"(!?)(<<|<|>>|>)(\S+)")
 _MEMBER = re.compile(r"\s*([^,{]+?)\s*(?:\{([^}]*)\})?\s*(?:,|$)")
 _TAGS = {"noun": ("NN", "NNS"), "verb": ("VB", "VBZ", "VBG", "VBD", "VBN")}
 _CONTRASTS = english.words("but not than or nor instead rather versus vs no")
+COMPARING = english.words("more most less least")
 _SENSE = Sense()
 
 
@@ -105,10 +106,13 @@ class WordingTable:
         for first, last, entry in found:
             if entry.must_be_alone and len(spellings[entry.targets[0]]) > 1:
                 continue
-            if not _blurs_a_difference(first, last, entry, sources[entry.targets[0]]):
+            targets = _comparable(entry.targets) if _is_compared(first) else entry.targets
+            if entry.targets[0] in targets and not _blurs_a_difference(
+                first, last, entry, sources[entry.targets[0]]
+            ):
                 reason = self._reasons[entry.section] if entry.targets[0] else "optional words"
                 doubts = (_SENSE,) if entry.has_other_senses else ()
-                yield Proposal(first, last, entry.targets, reason, doubts, waives=entry.waives)
+                yield Proposal(first, last, targets, reason, doubts, waives=entry.waives)
 
 
 def _match(first: Token, entry: Entry) -> Token | None:
@@ -122,6 +126,25 @@ def _match(first: Token, entry: Entry) -> Token | None:
     if last.next.text in ("-", "/", "'") and not last.next.space:
         return None
     return last if all(guard(first, last) for guard in entry.guards) else None
+
+
+def _is_compared(word: Token) -> bool:
+    """As both adjectives are in "the most beautiful and adorable"."""
+    before = word.prev
+    if before.low in ("and", "or", ",") and english.is_adjective(before.prev.low):
+        before = before.prev.prev
+    elif english.usual_class(before.low) == "ADV" and before.low not in COMPARING:
+        before = before.prev
+    return before.low in COMPARING and english.usual_class(word.low) not in ("NOUN", "VERB")
+
+
+def _comparable(wordings: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that may follow "more" or "most": not "cute", which has "cuter", nor "very good"."""
+    return tuple(
+        wording
+        for wording in wordings
+        if not wording.startswith("very ") and "JJR" not in english.inflections(wording, "ADJ")
+    )
 
 
 def _blurs_a_difference(first: Token, last: Token, entry: Entry, merged: Collection[int]) -> bool:

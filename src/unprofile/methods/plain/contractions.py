@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from unprofile.methods.editing.doubts import Form
 from unprofile.methods.editing.proposal import Proposal, propose
+from unprofile.text.apostrophes import NEGATED
 from unprofile.text.clauses import is_boundary, skip_adverbs
 from unprofile.text.english import (
     CONJUNCTIONS,
@@ -25,8 +26,9 @@ from unprofile.text.tokens import Kind, Token
 REASON = "contraction"
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will"}
 _NEGATIVES = {"won't": "will not", "can't": "cannot", "shan't": "shall not"} | {
-    f"{verb}n't": f"{verb} not"
-    for verb in words("do does did is are was were have has had could would should must need might")
+    f"{verb}n't{short}": f"{verb} not{long}"
+    for verb in NEGATED
+    for short, long in (("", ""), ("'ve", " have"))
 }
 # After any other word, 's may be a possessive.
 _S_IS_A_VERB = words("he she it that there here everything nothing what who where")
@@ -49,7 +51,7 @@ def expand(tokens: list[Token]) -> Iterator[Proposal]:
         elif "'" not in low or token.kind is not Kind.WORD:
             continue
         else:
-            proposal = _negative(token) if low.endswith("n't") else _clitic(token)
+            proposal = _negative(token) if "n't" in low else _clitic(token)
         if proposal:
             yield proposal
         if "’" in token.text:

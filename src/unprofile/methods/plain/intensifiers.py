@@ -5,6 +5,7 @@ from functools import cache
 
 from unprofile.methods.editing.doubts import neighbours
 from unprofile.methods.editing.proposal import Proposal
+from unprofile.methods.editing.table import COMPARING
 from unprofile.text.clauses import (
     closes_sentence,
     is_boundary,
@@ -19,13 +20,16 @@ from unprofile.text.english import (
     ADVERBIALS,
     AUXILIARIES,
     CONJUNCTIONS,
+    FUNCTION_WORDS,
     LINKING_VERBS,
+    PREPOSITIONS,
     SUBJECTS,
+    is_adjective,
     read_table,
     usual_class,
     words,
 )
-from unprofile.text.tokens import Token
+from unprofile.text.tokens import Kind, Token
 
 REASON = "intensifier"
 #: Each of these means "very" before an adjective.
@@ -52,6 +56,8 @@ _NOT_GRADABLE = words(
     "full empty enough such done over early late later soon close ready worth due new single "
     "pregnant gay married huge tiny massive enormous excellent perfect essential necessary"
 )
+# "As fuck", which follows its adjective.
+_TRAILING = words("af asf")
 _AFTER_SO = words("and but to for about with of at by in on when because right") | ADVERBIALS
 
 
@@ -65,6 +71,9 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
         low = first.low
         if low in _VERY or low in _STRESS or low in _EMPHATIC:
             if not _is_degree(first.prev) and (proposal := _degree(first) or _emphasis(first)):
+                yield proposal
+        elif low in _TRAILING:
+            if proposal := _trailing(first):
                 yield proposal
         elif low == "highly" and first.next.low.startswith("recommend"):
             if first.prev.low in ("i", "we", "would") and not is_negated(first):
@@ -84,6 +93,27 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
 
 def _is_degree(token: Token) -> bool:
     return token.low in _VERY or token.low in _STRESS
+
+
+def is_predicate(word: Token) -> bool:
+    """Whether it is an adjective that is said of something: "is long", "so tired"."""
+    before = skip_adverbs(word.prev, backwards=True)
+    is_linked = before.low.replace("'", "") in LINKING_VERBS | words("im its thats hes shes youre")
+    return is_adjective(word.low) and (is_linked or _is_degree(before))
+
+
+def _trailing(degree: Token) -> Proposal | None:
+    """As in "long af". In "has chronic af" the letters are a noun."""
+    word, before = degree.prev, degree.prev.prev
+    is_noun = before.low in PREPOSITIONS | words("have has had")
+    if not degree.text.islower() or degree.fact or word.kind is not Kind.WORD:
+        return None
+    if word.low in FUNCTION_WORDS or (is_noun and word.low not in evaluative()):
+        return None
+    is_plain = word.low not in evaluative() and not _is_degree(before)
+    if is_plain and is_adjective(word.low) and before.low not in COMPARING | {"too"}:
+        return Proposal(word, degree, (f"very {word.low}",), REASON)
+    return Proposal(degree, degree, ("",), REASON)
 
 
 def _degree(first: Token) -> Proposal | None:
@@ -106,9 +136,12 @@ def _degree(first: Token) -> Proposal | None:
     )
     if not (is_opinion or _is_gradable(adjective)) or before.low in ("how", "as", "too", "ever"):
         return None
+    if before.low in COMPARING:
+        # "The most incredibly cute" is neither "the most cute" nor "the most very cute".
+        return None
     if "so" in run and not _so_only_stresses(first, adjective):
         return None
-    if run & {"pretty", "real", "just", "simply", "quite"} and not _is_predicate(first, adjective):
+    if run & {"pretty", "real", "just", "simply", "quite"} and not _follows_link(first, adjective):
         return None
     if is_negated(first, reach=3):
         means_very = run <= {"super", "extremely", "terribly"} and before.low == "not"
@@ -133,7 +166,7 @@ def _is_gradable(word: Token) -> bool:
     return usual_class(low) == "ADJ" and low not in _NOT_GRADABLE and not is_comparative
 
 
-def _is_predicate(first: Token, adjective: Token) -> bool:
+def _follows_link(first: Token, adjective: Token) -> bool:
     """As in "is pretty good"; not "a pretty little house", "real fresh fish" or "just okay"."""
     if first.low in ("just", "simply") and adjective.low in ("good", "tired", "curious", "sad"):
         return False

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from unprofile.methods.editing.doubts import Form
 from unprofile.methods.editing.proposal import Proposal, propose
+from unprofile.methods.plain.intensifiers import is_predicate
 from unprofile.methods.plain.spelling import LAUGHTER, is_chat_word, is_stretched
-from unprofile.text.clauses import is_boundary, sentence_around
+from unprofile.text.clauses import is_boundary, sentence_around, starts_clause
 from unprofile.text.english import (
     ARTICLES,
     DETERMINERS,
@@ -26,9 +27,13 @@ _ALSO_WORDS = words(
     "us it who am ma pa ad ace act sat add ram led ups gap pin cat pet arm ice or in me hi oh co "
     "mo ed net swat ash arts sad all so pots pad mad cold aim care gas map rice salt fast smart"
 )
-_NEVER_WORDS = words("id pm la ac dc hr er pc cd dj pr ai un eu ms ap aids im")
+_NEVER_WORDS = words("id pm la ac dc hr er pc cd dj pr ai un eu ms ap aids")
 # Chat that is as often typed in capitals, and stands for nothing else.
-_CHAT_IN_CAPITALS = words("omg omfg smh smfh tbh btw idk idc imo imho fyi afaik iirc ok xoxo ikr")
+_CHAT_IN_CAPITALS = words(
+    "omg smh tbh btw idk idc imo fyi ok ikr ppl pls plz tho cuz ur luv dat wat wut nvm thx"
+)
+# Initials too, except after an adjective that is said of something: "I am tired AF".
+_AFTER_A_PREDICATE = words("af asf rn")
 _STRESSED = words("love hate good best huge ever nice cute fun hot big bad new need want must real")
 _FITS = Form(floor=-6.5)
 _FITS_WELL = Form(floor=-3.5)
@@ -71,16 +76,14 @@ def _is_in_title(token: Token) -> bool:
 
 def _is_small_word_or_verb(low: str) -> bool:
     is_other_word = _is_ordinary(low) and usual_class(low) not in ("NOUN", "ADJ", "NAME")
-    return is_other_word or is_chat_word(low)
+    return is_other_word or is_chat_word(low) or low in _AFTER_A_PREDICATE
 
 
 def _alone(token: Token) -> Proposal | None:
     low = token.low
     if token.next.fixed == "name" and low == "ok":
         return None
-    if low in _CHAT_IN_CAPITALS - {"ok"} and token.prev.low in ARTICLES:
-        return None
-    if low in _CHAT_IN_CAPITALS or LAUGHTER.fullmatch(low) or (len(low) > 4 and is_stretched(low)):
+    if _is_chat(token):
         return propose(token, low, REASON) if low.isalpha() else None
     if low == "so" and token.prev.low not in DETERMINERS and usual_class(token.next.low) == "ADJ":
         return propose(token, low, REASON)
@@ -95,8 +98,24 @@ def _alone(token: Token) -> Proposal | None:
     return propose(token, low, REASON) if is_stress else propose(token, low, REASON, _FITS)
 
 
+def _is_chat(token: Token) -> bool:
+    low, before = token.low, token.prev
+    if token.fact or (before.low in ARTICLES and low != "ok" and not is_stretched(low)):
+        return False
+    if low in _AFTER_A_PREDICATE:
+        return is_predicate(before.prev if before.low in _AFTER_A_PREDICATE else before)
+    if low in ("im", "ive"):
+        return starts_clause(token) and usual_class(token.next.low) != "NOUN"
+    is_long = len(low) > (4 if is_stretched(low) else 3)
+    return (
+        low in _CHAT_IN_CAPITALS or bool(LAUGHTER.fullmatch(low)) or (is_long and is_chat_word(low))
+    )
+
+
 def _among_shouts(token: Token) -> Proposal | None:
     low, before = token.low, token.prev
+    if low in _CHAT_IN_CAPITALS | _AFTER_A_PREDICATE | {"im"}:
+        return None if before.low in ARTICLES and low != "ok" else propose(token, low, REASON)
     if low in _ALSO_WORDS:
         is_acronym = before.low in DETERMINERS - {"that", "this"} and low in FUNCTION_WORDS - {
             "all"

@@ -6,10 +6,14 @@ from functools import cache, lru_cache
 from itertools import product
 
 from unprofile.methods.editing.proposal import Proposal, propose
+from unprofile.methods.plain import slips
 from unprofile.text import english
+from unprofile.text.apostrophes import with_apostrophe
+from unprofile.text.clauses import is_boundary
 from unprofile.text.english import (
     ARTICLES,
     FUNCTION_WORDS,
+    POSSESSIVES,
     PREPOSITIONS,
     frequencies,
     is_common_word,
@@ -62,7 +66,8 @@ def interjections() -> frozenset[str]:
 
 
 def is_chat_word(word: str) -> bool:
-    return _is_listed(word) or is_stretched(word) or bool(LAUGHTER.fullmatch(word))
+    is_respelt = _is_listed(word) or _restore_g(word) or (len(word) > 6 and _guess(word))
+    return bool(is_respelt or is_stretched(word) or LAUGHTER.fullmatch(word))
 
 
 def respell(tokens: list[Token]) -> Iterator[Proposal]:
@@ -70,20 +75,45 @@ def respell(tokens: list[Token]) -> Iterator[Proposal]:
         text = token.text
         if token.kind not in (Kind.WORD, Kind.NUMBER) or len(text) > 200:
             continue
-        if (standard := _standard_form(token.low)) and not (text.isupper() and len(text) > 1):
+        if text.isupper() and len(text) > 1 and text.isalpha():
+            continue
+        if standard := _standard_form(token.low) or _slip_in(token):
             is_glued = not token.space and token.prev.text in ("/", ".", "-", "_", "=")
             is_glued |= token.next.text == "/" and not token.next.space and "'" in standard
             # "A alot" has its first word already.
             standard = standard.removeprefix(f"{token.prev.low} ")
             # In "an fyi" the letters are a noun, which the phrase is not.
             is_noun = token.prev.low in ARTICLES and standard.partition(" ")[0] in PREPOSITIONS
+            is_noun |= bool(with_apostrophe(token.low)) and _is_no_contraction(token)
             if not is_glued and not is_noun and not _may_be_a_name(token):
                 yield propose(token, standard, REASON)
 
 
+def _is_no_contraction(token: Token) -> bool:
+    """As in "the whys", "as is her wont" and "wont to complain"."""
+    before = token.prev.low
+    is_owned = before in POSSESSIVES and (before != "her" or is_boundary(token.next))
+    return before in ARTICLES or is_owned or (token.low, token.next.low) == ("wont", "to")
+
+
+def _slip_in(token: Token) -> str | None:
+    is_joined = token.next.text in ("/", "_", "=", "(") and not token.next.space
+    # A short word with a capital is likelier a name than a slip, even where it opens a sentence.
+    if token.fact or is_joined or (token.text[0].isupper() and len(token.text) < 5):
+        return None
+    return _guess(token.low)
+
+
+@lru_cache(maxsize=100_000)
+def _guess(word: str) -> str | None:
+    if word in interjections() or LAUGHTER.fullmatch(word) or not (form := slips.guess(word)):
+        return None
+    return _standard_form(form) or form
+
+
 def _may_be_a_name(token: Token) -> bool:
     """Its capital may be more than the start of a sentence: "Grey said", "Honour is four"."""
-    if not token.text[0].isupper():
+    if not token.text[0].isupper() or with_apostrophe(token.low):
         return False
     is_word = is_common_word(token.low) or english.usual_class(token.low) != ""
     is_british = token.low in _table("british") or _americanise(token.low) is not None
@@ -92,7 +122,7 @@ def _may_be_a_name(token: Token) -> bool:
 
 
 def _is_listed(word: str) -> bool:
-    return word in _table() or word in interjections()
+    return word in _table() or word in interjections() or bool(with_apostrophe(word))
 
 
 def is_stretched(word: str) -> bool:
@@ -106,10 +136,11 @@ def _standard_form(word: str) -> str | None:
         return None
     if word[0].isdigit():
         return _table().get(word)
-    form = word if word in _table() else _unstretch(word)
+    form = word if _is_listed(word) else _unstretch(word)
     stem, possessive = form.removesuffix("'s"), "'s" * form.endswith("'s")
     american = _table("british").get(stem) or _americanise(stem)
-    form = _table().get(form) or _restore_g(form) or (american + possessive if american else form)
+    listed = _table().get(form) or with_apostrophe(form) or _restore_g(form)
+    form = listed or (american + possessive if american else form)
     return None if form == word else form
 
 
@@ -145,9 +176,11 @@ def _plausibility(word: str) -> float:
 
 def _restore_g(word: str) -> str | None:
     stem = word.removesuffix("'")
-    if not stem.endswith("in") or len(stem) < 5:
+    if not stem.endswith("in") or len(stem) < 4:
         return None
-    is_a_word = is_common_word(stem) or english.usual_class(stem) or stem in english.proper_names()
+    is_name = english.usual_class(stem) == "NAME" or stem in english.proper_names()
+    is_commoner = frequencies().get(stem, 0) > frequencies().get(stem + "g", 0)  # "palin"
+    is_a_word = is_common_word(stem) or is_name or is_commoner
     if (stem != word or not is_a_word) and "VBG" in verb_tags(stem + "g"):
         return stem + "g"
     return None
