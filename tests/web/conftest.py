@@ -198,6 +198,8 @@ def open_page(browser):
 
 @pytest.fixture
 def page(open_page, client):
+    """It hides contact details only, so that facts are left for a test to act on."""
     page = open_page(client)
-    page.wait_for_selector("[name=strength]")
+    page.locator("#text-settings").get_by_label("Contact details").check()
+    page.focus("#original")
     return page

@@ -36,16 +36,36 @@ def test_no_texts_give_no_results(client):
 
 
 def test_options_apply_to_their_request_only(client):
-    text = "Ask Maria Lopez at jo@example.com."
-    chosen = post(client, text, mask="name", keep=["email"], method="plain", seed=7)
-    assert chosen.json()["results"][0]["text"] == "Ask [name] at jo@example.com."
-    assert post(client, text).json()["results"][0]["text"] == "Ask Maria Lopez at [email]."
+    text = "I live in Leeds. Ask at jo@example.com."
+    chosen = post(client, text, mask="place", keep=["email"], method="plain", seed=7)
+    assert chosen.json()["results"][0]["text"] == "I live in [place]. Ask at jo@example.com."
+    assert post(client, text).json()["results"][0]["text"] == "I live in a city. Ask at [email]."
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, "I live in a city."),
+        ({"mask": [], "mask_as": None}, "I live in a city."),
+        ({"mask_as": "label"}, "I live in [place]."),
+        ({"mask": ["place"]}, "I live in [place]."),
+        ({"mask": ["email"]}, "I live in Leeds."),
+    ],
+)
+def test_every_kind_is_hidden_unless_some_are_named(client, settings, expected):
+    (result,) = post(client, "I live in Leeds.", **settings).json()["results"]
+    assert result["text"] == expected
+    left = [(fact["text"], fact["is_unsure"]) for fact in result["remains"]]
+    assert left == [("Leeds", False)] * ("Leeds" in expected)
 
 
 def test_options_route_lists_what_was_started(client):
     options = client.get("/v1/options").json()
     assert (options["methods"], options["pivots"], options["profiles"]) == (["plain"], [], [])
-    assert options["defaults"]["method"] == ["plain"]
+    defaults = options["defaults"]
+    assert (defaults["method"], defaults["mask"], defaults["mask_as"]) == (["plain"], [], None)
+    text = "I live in Leeds."
+    assert post(client, text, **defaults).json() == post(client, text).json()
 
 
 @pytest.mark.parametrize(
@@ -161,6 +181,7 @@ def test_concurrent_clients_get_their_own_answers(client):
 
 
 def test_the_schema_holds_the_public_routes_only(client):
-    paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/health", "/v1/options", "/v1/rewrite"}
+    schema = client.get("/openapi.json")
+    assert "--" not in schema.text
+    assert set(schema.json()["paths"]) == {"/health", "/v1/options", "/v1/rewrite"}
     assert client.get("/docs").status_code == 404

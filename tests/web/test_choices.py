@@ -107,6 +107,13 @@ def test_also_mask_reaches_a_sentence_that_the_user_has_retyped(editor):
     expect(editor.right).to_have_value("[name] phoned.")
 
 
+def test_the_default_reaches_what_the_user_has_typed(editor):
+    editor.write("We had soup.")
+    editor.right.fill("We had soup. I live in Leeds.")
+    editor.page.locator("#text-settings").get_by_label("Contact details").uncheck()
+    expect(editor.right).to_have_value("We had soup. I live in a city.")
+
+
 def test_each_fact_has_its_remedies_and_copy_counts_those_left(editor):
     page = editor.page
     editor.write("We met Maria Lopez in Leeds. Then we went to Paris, with Tom Hardy.")

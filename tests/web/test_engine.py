@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from unprofile import InputError, Options, Rewrite, Status
 from unprofile.methods.plain import Plain
 from unprofile.web.engine import BATCH_TEXTS, Engine
 
-PLAIN = Options(method="plain")
+PLAIN = Options(method="plain", mask="email")
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def test_only_equal_options_without_a_seed_share_a_batch(held_engine, gate):
 def test_a_long_request_lets_others_take_turns(held_engine, gate):
     texts = [f"Row {number}." for number in range(2 * BATCH_TEXTS + 1)]
     long = held_engine.rewrite(texts, PLAIN)
-    held_engine.rewrite(["Short."], Options(method="plain", seed=1))
+    held_engine.rewrite(["Short."], replace(PLAIN, seed=1))
     gate.opened.set()
     assert texts_of(long) == texts
     assert [len(batch) for batch in gate.batches[1:]] == [BATCH_TEXTS, 1, BATCH_TEXTS, 1]
@@ -68,7 +70,7 @@ def test_draws_repeat_with_a_seed_and_never_without(engine, monkeypatch):
         return [Rewrite(str(row.seed), Status.REWRITTEN) for row in rows]
 
     def draw(seed):
-        return texts_of(engine.rewrite(["Same text."], Options(method="plain", seed=seed)))[0]
+        return texts_of(engine.rewrite(["Same text."], replace(PLAIN, seed=seed)))[0]
 
     monkeypatch.setattr(Plain, "rewrite", show_draws)
     assert draw(1) == draw(1)

@@ -62,13 +62,15 @@ def test_a_deleted_job_leaves_nothing_on_disk_or_in_the_log(
     server, finish, stored_files, reviews, caplog
 ):
     caplog.set_level(logging.INFO, "unprofile")
-    path, state = finish(start(server, reviews.read_bytes(), drop="id", author="group"))
+    path, state = finish(
+        start(server, reviews.read_bytes(), drop="id", author="group", mask="email")
+    )
     assert state["counts"] == {"rewritten": 100, "fallback": 0, "unchanged": 100, "skipped": 0}
     assert state["download_name"] == "reviews-rewritten.csv"
     warnings = " ".join(state["warnings"])
     assert "still holds 'group'" in warnings
-    # The unchanged rows, and a few whose table number the tagger takes for a fact.
-    assert 100 <= server.get(f"{path}/flagged").json()["total"] <= 110
+    # Not the unchanged rows, but a few whose table number the tagger takes for a fact.
+    assert server.get(f"{path}/flagged").json()["total"] < 50
     assert "--drop" not in warnings
     assert "group" not in caplog.text.replace("author=group", "")
     rows = list(csv.DictReader(io.StringIO(server.get(f"{path}/table").text)))
@@ -80,7 +82,8 @@ def test_a_deleted_job_leaves_nothing_on_disk_or_in_the_log(
 
 
 def test_no_file_is_given_out_that_lacks_a_correction(server, finish, reviews):
-    path, _ = finish(started := start(server, reviews.read_bytes()))
+    content = reviews.read_bytes().replace(b"at table 7 ", b"of my wife in Leeds ")
+    path, _ = finish(started := start(server, content, mask="email"))
     server.put(f"{path}/flagged/0", json={"action": "drop", "text": ""})
     assert server.get(f"{path}/table").status_code == 409
     server.post(f"{path}/finish", json={})

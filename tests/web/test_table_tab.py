@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 FILES = Path(__file__).parents[1] / "data/files"
 ANSWERS = "id,answer\n1,I live in Leeds!!\n2,My wife is a nurse.\n3,The soup was sooo good.\n"
+FOREIGN = "Сегодня очень хорошая погода и мы идём гулять."
 
 
 def open_tab(open_page, server):
@@ -64,6 +65,7 @@ def line(page, row):
 def start_unmasked(page, file=ANSWERS):
     choose(page, file)
     page.locator("#table-settings").get_by_label("All", exact=True).uncheck()
+    page.locator("#table-settings").get_by_label("Contact details").check()
     page.uncheck("#neural")
     finish(page)
 
@@ -92,7 +94,7 @@ def test_a_labelled_table_is_released_at_the_point_that_is_picked(tab, reviews, 
     assert all(row["id"].startswith("id-") and "!" not in row["review"] for row in rows)
     public, private = (download(tab, f"{half} report") for half in ("Public", "Private"))
     assert (public[0], private[0]) == ("answers-report-public.html", "answers-report-PRIVATE.html")
-    assert b"at table" in private[1] and b"at table" not in public[1]
+    assert b"at table" not in private[1] + public[1]
     assert "key.json" in zipfile.ZipFile(io.BytesIO(download(tab, "Key and records")[1])).namelist()
 
     tab.locator("#plot circle").nth(2).click()
@@ -107,7 +109,7 @@ def test_a_labelled_table_is_released_at_the_point_that_is_picked(tab, reviews, 
 
 
 def test_flagged_rows_are_edited_blanked_and_dropped_in_place(tab):
-    start_unmasked(tab, ANSWERS + "4,It closes at four.\n5,I am 34 years old.\n")
+    start_unmasked(tab, ANSWERS + "4,We met in Paris.\n5,I am 34 years old.\n")
     expect(line(tab, 1)).to_contain_text("fact (place)")
     line(tab, 4).get_by_role("button", name="Accept").click()
     expect(tab.locator("#flagged-count")).to_have_text("3 of 4 texts to look at")
@@ -117,11 +119,11 @@ def test_flagged_rows_are_edited_blanked_and_dropped_in_place(tab):
     line(tab, 2).get_by_role("button", name="Drop row").click()
     line(tab, 5).get_by_role("button", name="Blank").click()
     finish(tab, "#update")
-    texts = ["", "I live in a town.", "It closes at four.", "The soup was good."]
+    texts = ["", "I live in a town.", "The soup was good.", "We met in Paris."]
     assert sorted(row["answer"] for row in rows_of(tab)) == texts
 
     # Another run must not bring back what was taken out.
-    tab.locator("#table-settings").get_by_label("All", exact=True).check()
+    tab.locator("#table-settings").get_by_label("Job", exact=True).check()
     tab.get_by_label("Column id").select_option("Leave out")
     expect(tab.locator("#stale")).to_contain_text("settings have changed")
     expect(tab.get_by_role("button", name="Download table")).to_be_hidden()
@@ -130,17 +132,17 @@ def test_flagged_rows_are_edited_blanked_and_dropped_in_place(tab):
 
 
 def test_many_flagged_rows_are_paged_and_swept_by_reason(tab):
-    rows = [f"{n},It closes at {n}." for n in range(1, 51)] + ["51,I live in Leeds!!"]
+    rows = [f"{n},{FOREIGN}" for n in range(1, 51)] + ["51,I live in Leeds!!"]
     start_unmasked(tab, "\n".join(["id,answer", *rows]))
     expect(tab.locator("#lines li")).to_have_count(20)
     expect(tab.locator("#lines li").first).to_contain_text("Leeds")
     press(tab, "Next")
     line(tab, 25).get_by_role("button", name="Accept").click()
-    tab.select_option("#flag", "unchanged")
+    tab.select_option("#flag", "not-english")
     expect(tab.locator("#flagged-count")).to_have_text("49 of 50 texts to look at")
     press(tab, "Drop all")
     finish(tab, "#update")
-    assert sorted(row["answer"] for row in rows_of(tab)) == ["I live in Leeds.", "It closes at 25."]
+    assert sorted(row["answer"] for row in rows_of(tab)) == ["I live in Leeds.", FOREIGN]
 
 
 def test_a_run_survives_a_double_click_a_dropped_request_and_a_reload(tab, reviews, gate):
@@ -220,7 +222,7 @@ def test_a_workbook_saved_by_libreoffice_is_copied_without_a_column(tab):
 
 
 def test_a_transcript_keeps_its_form_and_takes_a_correction(tab):
-    said = ["Ann Lee: Where do you live?", "Tom Baker: omg i live by the old mill!!"] * 2
+    said = [f"Ann Lee: {FOREIGN}", "Tom Baker: omg i live by the old mill!!"] * 2
     cues = (f"00:00:0{n}.000 --> 00:00:0{n + 1}.000\n{words}" for n, words in enumerate(said))
     content = "\n\n".join(["WEBVTT", *cues]).encode()
     choose(tab, {"name": "call.vtt", "mimeType": "text/vtt", "buffer": content})

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from unprofile import Rewrite, Status
+from unprofile.facts.finder import Finder
 from unprofile.methods.plain import Plain
+from unprofile.text.fact import Fact
 
 POST = "🎂 The cake was sooo good. Yesterday my husband baked it in Leeds. It closes at four."
 REWRITE = "The cake was good. Yesterday my partner baked it in Leeds. It closes at four."
@@ -26,14 +28,52 @@ def findings(page):
     return page.locator("#findings .badge")
 
 
+def test_a_pasted_post_loses_its_facts_with_no_click(open_page, client):
+    page = open_page(client)
+    page.wait_for_selector("[name=strength]")
+    page.keyboard.insert_text("I'm 34 and I live in Leeds. My husband Tariq is a nurse.")
+    final, settings = page.locator("#final"), page.locator("#text-settings")
+    expect(page.locator("#copy")).to_be_enabled()
+    expect(page.locator("#remains-note")).to_contain_text("Nothing was found")
+    assert "My partner" in final.input_value()
+    assert not re.search("34|Leeds|husband|Tariq|nurse", final.input_value())
+    expect(settings.get_by_label("Vaguer words")).to_be_checked()
+    expect(settings).to_contain_text("With nothing ticked, every kind of fact is hidden")
+
+
+def test_labels_some_kinds_or_contact_details_can_be_chosen(open_page, client):
+    page = open_page(client)
+    final, settings = page.locator("#final"), page.locator("#text-settings")
+    page.wait_for_selector("[name=strength]")
+    write(page, "We met Maria Lopez in Leeds.")
+    for label, expected in [
+        ("Contact details", "We met Maria Lopez in Leeds."),
+        ("Place", "We met Maria Lopez in [place]."),
+        ("Vaguer words", "We met Maria Lopez in a city."),
+        ("[name]", "We met Maria Lopez in [place]."),
+        ("Place", "We met Maria Lopez in Leeds."),
+        ("Contact details", "We met [name] in [place]."),
+    ]:
+        settings.get_by_label(label, exact=True).click()
+        expect(final).to_have_value(expected)
+
+
+def test_an_unsure_word_is_something_to_check(page, monkeypatch):
+    fact = Fact(6, 13, "Reading", "place", score=0.2)
+    monkeypatch.setattr(Finder, "read", lambda self, texts: [[fact]])
+    write(page, "I saw Reading!!!")
+    expect(findings(page)).to_have_text(["Unsure: Place"])
+    expect(page.locator("#copy-note")).to_have_text("1 to check")
+
+
 def test_edits_are_marked_with_reasons_and_the_result_is_copied(page):
     write(page)
     expect(page.locator("#final")).to_have_value(REWRITE)
-    expect(edit_button(page, "Undo: .*husband").locator(".reason")).to_have_text("partner")
+    expect(edit_button(page, "Undo: .*husband").locator(".reason")).to_contain_text("family")
     # After an emoji, which is one code point and two of JavaScript's units.
     expect(page.locator("#original-marks .removed", has_text="sooo")).to_have_text("sooo")
     expect(page.locator("#final-marks .changed", has_text="partner")).to_have_count(1)
-    expect(page.locator("#final-marks .finding")).to_have_text(["partner", "Leeds"])
+    expect(page.locator("#final-marks .finding")).to_have_text(["Leeds"])
     expect(page.locator("#final-marks .as-it-was")).to_have_text(["It closes at four."])
     expect(page.get_by_text("It does not make you anonymous")).to_be_visible()
     page.get_by_role("button", name="Copy").click()
@@ -47,7 +87,7 @@ def test_an_undo_is_scanned_again_and_can_be_taken_back(page):
     expect(page.locator("#final")).to_have_value(REWRITE.replace("partner", "husband"))
     expect(page.locator("#findings .quote").first).to_have_text("husband")
     edit_button(page, "Accept: .*husband").click()
-    expect(findings(page)).to_have_text(["Family", "Place", "Left as it was"])
+    expect(findings(page)).to_have_text(["Place", "Left as it was"])
     page.get_by_role("button", name="Undo all").click()
     expect(page.locator("#final")).to_have_value(POST)
 
@@ -56,7 +96,7 @@ def test_a_manual_edit_is_scanned_and_outlasts_more_typing(page):
     write(page)
     page.locator("#findings").locator(".place", has_text="Leeds").click()
     page.keyboard.type("town, as I am pregnant")
-    expect(findings(page)).to_have_text(["Family", "Gender", "Left as it was"])
+    expect(findings(page)).to_have_text(["Gender", "Left as it was"])
     write(page, f"Hello there!!! {POST}")
     edited = REWRITE.replace("Leeds", "town, as I am pregnant")
     expect(page.locator("#final")).to_have_value(f"Hello there. {edited}")
@@ -155,8 +195,8 @@ def test_the_page_asks_for_the_token(open_page, start_server):
         expect(page.locator("#token-hint")).to_contain_text(hint)
         page.locator("#token").fill(attempt)
         page.keyboard.press("Enter")
-    write(page)
-    expect(page.locator("#final")).to_have_value(REWRITE)
+    write(page, "It was sooo good!!!")
+    expect(page.locator("#final")).to_have_value("It was good.")
 
 
 RANDOM_EDITING = """async ([text, answer]) => {

@@ -4,14 +4,17 @@ from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Request
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from unprofile.hiding.hider import hide_chosen
+from unprofile.registry import policy_of
+from unprofile.text.fact import Fact
 from unprofile.web.api import answer_to
 from unprofile.web.drafts import judge_sentences
 from unprofile.web.engine import Engine
 from unprofile.web.limits import MAX_BODY_BYTES, MAX_DRAFT_LENGTH
 from unprofile.web.offer import Offer
-from unprofile.web.remedies import can_generalise, find_remains, hide
+from unprofile.web.remedies import can_generalise, find_remains
 from unprofile.web.schema import Choices, Name, Text
 from unprofile.web.wordings import Passage, quick_wordings, slow_wordings
 
@@ -28,13 +31,12 @@ class WordingsRequest(Choices):
     source: Name | None = None
 
 
-class ScanRequest(BaseModel):
+class ScanRequest(Choices):
     text: Text
     original: Text
-    profile: Name | None = None
 
 
-class HideRequest(BaseModel):
+class HideRequest(Choices):
     text: Text
     #: Where each of the facts to hide starts.
     starts: set[int]
@@ -74,16 +76,20 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
 
     @router.post("/scan")
     async def scan(body: ScanRequest, request: Request) -> dict[str, Any]:
-        signal = offer.signals.get(offer.profile_folder(body.profile) or "")
+        options = offer.resolve(body)
+        policy, signal = policy_of(options), offer.signals.get(str(options.profile))
 
         def look() -> dict[str, Any]:
             strengths = signal.strength([body.original, body.text]) if signal else None
-            facts = find_remains(offer, body.text)
+            facts = find_remains(options, body.text)
+            marked = [fact for fact in facts if offer.marks_public_names or not fact.is_public]
             return {
                 "findings": [
-                    {"start": fact.start, "end": fact.end, "kind": fact.kind, "can_generalise": can}
-                    for fact, can in zip(facts, can_generalise(body.text, facts), strict=True)
+                    {**_placed(fact), "is_unsure": fact.is_unsure, "can_generalise": can}
+                    for fact, can in zip(marked, can_generalise(body.text, marked), strict=True)
                 ],
+                # What the settings hide, for the words that the user typed into the rewrite.
+                "to_hide": [_placed(fact) for fact in facts if policy.hides(fact)],
                 "signal": strengths and {"original": strengths[0], "final": strengths[1]},
             }
 
@@ -91,10 +97,16 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
 
     @router.post("/hide")
     async def hide_facts(body: HideRequest, request: Request) -> dict[str, str]:
-        def hide_chosen() -> str:
-            facts = [fact for fact in find_remains(offer, body.text) if fact.start in body.starts]
-            return hide(body.text, facts, body.style)
+        options = offer.resolve(body)
 
-        return {"text": await answer_to(engine.call(hide_chosen), request)}
+        def hide() -> str:
+            facts = [fact for fact in find_remains(options, body.text) if fact.start in body.starts]
+            return hide_chosen(body.text, facts, body.style).text
+
+        return {"text": await answer_to(engine.call(hide), request)}
 
     return router
+
+
+def _placed(fact: Fact) -> dict[str, Any]:
+    return {"start": fact.start, "end": fact.end, "kind": fact.kind}

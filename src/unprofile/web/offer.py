@@ -10,6 +10,7 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.methods.neutral.signal import Signal
 from unprofile.options import (
     CONTACT_KINDS,
+    MASK_STYLES,
     MASKABLE,
     SPECS,
     STRENGTHS,
@@ -49,11 +50,14 @@ class Offer:
             profiles=list(self.profiles),
             translator=self.translator,
             maskable=list(MASKABLE),
+            mask_styles=list(MASK_STYLES),
             defaults=Defaults(
                 method=list(self.defaults.method),
                 strength=self.defaults.strength,
                 pivot=list(self.defaults.pivot),
                 profile=self.default_profile,
+                mask=list(self.defaults.mask),
+                mask_as=self.defaults.mask_as,
             ),
         )
 
@@ -76,13 +80,19 @@ class Offer:
                     self.default_profile if name == "profile" else getattr(self.defaults, name)
                 )
                 default = ",".join(default) if spec.kind is Names else default
-                values = [v for v in self.allowed(name) or () if v not in CONTACT_KINDS]
+                # Contact details are hidden together, so one tick stands for them all.
+                values = [v for v in self.allowed(name) or () if v not in CONTACT_KINDS[1:]]
                 if name == "method":
                     values += [f"{BASIC_METHOD},{m}" for m in values if find_method(m).is_slow]
                 described = name, *spec.control, values, default, readers_of(name)
                 controls.append(dict(zip(_CONTROL_FIELDS, described, strict=True)))
         methods = {
-            name: {"title": entry.title or name, "hint": entry.hint, "is_slow": entry.is_slow}
+            name: {
+                "title": entry.title or name,
+                "hint": entry.hint,
+                "is_slow": entry.is_slow,
+                "is_baseline": entry.is_baseline,
+            }
             for name in self.methods
             for entry in [find_method(name)]
         }
@@ -104,14 +114,9 @@ class Offer:
             # The only translator on offer is the default, which its name may not open.
             if names and option != "translator":
                 settings[option] = names if is_list else value
-        settings["profile"] = self.profile_folder(settings.get("profile"))
+        # An empty name means no profile.
+        settings["profile"] = self.profiles.get(settings.get("profile", self.default_profile))
         return replace(self.defaults, **settings)
-
-    def profile_folder(self, name: str | None) -> str | None:
-        """None means the first profile, and an empty name no profile."""
-        name = self.default_profile if name is None else name
-        _require("profile", [name], self.allowed("profile"))
-        return self.profiles.get(name)
 
 
 def _require(option: str, names: Sequence[str], allowed: Collection[str] | None) -> None:

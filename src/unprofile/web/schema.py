@@ -1,5 +1,6 @@
 """The bodies of the public API. They are also its OpenAPI schema."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,7 +27,9 @@ def _field(spec: options.Spec) -> Any:
     if spec.kind is str and spec.choices:
         kind = Literal[spec.choices]
     low, high = spec.bounds or (None, None)
-    return kind | None, Field(default=None, description=spec.help, ge=low, le=high, repr=False)
+    # The help names another option by its flag.
+    description = re.sub(r"--(\w+)", r"`\1`", spec.help)
+    return kind | None, Field(default=None, description=description, ge=low, le=high, repr=False)
 
 
 #: What the page lets its user choose. Anything left out is as the server was started.
@@ -43,7 +46,11 @@ _ApiChoices: Any = create_model(
 
 
 class RewriteRequest(_ApiChoices):
-    """Methods, pivots, profiles and the translator go by their names in /v1/options."""
+    """With only `texts`, every kind of fact is hidden in vaguer words.
+
+    `"mask": ["email"]` hides contact details only, and `"mask_as": "label"` writes labels.
+    Kinds, methods, pivots, profiles and the translator go by their names in /v1/options.
+    """
 
     model_config = ConfigDict(
         strict=True, json_schema_extra={"examples": [{"texts": ["My husband loooved it!!"]}]}
@@ -59,6 +66,7 @@ class StatedFact(BaseModel):
     end: int
     text: str
     kind: str
+    is_unsure: bool = Field(description="It may be no fact, so it was not hidden. Check it.")
 
 
 class Result(BaseModel):
@@ -66,7 +74,7 @@ class Result(BaseModel):
     status: Status = Field(description="Any status but `rewritten` means that some text may leak.")
     reason: str = Field(description="Why the status is not `rewritten`.")
     edits: list[Edit]
-    remains: list[StatedFact] = Field(description="The facts that `text` still states.")
+    remains: list[StatedFact] = Field(description="The facts that `text` still states, or may.")
 
 
 class RewriteResponse(BaseModel):
@@ -78,6 +86,13 @@ class Defaults(BaseModel):
     strength: str
     pivot: list[str]
     profile: str
+    mask: list[str] = Field(
+        description="Empty hides every kind of fact, but not well-known names or words for "
+        "relatives. Otherwise only these kinds and contact details are hidden."
+    )
+    mask_as: str | None = Field(
+        description="Null means `general` (vaguer words) while `mask` is empty, and else `label`."
+    )
 
 
 class OptionsResponse(BaseModel):
@@ -88,7 +103,8 @@ class OptionsResponse(BaseModel):
     pivots: list[str]
     profiles: list[str]
     translator: str | None
-    maskable: list[str]
+    maskable: list[str] = Field(description="The kinds for `mask`. `keep` takes any but `all`.")
+    mask_styles: list[str] = Field(description="The values of `mask_as`.")
     defaults: Defaults
 
 

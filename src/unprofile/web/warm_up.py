@@ -16,7 +16,6 @@ from unprofile.registry import BASIC_METHOD, METHODS, find_method, first_to_read
 from unprofile.user_code import ENTRY_POINT_GROUP, PREFIX
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
-from unprofile.web.remedies import find_remains
 from unprofile.web.schema import Choices
 
 _TRANSLATING = first_to_read("pivot")
@@ -71,7 +70,6 @@ def load_offer(
     )
     # A first profile that does not serve the default method should fail now, not on each request.
     engine.rewriter(offer.resolve(Choices()))
-    find_remains(offer, _SAMPLE)
     return offer
 
 

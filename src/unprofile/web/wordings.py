@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from unprofile.hiding.hider import hide_chosen
 from unprofile.methods.neutral.alternatives import alternatives
 from unprofile.options import DEFAULT_METHOD, STRENGTHS, Options
 from unprofile.registry import BASIC_METHOD, reads
@@ -10,7 +11,6 @@ from unprofile.result import Status
 from unprofile.text.edits import apply_edits
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
-from unprofile.web.remedies import find_remains, hide
 
 _DRAWS_WITH_A_PROFILE = 3
 _ALTERNATIVES = 5
@@ -26,10 +26,18 @@ class Passage:
 
     def rewritten(self, engine: Engine, options: Options) -> str:
         """The sentence alone, without the space around it."""
-        whole, end = self.before + self.sentence + self.after, len(self.before + self.sentence)
+        whole = self.before + self.sentence + self.after
+        start, end = len(self.before), len(self.before + self.sentence)
         (result,) = engine.rewriter(options).rewrite([whole])
-        inside = [e for e in result.edits if len(self.before) <= e.start and e.end <= end]
-        return apply_edits(whole[:end], inside)[len(self.before) :].strip()
+        # An edit that reaches into a neighbour is made too, as it may be the one that hides a fact.
+        edits = [
+            edit
+            for edit in result.edits
+            if (edit.start < end and start < edit.end) or start <= edit.start == edit.end <= end
+        ]
+        if edits:
+            start, end = min(start, edits[0].start), max(end, edits[-1].end)
+        return apply_edits(whole[:end], edits)[start:].strip()
 
     def spaced(self, wording: str) -> str:
         return self.sentence.replace(self.sentence.strip(), wording, 1)
@@ -54,7 +62,8 @@ def quick_wordings(
     def candidates() -> Iterator[Wording]:
         (method,) = usual.method
         yield Wording(present, method, options.strength if graded else None)
-        if vaguer := hide(present, find_remains(offer, present), "general"):
+        facts = [f for f in engine.rewriter(usual).facts_in([present])[0] if not f.is_unsure]
+        if vaguer := hide_chosen(present, facts, "general").text:
             yield Wording(vaguer, method, "with vaguer facts")
         if DEFAULT_METHOD in offer.methods:
             for text in alternatives(present, _ALTERNATIVES):

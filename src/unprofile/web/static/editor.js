@@ -11,7 +11,7 @@ import { History } from "./history.js";
 import { reveal, showMarks, titleAt } from "./marks.js";
 import { inCodePoints, inUnits, overlap, surviving } from "./ranges.js";
 import { factKey, openFacts, showDoubts, showRemains } from "./remains.js";
-import { isMasked, patienceFor, Settings } from "./settings.js";
+import { patienceFor, Settings } from "./settings.js";
 import { searchWordings } from "./wordings.js";
 
 const EXAMPLE =
@@ -122,17 +122,17 @@ function rewrite(delay) {
 
 function adopt(fresh) {
   // The server has masked the original. The user's own edits lie over that, and are masked next.
-  state = settings.choices.mask && fresh.own.length ? "working" : "ready";
+  state = fresh.own.length ? "working" : "ready";
   change(() => ([draft, pointed] = [fresh, null]));
   if (state === "working") maskOwnEdits();
 }
 
 function maskOwnEdits() {
-  const [text, { mask, mask_as: style }] = [draft.text, settings.choices];
+  const [text, style] = [draft.text, settings.choices.mask_as];
   const undone = draft.placedEdits().filter(({ edit }) => !edit.on);
   const ask = async (signal) => {
-    const isWanted = (fact) => isMasked(fact.kind, mask) && !undone.some((edit) => overlap(edit, fact));
-    const facts = openFacts(draft, await scanOf(text, signal)).filter(isWanted);
+    const isWanted = (fact) => !undone.some((edit) => overlap(edit, fact));
+    const facts = openFacts(draft, (await scanOf(text, signal)).toHide).filter(isWanted);
     return facts.length ? hidden(text, facts, style, signal) : text;
   };
   drafting.run(0, ask, (masked) => {
@@ -143,17 +143,19 @@ function maskOwnEdits() {
 }
 
 async function scanOf(text, signal) {
-  const json = { text: text.toWellFormed(), original: draft.original, profile: settings.choices.profile };
+  const json = { text: text.toWellFormed(), original: draft.original, ...settings.choices };
   const answer = await request("/editor/scan", { json, signal });
-  const findings = inUnits(text, answer.findings).map((fact) => ({ ...fact, text: text.slice(fact.start, fact.end) }));
+  const quoted = (facts) => inUnits(text, facts).map((fact) => ({ ...fact, text: text.slice(fact.start, fact.end) }));
+  const findings = quoted(answer.findings);
   for (const word of findings.flatMap((fact) => [...tellingWords(fact.text)])) factWords.add(word);
-  return { ...answer, text, findings, state: "done" };
+  return { signal: answer.signal, text, findings, toHide: quoted(answer.to_hide), state: "done" };
 }
 
 /** The text with these of its facts hidden in a style of masking, or removed. */
 async function hidden(text, facts, style, signal) {
   const starts = facts.map(({ start }) => inCodePoints(text, start));
-  return (await request("/editor/hide", { json: { text: text.toWellFormed(), starts, style }, signal })).text;
+  const json = { text: text.toWellFormed(), starts, style, ...settings.choices };
+  return (await request("/editor/hide", { json, signal })).text;
 }
 
 function remedy(name, facts) {
@@ -244,9 +246,11 @@ function show(delay = 0) {
 }
 
 function copyNote() {
-  const open = openFacts(draft, scan).length;
+  const facts = openFacts(draft, scan.findings);
+  const open = facts.filter((fact) => !fact.is_unsure).length;
   if (draft.doubts.length) return "Answer first";
   if (open) return `${count(open, "fact")} ${open === 1 ? "remains" : "remain"}`;
+  if (facts.length) return `${facts.length} to check`;
   return scan.state === "failed" ? "Not scanned" : "";
 }
 

@@ -5,7 +5,7 @@ import { diff } from "./diff.js";
 import { byId, paint } from "./dom.js";
 import { isSmall } from "./draft.js";
 import { surviving, trimmed } from "./ranges.js";
-import { kindName } from "./settings.js";
+import { factName } from "./settings.js";
 
 /** `pointed` is the edit under the pointer or the caret. */
 export function showMarks(draft, findings, pointed) {
@@ -25,7 +25,7 @@ export function showMarks(draft, findings, pointed) {
   paint(byId("final-marks"), `${text} `, [
     ...sentences,
     ...draft.placedEdits().map((placed) => mark(placed, placed.edit, text, "changed")),
-    ...findings.map((found) => ({ ...found, className: "finding", title: kindName(found.kind) })),
+    ...findings.map((found) => ({ ...found, className: "finding", title: factName(found) })),
   ]);
 }
 

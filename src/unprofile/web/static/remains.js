@@ -3,16 +3,16 @@
 import { sentenceWarning } from "./changes.js";
 import { byId, element, keepingFocus, showMessage } from "./dom.js";
 import { trimmed } from "./ranges.js";
-import { kindName } from "./settings.js";
+import { factName } from "./settings.js";
 
 const REMEDIES = ["Generalise", "Mask", "Remove", "Keep"];
 
 export const factKey = ({ kind, text }) => `${kind} ${text.toLowerCase()}`;
-export const openFacts = (draft, scan) => scan.findings.filter((fact) => !draft.kept.has(factKey(fact)));
+export const openFacts = (draft, facts) => facts.filter((fact) => !draft.kept.has(factKey(fact)));
 
 /** `scan.state` is "pending", "done" or "failed". */
 export function showRemains(draft, scan, actions) {
-  const [text, open] = [draft.text, openFacts(draft, scan)];
+  const [text, open] = [draft.text, openFacts(draft, scan.findings)];
   const button = (name, label, onclick, ariaLabel) =>
     element("button", { className: "quiet", name, onclick, ariaLabel }, label);
   const remedies = (name, facts, what) =>
@@ -27,9 +27,9 @@ export function showRemains(draft, scan, actions) {
     return element("li", {}, place, buttons.length && element("div", { className: "remedies" }, ...buttons));
   };
   const facts = scan.findings.map((fact, index) => {
-    if (open.includes(fact)) return item(index, fact, kindName(fact.kind), "warning", remedies(index, [fact], fact.text));
+    if (open.includes(fact)) return item(index, fact, factName(fact), "warning", remedies(index, [fact], fact.text));
     const again = button(`${index} Keep`, "Kept. Check again", () => actions.remedy("Reopen", [fact]));
-    return item(index, fact, kindName(fact.kind), "", [again]);
+    return item(index, fact, factName(fact), "", [again]);
   });
   const sentences = draft.placedSentences().flatMap((placed, index) => {
     const warning = sentenceWarning(placed);

@@ -7,15 +7,19 @@ const KINDS = { url: "Link", email: "E-mail", id: "ID" };
 const MASK_STYLES = { label: "[name]", numbered: "[name 1]", general: "Vaguer words" };
 const STRONG = "Strong may also make words about your subject more general. Check the meaning.";
 const EVERY_KIND = "all";
+const SCOPES = {
+  usual: "With nothing ticked, every kind of fact is hidden. Well-known names and words for relatives, such as “mother”, stay.",
+  all: "Every kind of fact is hidden, even well-known names and words for relatives.",
+  some: "Only contact details and the ticked kinds are hidden. Untick them all to hide every kind.",
+  paper: "This method reproduces a paper, so only contact details are hidden unless you tick more.",
+};
 const languages = new Intl.DisplayNames(["en"], { type: "language" });
 let offer = { controls: [], methods: {} };
 
 export const setOffer = (offered) => (offer = offered);
-export const kindName = (kind) => KINDS[kind] ?? capitalised(kind.replaceAll("_", " "));
+const kindName = (kind) => KINDS[kind] ?? capitalised(kind.replaceAll("_", " "));
 export const methodName = (chain) => chain.split(",").map((name) => offer.methods[name].title).join(" + ");
-
-/** Whether the setting `mask` covers a kind of fact. */
-export const isMasked = (kind, mask = "") => mask === EVERY_KIND || mask.split(",").includes(kind);
+export const factName = ({ kind, is_unsure: isUnsure }) => (isUnsure ? `Unsure: ${kindName(kind)}` : kindName(kind));
 
 /** Where other wordings take seconds to find: each slow method, and each of its pivots. */
 export const slowSources = () => offer.slow_sources;
@@ -38,17 +42,24 @@ const LABELS = {
   method: methodName,
   pivot: (codes) => codes.split(",").map(languageName).join(", then "),
   profile: (name) => name,
+  mask: (kind) => (kind === "email" ? "Contact details" : kindName(kind)),
   mask_as: (style) => MASK_STYLES[style],
 };
 
 /** Each tab has its own, so that trying a setting on a text never outdates a table's run. */
 export class Settings {
+  /** Until the user picks a style, it follows the ticks, as it does in the API. */
+  #hasStyle = false;
+
   constructor(id) {
     this.form = byId(id);
     this.hint = element("p", { className: "hint" });
     this.form.append(...offer.controls.map(field), this.hint);
+    this.scope = element("p", { className: "hint scope", ariaLive: "polite" });
+    this.form.querySelector(".ticks").after(this.scope);
     this.form.onsubmit = (event) => event.preventDefault();
     this.form.onchange = ({ target }) => {
+      this.#hasStyle ||= target.name === "mask_as";
       if (target.value === EVERY_KIND) this.maskAll(target.checked);
       else this.#explain();
     };
@@ -62,8 +73,10 @@ export class Settings {
   }
 
   set choices(chosen) {
+    const kinds = (chosen.mask ?? "").split(",");
+    this.#hasStyle = chosen.mask_as in MASK_STYLES;
     for (const input of this.form.elements) {
-      if (input.name === "mask") input.checked = isMasked(input.value, chosen.mask);
+      if (input.name === "mask") input.checked = kinds.includes(EVERY_KIND) || kinds.includes(input.value);
       else if (input.type === "select-one") input.value = chosen[input.name] ?? input.value;
       else if (input.name in chosen) input.checked = chosen[input.name] === input.value;
     }
@@ -84,6 +97,11 @@ export class Settings {
     }
     const every = this.form.querySelector(`[value=${EVERY_KIND}]`);
     if (every) every.checked = !this.form.querySelector(`[name=mask]:not(:checked, [value=${EVERY_KIND}])`);
+    const { mask } = this.choices;
+    const unticked = chain.every((name) => offer.methods[name].is_baseline) ? "paper" : "usual";
+    const scope = mask === EVERY_KIND ? "all" : mask ? "some" : unticked;
+    this.scope.textContent = SCOPES[scope];
+    if (!this.#hasStyle) this.form.elements.mask_as.value = scope === "usual" ? "general" : "label";
     this.hint.textContent = this.choices.strength === "strong" ? STRONG : offer.methods[chain.at(-1)].hint;
   }
 }

@@ -13,7 +13,9 @@ export async function searchWordings(draft, placed, choices, found, onMore, sign
   const isEdited = placed.edits.some((edit) => edit.id);
   const [whole, { start, end }] = isEdited ? [draft.text, placed] : [draft.original, placed.sentence];
   const [before, text, after] = [whole.slice(0, start), whole.slice(start, end), whole.slice(end)].map((part) => part.toWellFormed());
-  const barred = new Set([...draft.guarded, ...draft.own.flatMap(removedBy)]).difference(tellingWords(placed.text));
+  // Another method may not come upon a fact that this one hid.
+  const hiding = placed.edits.filter((edit) => /masked|generalised/.test(edit.reason));
+  const barred = new Set([...draft.guarded, ...[...draft.own, ...hiding].flatMap(removedBy)]).difference(tellingWords(placed.text));
   for (const source of [{}, ...slowSources()]) {
     const json = { before, text, after, ...choices, ...source };
     const { wordings } = await request("/editor/wordings", { json, signal, patience: patienceFor(source.source ? text : whole, source.source) });
