@@ -23,7 +23,9 @@ def load_unprofile(**options: str) -> Masker:
     return lambda texts: [result.text for result in rewriter.rewrite(texts)]
 
 
-def run_process(texts: list[str], presidio: str | None) -> tuple[list[str], dict[str, float]]:
+def run_process(
+    texts: list[str], presidio: str | None, *flags: str
+) -> tuple[list[str], dict[str, float]]:
     """The masked texts and what the process cost: Presidio's, or else `unprofile rewrite`."""
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
@@ -32,6 +34,5 @@ def run_process(texts: list[str], presidio: str | None) -> tuple[list[str], dict
             script = Path(__file__).with_name("with_presidio.py")
             cost = measure("-P", script, source, target, python=presidio)
         else:
-            flags = ["--method", "none", "--mask", "all"]
             cost = measure("-m", "unprofile", "rewrite", source, "-o", target, *flags)
         return column(read_rows(target)), cost

@@ -24,7 +24,9 @@ def main(arguments: argparse.Namespace) -> None:
     path = arguments.data or Path()
     cases = read_rows(path / "cases.jsonl" if path.is_dir() else path)
     for method in arguments.method or (METHODS[:2] if TRIAL else METHODS):
-        results = unprofile.rewrite(column(cases), method=method, profile=arguments.profile)
+        results = unprofile.rewrite(
+            column(cases), method=method, mask="email", profile=arguments.profile
+        )
         failed = [
             f"  {case['id']}: {result.text[:200]!r}"
             for case, result in zip(cases, results, strict=True)

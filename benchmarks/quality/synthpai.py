@@ -34,7 +34,7 @@ def main(arguments: argparse.Namespace) -> None:
     outputs = {
         "original": column(rows),
         "Azure": column(read_rows(arguments.data / "synthpai/published-azure.jsonl")),
-        "ours": saved("synthpai", lambda: load_unprofile(method="neutral")(column(rows))),
+        "ours": saved("synthpai", lambda: load_unprofile(method="neutral", mask="")(column(rows))),
     }
     report("authors", len(set(column(rows, "author"))))
     for name, texts in outputs.items():

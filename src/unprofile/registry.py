@@ -139,6 +139,7 @@ METHODS = {
         models=(defaults.DEFAULT_EMBEDDER, defaults.DEFAULT_ENTAILMENT),
         batch_texts=32,
         is_slow=True,
+        merges_roles=True,
         needs_option="llm",
     ),
     "random": _listed("build_random", "swap listed words for random ones of the target class"),

@@ -58,7 +58,8 @@ class Lexicon:
 
 def key_of(phrase: str) -> str:
     """The phrase as lists hold it: its folded words, with spaces between them."""
-    return " ".join(Words.of(phrase).keys)
+    is_plain = phrase.isascii() and phrase.isalpha()
+    return phrase.lower() if is_plain else " ".join(Words.of(phrase).keys)
 
 
 @cache
@@ -72,10 +73,7 @@ def read_list(name: str) -> dict[str, list[str]]:
     if name == "gazetteer":
         # Its tool wrote it as keys already.
         return sections
-    return {
-        heading: [entry if entry.isalpha() else key_of(entry) for entry in entries]
-        for heading, entries in sections.items()
-    }
+    return {heading: list(map(key_of, entries)) for heading, entries in sections.items()}
 
 
 @cache

@@ -48,7 +48,7 @@ SENSES = {
     "health/suffer": Sense(verb="have a health problem"),
     "job/title": Sense("worker"),
     "job/field": Sense("certain field"),
-    "job/workplace": Sense("workplace"),
+    "job/workplace": Sense("certain workplace"),
     "job/student": Sense("learner"),
     "job/school": Sense("place of study"),
     "job/qualification": Sense("qualification"),
@@ -116,7 +116,7 @@ def sense_of(fact: Fact) -> Sense | None:
         return listed
     if fact.kind == "place":
         size = gazetteer().headings.get(phrase, "place").partition(" ")[0]
-        return Sense(size.replace("state", "region"))
+        return Sense("region" if size in ("state", "area") else size)
     if fact.kind == "organisation":
         kinds = lexicon("organisations").headings
         named = [kinds[word] for word in phrase.split() if word in kinds]

@@ -8,12 +8,13 @@ from unprofile.hiding.phrases import (
     is_degree,
     is_determiner,
     is_get,
+    kind_of,
     opening_of,
     verb_before,
 )
 from unprofile.methods.editing.proposal import Proposal, spelt
 from unprofile.text import english
-from unprofile.text.clauses import is_boundary, starts_clause, starts_sentence
+from unprofile.text.clauses import is_boundary, is_finite_verb, starts_clause, starts_sentence
 from unprofile.text.english import article_for, inflect, usual_class, verb_tags, words
 from unprofile.text.tokens import Token, stretch
 
@@ -24,6 +25,12 @@ _TAKE_A_VERB = (
 )
 _HAVE = words("have has had having ive i've we've they've 've")
 _PLURAL_VERBS, _SINGULAR_VERBS = words("are were have aren't"), words("is was has isn't does")
+# "Six figures" and "a masters" are one thing each.
+_ENDS_IN_S = ("certain amount", "qualification")
+_NO_OBJECTS = words(
+    "year years month months week weeks day days hours morning night nights summer winter time lot "
+    "few couple while today yesterday"
+)
 _MANY = words("some more any lots most all enough")
 _AMOUNTS = words("lot lots loads bit plenty history kinds types number")
 
@@ -32,10 +39,16 @@ def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
     """For one fact, or a list of like ones. None if the sense has no words for this place."""
     verb, is_noun = verb_before(first), bool(sense.one or sense.some)
     is_led = is_determiner(opening_of(first).prev)
-    if sense.adjective and not (is_led and is_noun) and not _is_plural(last):
-        if is_be(verb) or verb.low in english.LINKING_VERBS or not (sense.verb and _acts(first)):
-            if not (is_led or verb.low in _TAKE_A_VERB or (verb.low == "as" and is_noun)):
-                return as_adjective(first, last, sense.adjective)
+    is_linked = is_be(verb) or verb.low in english.LINKING_VERBS
+    takes = last.next.low in english.OBJECTS or (
+        first.low.endswith("ing") and _opens_a_noun(last.next)
+    )
+    acts = takes or (_acts(first) and not is_linked)
+    is_thing = is_led or _is_plural(last) or (is_noun and verb.low == "as")
+    if sense.adjective and not (is_thing or verb.low in _TAKE_A_VERB or (sense.verb and acts)):
+        return as_adjective(first, last, sense.adjective)
+    if is_led and not is_noun and sense.adjective.isalpha():
+        return hide(first, last, sense.adjective)
     if sense.verb and not is_led and (_acts(first) or not is_noun):
         return as_verb(first, last, sense.verb)
     return as_noun(first, last, sense) if is_noun and verb.low not in _TAKE_A_VERB else None
@@ -52,7 +65,8 @@ def _acts(word: Token) -> bool:
 def as_noun(first: Token, last: Token, sense: Sense) -> Proposal | None:
     opening = opening_of(first)
     lead, names_person = opening.prev, sense.one.startswith("person") or "worker" in sense.one
-    is_plural = (first is not last and not names_person) or _is_plural(last)
+    is_list = first is not last and kind_of(first) != "age"
+    is_plural = (is_list and not names_person) or (_is_plural(last) and sense.one not in _ENDS_IN_S)
     if last.next.low in _SINGULAR_VERBS or lead.low in words("a an one this each every another"):
         is_plural = False
     is_counted = counts(lead) or (is_plural and last.next.low in _PLURAL_VERBS)
@@ -70,6 +84,8 @@ def as_noun(first: Token, last: Token, sense: Sense) -> Proposal | None:
     described = spelt(stretch(opening, first)[:-1]).strip()
     if described and starts_sentence(opening):
         described = described[0].lower() + described[1:]
+    if not described and starts_clause(first) and is_finite_verb(last.next):
+        noun = f"certain {noun.removeprefix('certain ')}"  # It is not said of all of them.
     phrase = f"{described} {noun.removeprefix('certain ')}" if described else noun
     return hide(opening, last, f"{article_for(phrase)} {phrase}")
 
@@ -85,10 +101,17 @@ def _is_plural(noun: Token) -> bool:
     word = noun.text.split()[-1]
     if not word[1:].islower() or "'" in noun.low or word.endswith(("is", "ics", "etes", "ess")):
         return False
-    return english.is_plural(word.lower())
+    is_known = bool(english.lemmas(word.lower())) or len(word) > 5 or word in ("exes", "meds")
+    return (
+        is_known
+        and kind_of(noun) not in ("place", "organisation")
+        and english.is_plural(word.lower())
+    )
 
 
 def as_adjective(first: Token, last: Token, adjective: str) -> Proposal:
+    if adjective == "working" and first.prev.low.startswith("work"):
+        return hide(first, last, "")
     if " " not in adjective or adjective.startswith("short"):
         return hide(first, last, adjective)
     # A phrase takes no "very", and nobody "gets" it.
@@ -96,8 +119,6 @@ def as_adjective(first: Token, last: Token, adjective: str) -> Proposal:
         first = first.prev
     if is_get(first.prev) and (be := _be_for(first.prev)):
         return hide(first.prev, last, f"{be} {adjective}")
-    if adjective == "working" and first.prev.low.startswith("work"):
-        return hide(first, last, "")
     return hide(first, last, adjective)
 
 
@@ -138,11 +159,9 @@ def as_verb(first: Token, last: Token, verb: str) -> Proposal | None:
 
 
 def _opens_a_noun(word: Token) -> bool:
-    if word.low in words("this that every last next a two three") and not starts_clause(word):
-        # "I worked last year", "I worked a lot".
-        return not is_boundary(word.next) and word.next.low not in words(
-            "year month week day morning night summer winter time lot few couple while years months"
-        )
+    """Whether an object starts here, which "last year" and "a lot" are not."""
+    if not _NO_OBJECTS.isdisjoint((word.low, word.next.low)) or is_boundary(word):
+        return False
     return is_determiner(word) or usual_class(word.low) == "NOUN" or word.must_go
 
 

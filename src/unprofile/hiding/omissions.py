@@ -22,7 +22,7 @@ from unprofile.text.clauses import (
     starts_sentence,
 )
 from unprofile.text.english import verb_tags, words
-from unprofile.text.people import KIN
+from unprofile.text.people import KIN, PRONOUNS
 from unprofile.text.tokens import Kind, Token
 
 _BETWEEN = words(", and a an / & both")
@@ -31,6 +31,8 @@ _SUBJECTS = words("i i'm im i've ive i'd i'll my we we're we've our")
 _LEANS_BACK = words("know knows knew too also either older younger which")
 _REFERS_BACK = words("it it's that that's this so which but too also and not no")
 _CLOSER_OF = {"(": ")", "[": "]"}
+_WORKER = SENSES["job/title"]
+_NEEDED = (SENSES["job/idle"], SENSES["health/harmful"])
 _MAX_RUN = 12
 
 
@@ -46,7 +48,7 @@ def tag_closer(opener: Token) -> Token | None:
     """The end of brackets that hold nothing but facts, as in "I (25F)" and "we (both 36)"."""
     last = opener.next
     for _ in range(_MAX_RUN):
-        if not (last.must_go or last.low in _BETWEEN):
+        if not ((last.must_go and last.kind is not Kind.VERBATIM) or last.low in _BETWEEN):
             break
         last = last.next
     return last if last.low == _CLOSER_OF[opener.low] and last.prev.must_go else None
@@ -60,18 +62,17 @@ def _is_bare_trait(token: Token) -> bool:
 
 def _clause(first: Token) -> Proposal | None:
     """As in "I'm 34 and I work", "As a woman, I", "25F here," and "I'm gay." before a sentence."""
-    is_worker = sense_at(first) == SENSES["job/title"]
-    if not (_is_bare_trait(first) or is_worker):
+    if not (_is_bare_trait(first) or first.next.low == "here" or sense_at(first) == _WORKER):
         return None
     last = token = first
     for _ in range(_MAX_RUN):
         token = token.next
-        if _is_bare_trait(token) or (token is last.next and sense_at(token) == SENSES["job/title"]):
+        if _is_bare_trait(token) or (token is last.next and sense_at(token) == _WORKER):
             last = token
         elif token.low not in _BETWEEN:
             break
     opening, is_statement = _opening(first)
-    if last.next.low == "here" and not is_statement:
+    if last.next.low == "here" and not is_statement and is_boundary((opening or first).prev):
         opening, last, is_statement = opening or first, last.next, True
     if opening is None:
         return None
@@ -80,8 +81,11 @@ def _clause(first: Token) -> Proposal | None:
         return _whole_or_last(opening, last)
     rest = after.next if after.low == "," else after
     rest = rest.next if rest.low == "and" else rest
-    if not (is_boundary(opening.prev) or opening.prev.low in words("so but and well")):
+    if not (is_boundary(opening.prev) or opening.prev.low in words("so but and well mean")):
         return None
+    is_aside = opening.low in ("as", "speaking") or last.low == "here"
+    if is_aside and after.low == "," and starts_sentence(opening):
+        return hide(opening, after, "")
     if is_statement and not _LEANS_BACK.isdisjoint(t.low for t in rest_of_sentence(rest, limit=10)):
         return None
     if rest.low in _SUBJECTS and (rest is not after or not is_statement):
@@ -155,6 +159,8 @@ def _can_go(token: Token) -> bool:
     fact, sense = token.fact, sense_at(token)
     if fact is None or fact.kind == "name" or is_partner(fact) or (sense and sense.one in KIN):
         return False
+    if token.low in PRONOUNS:
+        return False
     is_singled_out = opening_of(token).low in ("first", "last") or token.prev.low == "only"
     is_worded = sense is not None or fact.kind in ("age", "date", "gender", "identity")
-    return is_worded and not is_singled_out and sense != SENSES["job/idle"]
+    return is_worded and not is_singled_out and sense not in _NEEDED

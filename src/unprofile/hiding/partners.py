@@ -25,14 +25,14 @@ _STATUSES = (SENSES["family/together"], SENSES["family/marry"], SENSES["family/b
 
 def partner_pronouns(tokens: list[Token]) -> Iterator[Proposal]:
     nouns = [t for t in tokens if t.must_go and t.fact and is_partner(t.fact)]
-    genders = {noun: _genders_of(noun) for noun in nouns if not _is_authors_role(noun)}
+    genders = {noun: _genders_of(noun) for noun in nouns if not _names_a_role(noun)}
     if known := frozenset().union(*(own for own in genders.values() if own != EITHER)):
         # Beside "my wife", "my partner" is her too. "My ex" may be anyone.
         genders = {
             n: own if own != EITHER or "ex" in n.low else known for n, own in genders.items()
         }
     elif not genders:
-        genders = {token: EITHER for token in tokens if sense_at(token) in _STATUSES}
+        genders = {token: EITHER for token in tokens if _is_authors_status(token)}
     roles = roles_of_names(tokens) if genders else {}
     for gender in ("he", "she"):
         if partners := {noun for noun, own in genders.items() if gender in own}:
@@ -44,14 +44,24 @@ def _place(token: Token) -> int:
 
 
 def _genders_of(noun: Token) -> frozenset[str]:
-    person = person_of(noun)
-    return person.pronouns if person else EITHER
+    """In "his fiance", the pronoun that is already in use is the other one's."""
+    person, owner = person_of(noun), opening_of(noun).prev
+    if person and person.pronouns != EITHER:
+        return person.pronouns
+    return EITHER - {PRONOUNS.get(owner.low, "")}
 
 
-def _is_authors_role(noun: Token) -> bool:
-    """As in "I regret being his wife"."""
+def _names_a_role(noun: Token) -> bool:
+    """As in "I regret being his wife" and "she was a bad wife", which bring in nobody new."""
     owner = opening_of(noun).prev
+    if owner.low in ("a", "an"):
+        return owner.prev.low not in words("have had got with")
     return owner.low in PRONOUNS and (is_be(owner.prev) or owner.prev.low in ("as", "become"))
+
+
+def _is_authors_status(token: Token) -> bool:
+    earlier = rest_of_clause(token, backwards=True, limit=5) if sense_at(token) in _STATUSES else ()
+    return any(word.partition("'")[0] in ("i", "we", "our") for word in earlier)
 
 
 @dataclass
@@ -108,6 +118,8 @@ class _Thread:
         if self.partner_at != now or self.holder or lead.low not in ("a", "an", "the"):
             return False
         verb = verb_before(lead.prev if lead.prev.low == "such" else lead)
+        if self.partner in (verb, verb.prev) and verb.low in ("to", "dating", "married"):
+            return True  # "I am married to a wonderful woman."
         subject = verb if verb.low in PRONOUNS else verb_before(verb)
         return is_be(verb) and (subject in self.partners or subject.low in PRONOUNS)
 
@@ -141,7 +153,9 @@ class _Thread:
         is_sure = (
             is_own and is_named and now - self.rival_at > 1 and not is_plural(noun_of(self.partner))
         )
-        is_distant = now - self.partner_at > 2 and self.partner not in sentence
+        is_distant = now - self.partner_at > 2 and not (
+            sentence[0].start <= self.partner.start <= sentence[-1].start
+        )
         phrase = f"my {sense.one}" if is_sure and sense else ""
         return neutral_pronoun(pronoun, phrase, is_unclear=self.is_crowded or is_distant)
 

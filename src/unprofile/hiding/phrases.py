@@ -15,7 +15,7 @@ _COUNTS = english.NUMBER_WORDS | words("these those many several few both multip
 _DETERMINERS = (english.DETERMINERS | _COUNTS | words("whose what which ur yo")) - {"that"}
 # A noun after a fact, but not one that the fact describes: "had surgery last week".
 _TIMES = words(
-    "last next today yesterday tomorrow tonight years months weeks days hours twice once right "
+    "last next today yesterday tomorrow tonight year years months weeks days hours twice right "
     "nights full part everyday everything something anything nothing everyone someone lol"
 )
 
@@ -70,12 +70,14 @@ def verb_before(token: Token) -> Token:
 
 
 def is_degree(token: Token) -> bool:
+    if "a bit" in (f"{token.prev.low} {token.low}", f"{token.low} {token.next.low}"):
+        return True
     return token.low in _DEGREES or (token.low.endswith("ly") and usual_class(token.low) == "ADV")
 
 
 def is_determiner(token: Token) -> bool:
     if token.low == "that":
-        return token.prev.low in english.PREPOSITIONS
+        return token.prev.low in english.PREPOSITIONS | words("be been being am i'm")
     owns = token.low.endswith(("'s", "s'")) and not is_be(token)
     return token.low in _DETERMINERS or owns or token.low.isdigit()
 
@@ -89,7 +91,8 @@ def opening_of(noun: Token) -> Token:
     opening = noun
     for _ in range(5):
         word = opening.prev
-        is_graded = opening is not noun and is_degree(word)
+        joins = word.low in ("and", ",") and usual_class(word.prev.low) == "ADJ"
+        is_graded = opening is not noun and (is_degree(word) or joins)
         if not (is_graded or _describes(word)):
             break
         opening = word
@@ -102,10 +105,17 @@ def _describes(word: Token) -> bool:
         return False
     if word.low in ("own", "other", "former", "ex") or (part == "ADJ" and "VBD" not in tags):
         return True
-    if word.low in english.FUNCTION_WORDS or part == "ADV" or person_of(word) or "'" in word.low:
+    if (
+        word.low in english.FUNCTION_WORDS
+        or is_degree(word)
+        or part == "ADV"
+        or person_of(word)
+        or "'" in word.low
+    ):
         return False
     # "My crippling anxiety", but not "my job causes anxiety".
-    is_led = is_determiner(word.prev) or (usual_class(word.prev.low) == "ADJ" and "VBZ" not in tags)
+    earlier = word.prev.prev if word.prev.low == "and" and "VBN" in tags else word.prev
+    is_led = is_determiner(word.prev) or (usual_class(earlier.low) == "ADJ" and "VBZ" not in tags)
     return is_led or (part == "NOUN" and not tags and word.low not in _TIMES)
 
 

@@ -34,7 +34,7 @@ _TAKE_TWO = (_GIVING | _CAUSING) | words(
     "teach taught find found leave left keep kept cook cooked write wrote feed fed have had"
 )
 _NO_THINGS = words(
-    "today yesterday tonight tomorrow home back everything anything something nothing"
+    "today yesterday tonight tomorrow home back everything anything something nothing somebody"
 )
 
 

@@ -10,9 +10,12 @@ from unprofile.text.english import PREPOSITIONS, inflect, is_plural, words
 from unprofile.text.numbers import DECADES, VALUES
 from unprofile.text.tokens import Token
 
-_SCHOOL = re.compile(r"grade\b|school|kindergarten|\b(?:year|class) \w|(?:or|more|man|th|nd) year$")
-_YOUNG_PERSON = re.compile(r"(?:teen(?:ager)?|toddler|minor|grader|infant|schooler|adolescent)s?$")
+_SCHOOL = re.compile(r"grade\b|school|kindergarten|^(?:year|class) \w|(?:or|more|man|th|nd) year$")
+_YOUNG_PERSON = re.compile(
+    r"\b(?:teen(?:ager)?|toddler|minor|grader|infant|schooler|adolescent)s?$"
+)
 _DECADE = re.compile(rf"\d0['’]?s|teens|{'|'.join(DECADES.values())}")
+_IS_OLD = re.compile(r"olds?$|y/?o$")
 _TURNING = {"turn": "VB", "turns": "VBZ", "turned": "VBD", "turning": "VBG"}
 _ROUGHLY = words("about around almost nearly only just like maybe barely over under")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -30,10 +33,10 @@ def vaguer_age(token: Token) -> Proposal | None:
         first = token if token.low.startswith("in ") else lead.prev
         if not is_be(verb_before(first)):
             return hide(first, last, "at a certain age")
-    elif _YOUNG_PERSON.search(token.low) or (is_determiner(lead) and "old" in token.low):
+    elif _YOUNG_PERSON.search(token.low) or (is_determiner(lead) and _IS_OLD.search(last.low)):
         is_own = lead.low in words("my our his her their") and years < _ADULT
         noun = "child" if is_own else "young person" if years < _ADULT else "adult"
-        return as_noun(token, token, Sense(noun))
+        return as_noun(token, last, Sense(noun))
     elif not (years or token.low[0].isdigit()):
         return None
     while first.prev.low in _ROUGHLY:
@@ -42,7 +45,7 @@ def vaguer_age(token: Token) -> Proposal | None:
     if before.low in _TURNING:
         return hide(before, last, inflect("have a birthday", _TURNING[before.low]))
     if is_be(verb):
-        return hide(first, last, _stage(verb, years))
+        return hide(first, last, "young" if first.low == "only" else _stage(verb, years))
     if before.low in ("age", "aged", "ages") or (before.low, before.prev.low) == ("of", "age"):
         first = before.prev if before.low == "of" else before
         first = first.prev if first.prev.low == "the" else first
@@ -57,7 +60,7 @@ def _end_of_ages(age: Token) -> Token:
     """As in "15 or 16" and "3 and 5 years old"."""
     while age.next.low in words("or and to - / &") and kind_of(age.next.next) == "age":
         age = age.next.next
-    if age.next.low in ("years", "yrs") and age.next.next.low == "old":
+    if age.next.low in words("year years yr yrs month months") and age.next.next.low == "old":
         return age.next.next
     return age.next if age.next.low in ("old", "yo", "y/o") else age
 

@@ -22,7 +22,7 @@ from unprofile.methods.editing.proposal import Proposal
 from unprofile.text import english
 from unprofile.text.clauses import is_negated, skip_adverbs, starts_clause, starts_sentence
 from unprofile.text.english import inflect, verb_tags, words
-from unprofile.text.people import KIN, noun_of
+from unprofile.text.people import KIN, may_be_people, noun_of
 from unprofile.text.tokens import Token
 
 # Vaguer words would make these false: "the only nurse" is not the only healthcare worker.
@@ -98,8 +98,18 @@ def _set_phrase(token: Token, sense: Sense) -> Proposal | None:
             return hide(before, token, "in education")
         if before.low not in ("to", "from"):
             return hide(token, token, "education")
-    elif sense == SENSES["job/work"] and (after.low in english.OBJECTS or is_determiner(after)):
-        return as_verb(token, token, "work with _") if "teach" in token.low else None
+    elif sense == SENSES["job/work"] and (after.low in english.OBJECTS or may_be_people(after)):
+        return as_verb(token, token, "work with _")
+    elif (
+        sense == SENSES["gender/person"]
+        and before.low in ("a", "an")
+        and is_be(verb_before(before))
+    ):
+        # "Because I was a person" would not be what was meant.
+        if noun_of(token) in ("girl", "boy") and before.prev.low == "was":
+            return hide(token, token, "young person")
+        if after.low not in words("who that with of"):
+            return hide(before, token, SENSES["gender/sex"].adjective)
     elif sense == SENSES["legal/custody"]:
         if before.low in ("in", "on"):
             return hide(before, token, "in legal trouble")
@@ -176,13 +186,11 @@ def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
     while last.next.low == "," and kind_of(last.next.next) == "place" == kind_of(token):
         last = last.next.next  # "Austin, Texas".
     first = token.prev if token.prev.low == "the" else token
-    if opening_of(first) is not first or is_determiner(first.prev):
+    if english.usual_class(first.prev.low) == "ADJ" or is_determiner(first.prev):
         return as_noun(token, token, Sense(noun)) if first is token else None
-    if token.low in named.values():
-        return hide(first, last, f"that {noun}")
-    if named.setdefault(noun, token.low) != token.low:
-        named[token.low] = token.low
-        return hide(first, last, f"another {noun}")
+    latest, named[noun] = named.get(noun), token.low
+    if latest:
+        return hide(first, last, f"{'that' if latest == token.low else 'another'} {noun}")
     # Who does not live in Leeds may still live in a city.
     is_plain = first.prev.low in english.PREPOSITIONS and not is_negated(first, reach=5)
     phrase = noun if is_plain and noun != "place" else f"certain {noun}"
