@@ -67,9 +67,23 @@ def test_a_used_rewriter_is_pickled_with_its_secret(tmp_path):
     assert copy.deepcopy(rewriter).rewrite(texts) == results
 
 
-def test_a_result_shows_its_edits_and_keeps_markup_as_text():
-    page = rewrite("<script>x</script> my wife luvs it", method="plain")._repr_html_()
-    assert ">wife</del>" in page and "&lt;script&gt;" in page and "<script>" not in page
+def test_a_result_shows_its_edits_on_request_and_keeps_markup_as_text():
+    result = rewrite("<script>x</script> my wife luvs it", method="plain")
+    assert ">wife</del>" in result.diff()._repr_html_()
+    for page in (result._repr_html_(), result.diff()._repr_html_()):
+        assert "&lt;script&gt;" in page and "<script>" not in page
+
+
+def test_no_view_of_a_result_quotes_the_original_unasked():
+    import pandas
+
+    results = rewrite(["My wife Sue has lupus."], method="plain")
+    frame = pandas.DataFrame(results)
+    assert list(frame.columns) == ["text", "status", "reason", "remains"]
+    shown = [repr(results), results._repr_html_(), frame.to_csv(), pandas.Series(results).to_json()]
+    for view in shown:
+        assert "partner" in view and not any(word in view for word in ("wife", "Sue", "lupus"))
+    assert "lupus" in [edit.before for edit in pickle.loads(pickle.dumps(results))[0].edits]
 
 
 def test_the_example_notebook_runs():

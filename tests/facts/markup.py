@@ -1,4 +1,4 @@
-"""Texts in which each fact is written {kind:words}."""
+"""Texts in which each fact is written {kind:words} or {kind/sense:words}."""
 
 import re
 
@@ -7,10 +7,10 @@ from unprofile import Fact
 
 def unmark(marked):
     """The plain text and its facts."""
-    first, *rest = re.split(r"\{([a-z]+):([^}]*)\}", marked)
+    first, *rest = re.split(r"\{([a-z/]+):([^}]*)\}", marked)
     text, facts = first, []
     for kind, words, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        facts.append(Fact(len(text), len(text) + len(words), words, kind))
+        facts.append(Fact(len(text), len(text) + len(words), words, *kind.split("/")))
         text += words + after
     return text, facts
 

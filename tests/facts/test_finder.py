@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.facts.markup import mark, unmark
+from unprofile import Options, rewrite
 from unprofile.facts.finder import Finder
-from unprofile.facts.masking import hiding_edits
-from unprofile.text.edits import apply_edits
+from unprofile.facts.policy import Policy
+from unprofile.text.doc import Doc
 
 PLAIN = [
     "My {family:sister} {name:Priya} is a {job:pharmacist} in {place:Tucson}.",
@@ -103,8 +104,13 @@ UNSTATED = [
 ]
 
 
+def found(texts, mask="all"):
+    facts = Finder(Policy.of(Options(mask=mask))).find([Doc(text) for text in texts])
+    return [[fact for fact in each if not fact.is_unsure] for each in facts]
+
+
 def marked(text):
-    return mark(text, Finder().find([text])[0])
+    return mark(text, found([text])[0])
 
 
 @pytest.mark.parametrize("expected", PLAIN)
@@ -117,9 +123,9 @@ def test_nine_terse_facts_in_ten_are_hidden_whole():
     texts, stated = zip(*map(unmark, TERSE), strict=True)
     missed = [
         fact.text
-        for facts, found in zip(stated, Finder().find(texts), strict=True)
+        for facts, ours in zip(stated, found(texts), strict=True)
         for fact in facts
-        if not any(one.start <= fact.start and fact.end <= one.end for one in found)
+        if not any(one.start <= fact.start and fact.end <= one.end for one in ours)
     ]
     assert len(missed) <= sum(map(len, stated)) / 10, missed
 
@@ -130,16 +136,15 @@ def test_most_near_misses_are_left():
 
 
 def test_a_fact_has_the_taggers_score_unless_a_pattern_found_it():
-    (facts,) = Finder().find(["My sister wed on 3 June 2019."])
+    (facts,) = found(["My sister wed on 3 June 2019."])
     assert [fact.kind for fact in facts] == ["family", "date"]
     assert 0.8 < facts[0].score <= facts[1].score == 1
-    assert any(fact.score < 0.8 for facts in Finder().find(UNSTATED) for fact in facts)
+    assert any(fact.score < 0.8 for facts in found(UNSTATED) for fact in facts)
 
 
 def test_a_name_is_hidden_wherever_it_stands_but_not_the_word_that_it_is_spelt_like():
     text = "My friend Hope Quillane came. I hope so. quillane.txt, QUILLANE, Hope and glory."
-    (facts,) = Finder().find([text], ["name"])
-    left = apply_edits(text, hiding_edits(text, facts, "label"))
+    left = rewrite(text, method="none", mask="name").text
     assert "quillane" not in left.lower() and "Hope" not in left and "I hope so" in left
 
 
@@ -150,7 +155,7 @@ def test_accents_are_part_of_their_word_however_they_are_typed(form):
 
 
 def test_a_town_inside_an_organisation_is_found_when_only_places_are_wanted():
-    (facts,) = Finder().find(["I work at Leeds General Infirmary."], ["place"])
+    (facts,) = found(["I work at Leeds General Infirmary."], "place")
     assert [fact.text for fact in facts] == ["Leeds"]
 
 
@@ -162,7 +167,7 @@ PIECES += " é\u0301 \u200b [ name]"
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", "\n", "-"]), max_size=20))
 def test_facts_are_sorted_disjoint_and_true_to_the_text(pieces):
     for text in ("".join(pieces), " ".join(pieces)):
-        (facts,) = Finder().find([text])
+        (facts,) = found([text])
         ends = [0, *(end for fact in facts for end in (fact.start, fact.end)), len(text)]
         assert ends == sorted(ends)
         assert all(fact.text and text[fact.start : fact.end] == fact.text for fact in facts)

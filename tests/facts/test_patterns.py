@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from stdnum import iban
 
 from tests.facts.markup import mark, unmark
-from unprofile.facts.words import Words
 from unprofile.facts.patterns import find_shapes
+from unprofile.facts.words import Words
 
 # Each fact is written {kind:words}, and nothing else in the text may be found.
 SHAPES = [

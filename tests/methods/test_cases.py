@@ -15,7 +15,7 @@ def read_cases(name):
 
 
 def failures(cases, **settings):
-    results = unprofile.rewrite([case["text"] for case in cases], **settings)
+    results = unprofile.rewrite([case["text"] for case in cases], **{"mask": "email"} | settings)
     return {
         case["id"]: result.text
         for case, result in zip(cases, results, strict=True)
@@ -54,3 +54,11 @@ def test_every_wording_holds(flags, settings):
     cases = [case for case in read_cases("wording.jsonl") if case.get("flags", []) == flags]
     assert cases
     assert failures(cases, **settings) == {}
+
+
+@pytest.mark.parametrize("flags", [[], ["--mask", "email"]], ids=["no option", "email"])
+def test_nearly_every_case_of_the_default_holds(flags):
+    cases = [case for case in read_cases("default.jsonl") if case["flags"] == flags]
+    # Which few the tagger misjudges differs between processors.
+    failed = failures(cases, mask=flags[1:])
+    assert cases and len(failed) <= len(cases) // 12, failed

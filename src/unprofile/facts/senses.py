@@ -123,7 +123,8 @@ def sense_of(fact: Fact) -> Sense | None:
         return Sense(named[0 if " of " in phrase else -1].split()[1] if named else "organisation")
     if field := field_of(fact):
         return Sense(_WORKERS[field])
-    return SENSES.get(f"{fact.kind}/{fact.detail or 'sum'}")
+    is_sum = fact.kind == "money" and (not fact.detail or not re.search("[a-z]{2}", phrase))
+    return SENSES.get("money/sum" if is_sum else f"{fact.kind}/{fact.detail}")
 
 
 def _listed_person(fact: Fact, phrase: str) -> Sense | None:

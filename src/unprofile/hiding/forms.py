@@ -3,6 +3,7 @@
 from unprofile.facts.senses import Sense
 from unprofile.hiding.phrases import (
     counts,
+    describes_a_noun,
     hide,
     is_be,
     is_degree,
@@ -44,10 +45,10 @@ def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
         first.low.endswith("ing") and _opens_a_noun(last.next)
     )
     acts = takes or (_acts(first) and not is_linked)
-    is_thing = is_led or _is_plural(last) or (is_noun and verb.low == "as")
+    is_thing = is_led or _is_plural(last) or verb.low in ("of", "as" if is_noun else "with")
     if sense.adjective and not (is_thing or verb.low in _TAKE_A_VERB or (sense.verb and acts)):
         return as_adjective(first, last, sense.adjective)
-    if is_led and not is_noun and sense.adjective.isalpha():
+    if not is_noun and sense.adjective.isalpha() and describes_a_noun(last):
         return hide(first, last, sense.adjective)
     if sense.verb and not is_led and (_acts(first) or not is_noun):
         return as_verb(first, last, sense.verb)

@@ -1,6 +1,5 @@
 """Names: left out beside a role, replaced by that role elsewhere, or said as "someone"."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -121,12 +120,9 @@ def _stands_alone(name: Token) -> bool:
 
 
 def someone(tokens: list[Token]) -> Iterator[Proposal]:
-    """Where several people come up again and again, only labels tell no falsehood."""
+    """Where people come up again and again, labels are easier to follow."""
     names = [token for token in tokens if kind_of(token) == "name"]
-    mentions = Counter(name.low for name in names)
-    if len(mentions) > 1 and (len(names) > len(mentions) or len(names) > 2):
-        return
-    for number, name in enumerate(names):
-        if _stands_alone(name) and not is_tied(name):
-            later = "someone else" if len(mentions) > 1 else "that person"
-            yield hide(name, name, later if number else "someone")
+    if 0 < len(names) <= 2 and all(_stands_alone(name) and not is_tied(name) for name in names):
+        yield hide(names[0], names[0], "someone")
+        for name in names[1:]:
+            yield hide(name, name, "that person" if name.low == names[0].low else "someone else")

@@ -33,6 +33,8 @@ _REFERS_BACK = words("it it's that that's this so which but too also and not no"
 _CLOSER_OF = {"(": ")", "[": "]"}
 _WORKER = SENSES["job/title"]
 _NEEDED = (SENSES["job/idle"], SENSES["health/harmful"])
+# "The University of Idaho", "May of 1970".
+_NAMED_WITH_OF = (("organisation", "place"), ("date", "date"))
 _MAX_RUN = 12
 
 
@@ -130,7 +132,9 @@ def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
         before, sense = token.prev, sense_at(token)
         if kind_of(token) in ("age", "gender") and _is_tag(token):
             yield hide(token, token, "")
-        elif before.low == "to" and before.prev.low in ("promoted", "promotion", "demoted"):
+        elif (before.low == "to" and before.prev.low in ("promoted", "promotion", "demoted")) or (
+            before.low == "of" and (kind_of(before.prev), kind_of(token)) in _NAMED_WITH_OF
+        ):
             yield hide(before, token, "")
         elif _can_go(token) and describes_a_noun(token):
             is_act = (

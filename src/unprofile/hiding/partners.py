@@ -9,7 +9,14 @@ from dataclasses import dataclass
 
 from unprofile.facts.senses import SENSES, is_partner
 from unprofile.hiding.names import roles_of_names
-from unprofile.hiding.phrases import is_be, is_determiner, opening_of, sense_at, verb_before
+from unprofile.hiding.phrases import (
+    describes_a_noun,
+    is_be,
+    is_determiner,
+    opening_of,
+    sense_at,
+    verb_before,
+)
 from unprofile.hiding.pronouns import REASON, neutral_pronoun
 from unprofile.methods.editing.proposal import Proposal, propose
 from unprofile.text.clauses import is_finite_verb, rest_of_clause, sentences, skip_adverbs
@@ -54,6 +61,8 @@ def _genders_of(noun: Token) -> frozenset[str]:
 def _names_a_role(noun: Token) -> bool:
     """As in "I regret being his wife" and "she was a bad wife", which bring in nobody new."""
     owner = opening_of(noun).prev
+    if noun.low == "ex" and describes_a_noun(noun):
+        return True
     if owner.low in ("a", "an"):
         return owner.prev.low not in words("have had got with")
     return owner.low in PRONOUNS and (is_be(owner.prev) or owner.prev.low in ("as", "become"))

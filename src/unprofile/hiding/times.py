@@ -31,6 +31,8 @@ def vaguer_age(token: Token) -> Proposal | None:
     lead = opening_of(token).prev
     if _DECADE.search(token.low) and (token.low.startswith("in ") or lead.prev.low == "in"):
         first = token if token.low.startswith("in ") else lead.prev
+        if lead.low == "the":
+            return None
         if not is_be(verb_before(first)):
             return hide(first, last, "at a certain age")
     elif _YOUNG_PERSON.search(token.low) or (is_determiner(lead) and _IS_OLD.search(last.low)):

@@ -146,6 +146,8 @@ def _partner(token: Token, sense: Sense, has_two: bool) -> Proposal | None:
     is_role = owner.prev.low in words("be become becoming") and owner.low in english.POSSESSIVES
     if noun_of(token) in _MARRIED and sense == PARTNER and (has_two or is_role):
         sense = Sense("spouse")
+    if token.low == "ex" and describes_a_noun(token):
+        return hide(token, token, "former")
     if token.low.endswith("s") and describes_a_noun(token):
         return hide(token, token, f"{sense.one}'s")  # "My husbands car."
     if token.low.startswith("the ") or (

@@ -87,6 +87,7 @@ class Doc:
         if self._notes:
             self.original, self._notes, position = self.text, [], 0
             for token in (*self, self._tail):
+                token.is_new |= token.text != token.raw
                 token.start, token.raw, token.reason = position + len(token.space), token.text, ""
                 position = token.start + len(token.text)
         return edits

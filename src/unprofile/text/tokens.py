@@ -52,6 +52,7 @@ class Token:
     __slots__ = (
         "fact",
         "fixed",
+        "is_new",
         "kind",
         "low",
         "must_go",
@@ -77,6 +78,8 @@ class Token:
         self.raw = raw
         #: Why the wording first changed.
         self.reason = ""
+        #: An earlier step wrote it, and not the author.
+        self.is_new = False
         self.removed = False
         #: Why no rule may reword it, such as "quotation" or "name"; empty if any may.
         self.fixed = ""

@@ -75,7 +75,7 @@ def restate_opinions(tokens: list[Token]) -> Iterator[Proposal]:
             parts = ["it", _VERDICTS[verb.low][0], "great", *place]
         elif pointer.low in _POINTERS and thing and _is_simple_thing(thing):
             be = _VERDICTS[verb.low][is_plural(thing[-1].low) or "and" in (t.low for t in thing)]
-            is_theirs = pointer.low == "their" and not pointer.reason
+            is_theirs = pointer.low == "their" and not pointer.is_new
             parts = [
                 "the" if is_theirs else pointer.text,
                 *(token.text for token in thing),
@@ -103,11 +103,7 @@ def plain_subjects(tokens: list[Token]) -> Iterator[Proposal]:
     """A verdict needs no owner: "Their bread was good" and "The bread was good"."""
     for owner in tokens:
         # Only the author's own word: a "their" that stands for a partner must stay.
-        if (
-            owner.low in ("their", "our")
-            and owner.reason in ("", "capitals")
-            and starts_sentence(owner)
-        ):
+        if owner.low in ("their", "our") and not owner.is_new and starts_sentence(owner):
             rest = rest_of_sentence(owner, limit=6)
             for length, verb in enumerate(rest[1:4], 1):
                 is_verdict = verb.low in COPULAS and skip_adverbs(verb.next).low in evaluative()

@@ -24,14 +24,17 @@ def masked(text, **settings):
 
 @pytest.mark.parametrize("case", cases("identifiers.jsonl"), ids=lambda case: case["id"])
 def test_identifiers_are_masked_however_they_are_typed(case):
-    text = masked(case["text"], mask=case.get("flags", [])[1:])
+    text = masked(case["text"], mask=case.get("flags", [])[1:] or "email")
     assert [pattern for pattern in case["keep"] if not re.search(pattern, text)] == []
     assert [pattern for pattern in case["absent"] if re.search(pattern, text)] == []
 
 
 def test_masking_wins_over_markup():
     text = "See `pat@example.org`, [me](https://example.org/@kim_w?to=kim%40example.org)."
-    assert masked(text, mask=()) == "See `[email]`, [me](https://example.org/[handle]?to=[email])."
+    assert (
+        masked(text, mask="email")
+        == "See `[email]`, [me](https://example.org/[handle]?to=[email])."
+    )
 
 
 @pytest.mark.parametrize("style", ["label", "numbered", "general"])
@@ -43,16 +46,19 @@ def test_no_fact_of_a_whole_post_is_left(method, style):
         assert [word for word in words if re.search(rf"(?i)\b{word}\b", text)] == []
 
 
-def test_the_default_masks_only_addresses_and_lists_the_rest():
-    result = rewrite("I'm a nurse in Leeds, at kim@example.org", method="none")
+def test_named_kinds_alone_are_masked_and_the_rest_is_listed():
+    result = rewrite("I'm a nurse in Leeds, at kim@example.org", method="none", mask="email")
     assert result.text == "I'm a nurse in Leeds, at [email]"
     assert [(f.kind, f.text) for f in result.remains] == [("job", "nurse"), ("place", "Leeds")]
 
 
-def test_a_fact_that_was_made_vaguer_remains():
-    result = rewrite("My husband liked it.", method="plain")
-    (fact,) = result.remains
-    assert (fact.kind, result.text[fact.start : fact.end]) == ("family", "partner")
+def test_what_remains_is_given_in_its_new_place_and_words():
+    result = rewrite("omg my mum's sooo proud of Zorvath's work in leeds", mask="email")
+    assert [fact.kind for fact in result.remains] == ["family", "name", "place"]
+    assert [result.text[fact.start : fact.end] for fact in result.remains[1:]] == [
+        "Zorvath",
+        "Leeds",
+    ]
 
 
 def test_all_leaves_a_kept_kind():
@@ -62,8 +68,8 @@ def test_all_leaves_a_kept_kind():
 def test_a_well_known_name_is_masked_with_its_kind_but_listed_only_on_request():
     text = "I love Taylor Swift, and so does my friend Zorvath."
     assert masked(text, mask="name") == "I love [name], and so does my friend [name]."
-    assert [fact.text for fact in rewrite(text, method="none").remains] == ["Zorvath"]
-    remains = rewrite(text, method="none", find_names=True).remains
+    assert [fact.text for fact in rewrite(text, method="none", mask="id").remains] == ["Zorvath"]
+    remains = rewrite(text, method="none", mask="id", find_names=True).remains
     assert [(f.text, f.is_public) for f in remains] == [("Taylor Swift", True), ("Zorvath", False)]
 
 
@@ -131,7 +137,7 @@ def test_passages_of_a_document_share_numbers_and_names():
         ("I'm a 34-year-old nurse in Leeds.", "I work in healthcare in a city."),
         ("She told my husband Tom.", "She told my partner."),
         ("My wife (34F) is away.", "My partner is away."),
-        ("i have anxiety and ibs", "i have health conditions"),
+        ("i have anxiety and ibs", "i have health problems"),
     ],
 )
 def test_what_the_tagger_finds_gets_vaguer_words(text, vaguer):
@@ -149,7 +155,7 @@ def terms(tmp_path):
 
 def test_terms_are_masked_in_any_case_and_under_their_kind(terms):
     path = terms("\ufeff# Ours\r\nProject Blue-Jay\r\n\r\nplace: the Annexe\r\n")
-    text = masked("PROJECT BLUE JAY moved to the annexe, blue jay too.", mask=(), terms=path)
+    text = masked("PROJECT BLUE JAY moved to the annexe, blue jay too.", mask="email", terms=path)
     assert text == "[term] moved to [place], blue jay too."
 
 

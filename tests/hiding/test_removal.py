@@ -3,12 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unprofile.facts.finder import Finder
-from unprofile.hiding.removal import remove
+from unprofile.hiding.hider import hide_chosen
 
 
 def without(text, *words):
-    (facts,) = Finder().find([text])
-    return remove(text, [fact for fact in facts if not words or fact.text in words])
+    (facts,) = Finder().read([text])
+    chosen = [fact for fact in facts if not words or fact.text in words]
+    return hide_chosen(text, chosen, "removed").text
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ JOINTS = [" ", ", ", " and ", ". ", "\n", "!!! ", " 😀 "]
 @given(st.lists(st.tuples(st.sampled_from(PARTS), st.sampled_from(JOINTS)), max_size=6))
 def test_no_fact_is_left_and_no_other_statement_goes(parts):
     text = "".join(part + joint for part, joint in parts)
-    (facts,) = Finder().find([text])
+    (facts,) = Finder().read([text])
     left = without(text)
     for word in {fact.text for fact in facts}:
         assert left.count(word) <= text.count(word) - sum(fact.text == word for fact in facts)

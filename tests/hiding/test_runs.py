@@ -19,7 +19,9 @@ def answers(tmp_path):
 
 def test_rows_with_facts_are_flagged_counted_and_withheld(command, answers, tmp_path):
     flags = ["--flag", "fact", "--flagged", "blank", "--log", "log.jsonl", "--review", "sheet.csv"]
-    status, _, messages = command("rewrite", answers, "-m", "plain", "-o", "out.csv", *flags)
+    status, _, messages = command(
+        "rewrite", answers, "-m", "plain", "--mask", "email", "-o", "out.csv", *flags
+    )
     assert status == 0
     assert read_table(tmp_path / "out.csv").column("text") == ["Everything is fine.", None, None]
     log = (tmp_path / "log.jsonl").read_text().splitlines()
@@ -28,14 +30,25 @@ def test_rows_with_facts_are_flagged_counted_and_withheld(command, answers, tmp_
     assert "id 1, job 1, place 1" in messages and "never found" in messages
 
 
-def test_a_run_that_only_masks_does_not_flag_a_row_for_being_unchanged(answers, tmp_path):
-    summary = rewrite_file(answers, tmp_path / "out.csv", Options(method="none", mask="id"))
+def test_a_row_is_flagged_for_being_unchanged_only_on_request(answers, tmp_path):
+    options = Options(method="none", mask="id")
+    summary = rewrite_file(answers, tmp_path / "a.csv", options)
     assert (summary.flagged, summary.facts) == ({"fact": 1}, {"job": 1, "place": 1})
+    summary = rewrite_file(answers, tmp_path / "b.csv", options, flag="unchanged")
+    assert summary.flagged == {"unchanged": 2}
+
+
+def test_the_default_counts_what_it_hid_and_does_not_flag_its_own_words(command, answers, tmp_path):
+    summary = rewrite_file(answers, tmp_path / "out.csv", Options(method="plain"))
+    assert (summary.hidden, summary.flagged) == ({"job": 1, "place": 1, "id": 1}, {})
+    command("review", "export", answers, "out.csv", "-o", "sheet.csv")
+    assert len(read_table(tmp_path / "sheet.csv")) == 0
 
 
 def test_the_sheet_can_take_every_row_during_or_after_the_run(command, answers, tmp_path):
-    command("rewrite", answers, "-m", "none", "-o", "out.csv", "--review", "a.csv", "--review-all")
-    command("review", "export", answers, "out.csv", "-o", "b.csv", "--flag", "fact", "--review-all")
+    flags = ["--mask", "email", "--review-all"]
+    command("rewrite", answers, "-m", "none", "-o", "out.csv", "--review", "a.csv", *flags)
+    command("review", "export", answers, "out.csv", "-o", "b.csv", "--flag", "fact", *flags)
     for sheet in ("a.csv", "b.csv"):
         reasons = read_table(tmp_path / sheet).column("why")
         assert reasons == [None, "fact (job, place)", "fact (id)"]
@@ -45,7 +58,7 @@ def test_for_one_text_each_fact_is_named_with_the_option_that_hides_it(command):
     flags = ["-m", "none", "--mask", "family", "--mask-as", "general"]
     _, output, messages = command("rewrite", "--text", "My wife and I live in Leeds.", *flags)
     assert output == "My partner and I live in Leeds.\n"
-    assert 'family: "partner" (--mask-as label)' in messages
+    assert "partner" not in messages and "hidden: family 1" in messages
     assert 'place: "Leeds" (--mask place)' in messages
 
 
