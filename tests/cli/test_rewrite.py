@@ -81,10 +81,9 @@ def test_a_wrong_call_exits_with_2(command, arguments, message):
 
 def test_review_from_the_command_line(command, tmp_path):
     (tmp_path / "in.csv").write_text(f"id,text\n1,{LOUD}\n2,{CALM}\n")
-    assert command("rewrite", "in.csv", "-o", "out.csv", "-m", "plain", "--log", "log.csv")[0] == 0
-    assert (
-        command("review", "export", "in.csv", "out.csv", "--log", "log.csv", "-o", "s.csv")[0] == 0
-    )
+    logged = ("--log", "log.csv", "--flag", "unchanged")
+    assert command("rewrite", "in.csv", "-o", "out.csv", "-m", "plain", *logged)[0] == 0
+    assert command("review", "export", "in.csv", "out.csv", *logged, "-o", "s.csv")[0] == 0
     sheet = tmp_path / "s.csv"
     sheet.write_text(sheet.read_text().replace(f"{CALM},,", "Cold soup.,,"))
     assert "1 corrected" in command("review", "merge", "out.csv", "s.csv", "-o", "final.csv")[2]

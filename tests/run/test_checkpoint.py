@@ -106,7 +106,8 @@ def test_the_journal_holds_no_seed_and_nothing_that_the_output_will_not(tmp_path
     options = Options(method="plain", seed=918273645)
     for flagged, absent in (("blank", []), ("drop", ["soup"])):
         output = tmp_path / f"{flagged}.csv"
-        journal = interrupt(source, output, options, after=10, columns=["a", "b"], flagged=flagged)
+        settings = {"columns": ["a", "b"], "flagged": flagged, "flag": "unchanged"}
+        journal = interrupt(source, output, options, after=10, **settings)
         assert not any(
             word in journal.read_text() for word in ["ana@", "secret", "918273645", *absent]
         )

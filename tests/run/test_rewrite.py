@@ -14,6 +14,7 @@ from unprofile.run import Cancelled, rewrite_file
 from unprofile.tables import Reading, read_table, write_table
 
 PLAIN = Options(method="plain")
+CONTACTS = Options(method="plain", mask="email")
 LOUD, CALM = "The soup was cold!!!", "The soup was cold."
 FOREIGN = "Суп был совсем холодный, и мы больше не придём."
 FORMATS = ["csv", "tsv.gz", "json", "jsonl", "parquet", "xlsx"]
@@ -39,16 +40,16 @@ def test_every_format_converts_to_every_other(tmp_path, source, target):
 
 
 def test_the_summary_and_the_log_account_for_each_row_without_its_text(mixed, tmp_path):
-    summary = rewrite_file(mixed, tmp_path / "out.csv", PLAIN, log=tmp_path / "run.log")
+    summary = rewrite_file(mixed, tmp_path / "out.csv", CONTACTS, log=tmp_path / "run.log")
     assert (summary.rewritten, summary.fallback, summary.unchanged, summary.skipped) == (2, 0, 1, 2)
-    assert summary.flagged == {"unchanged": 1, "not-english": 1, "identifier": 1, "fact": 1}
+    assert summary.flagged == {"not-english": 1, "identifier": 1, "fact": 1}
     assert "'gender'" in summary.warnings[0]
     log = (tmp_path / "run.log").read_text()
     assert [
         (e["row"], e["line"], e["status"], e["flags"]) for e in map(json.loads, log.splitlines())
     ] == [
         (1, 2, "rewritten", ""),
-        (2, 3, "unchanged", "unchanged"),
+        (2, 3, "unchanged", ""),
         (3, 4, "skipped", ""),
         (4, 5, "skipped", "not-english"),
         (5, 6, "rewritten", "identifier,fact"),
@@ -57,9 +58,13 @@ def test_the_summary_and_the_log_account_for_each_row_without_its_text(mixed, tm
 
 
 def test_flagged_rows_are_blanked_or_dropped(mixed, tmp_path):
-    rewrite_file(mixed, tmp_path / "blank.csv", PLAIN, flagged="blank")
-    assert read_table(tmp_path / "blank.csv").column("text") == [CALM, None, None, None, None]
-    rewrite_file(mixed, tmp_path / "drop.csv", PLAIN, flagged="drop", flag="not-english,identifier")
+    rewrite_file(mixed, tmp_path / "blank.csv", CONTACTS, flagged="blank")
+    assert read_table(tmp_path / "blank.csv").column("text") == [CALM, CALM, None, None, None]
+    rewrite_file(mixed, tmp_path / "named.csv", CONTACTS, flagged="drop", flag="unchanged")
+    assert read_table(tmp_path / "named.csv").column("id") == ["000", "002", "003", "004"]
+    rewrite_file(
+        mixed, tmp_path / "drop.csv", CONTACTS, flagged="drop", flag="not-english,identifier"
+    )
     assert read_table(tmp_path / "drop.csv").column("id") == ["000", "001", "002"]
 
 

@@ -49,6 +49,12 @@ def plain():
     return Rewriter(method="plain", seed=0)
 
 
+@pytest.fixture(scope="session")
+def wording():
+    """Leaves names and other facts in."""
+    return Rewriter(method="plain", mask="email", seed=0)
+
+
 @pytest.fixture
 def rewritten(tmp_path, plain):
     """Run `plain` over a file. Gives the output's path and the summary."""

@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from unprofile import InputError
+from unprofile import InputError, Rewriter
 from unprofile.tables import read_table
 
 FILES = Path(__file__).parents[1] / "data" / "files"
@@ -82,7 +82,8 @@ def test_pandas_split(rewritten):
     frame = pd.read_json(output, orient="split")
     assert (summary.rows, list(frame), list(frame["id"])) == (2, ["id", "text"], ["a1", "b2"])
     assert frame["text"].str.startswith("My partner").all()
-    output, _ = rewritten(FILES / "split.json", flagged="drop", flag="fact")
+    keeping = Rewriter(method="plain", keep="family")
+    output, _ = rewritten(FILES / "split.json", rewriter=keeping, flagged="drop", flag="fact")
     assert pd.read_json(output, orient="split").empty
 
 

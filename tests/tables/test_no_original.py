@@ -179,8 +179,9 @@ def test_a_dropped_column_is_sought_too(saved, rewritten):
 
 
 def test_a_text_that_a_row_has_by_right_is_no_survivor(saved, rewritten):
-    path = saved("t.txt", f"Q: {marker(0)}\nA: {marker(0)}\n")
-    assert rewritten(path, speakers=["A"])[0].read_text().count("husband") == 1
+    said = "we all liked the noise and the rain there sooo much"
+    path = saved("t.txt", f"Q: {said}\nA: {said}\n")
+    assert rewritten(path, speakers=["A"])[0].read_text().count(said) == 1
     path = saved("t.jsonl", f'{{"text": "{marker(0)}"}}\n{{"text": "{marker(0)}\n')
     assert rewritten(path, malformed="keep")[0].read_text().count("husband") == 1
 

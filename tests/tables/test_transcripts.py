@@ -60,8 +60,8 @@ def test_any_rewrite_leaves_valid_cues(saved, copy, name, seed):
     assert "".join(letters) == "".join(re.sub(r"\W", "", text) for text in said[::2])
 
 
-def test_a_pronoun_holds_across_speakers_and_chunks(rewritten):
-    output, summary = rewritten(FILES / "teams.vtt", chunk_size=1)
+def test_a_pronoun_holds_across_speakers_and_chunks(rewritten, wording):
+    output, summary = rewritten(FILES / "teams.vtt", rewriter=wording, chunk_size=1)
     first, _, last = (cue.text for cue in webvtt.read(output))
     assert "partner" in first and last.startswith("They say")
     assert "'Joan Pike', 'Sam Osei'" in summary.warnings[0]
@@ -95,7 +95,10 @@ def test_a_chats_notices_are_masked_and_not_reworded(saved, rewritten):
 
 def test_a_reviewed_transcript_is_merged(tmp_path, rewritten):
     sheet = tmp_path / "sheet.csv"
-    output, _ = rewritten(FILES / "teams.vtt", flagged="blank", flag="fact", review=sheet)
+    keeping = Rewriter(method="plain", keep="family")
+    output, _ = rewritten(
+        FILES / "teams.vtt", rewriter=keeping, flagged="blank", flag="fact", review=sheet
+    )
     assert webvtt.read(output)[0].text == "[removed]"
     table = read_table(sheet)
     row = {name: table.column(name)[0] for name in table.columns} | {"text": "We moved here."}
@@ -133,7 +136,7 @@ def test_mistakes_are_explained(saved, rewritten, monkeypatch):
 
 def test_a_transcript_can_be_read_as_plain_text(saved, rewritten):
     path = saved("t.txt", "Joan: hi there\nSam: hello\n")
-    assert rewritten(path, ".csv")[0].read_text().startswith("speaker,text\nJoan,")
+    assert rewritten(path, ".csv")[0].read_text().startswith("speaker,text\n[name 1],Hi")
     assert (
         rewritten(path, ".csv", reading=Reading(format="txt"))[0].read_text().startswith("text\n")
     )

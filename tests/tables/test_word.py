@@ -70,10 +70,10 @@ def test_a_masked_link_loses_its_address(tmp_path, rewritten):
 
 
 @pytest.mark.parametrize("turn", ["{}: {}", "\n{}   0:03\n{}", "[00:01:02] {}:\t{}"])
-def test_a_transcript_keeps_its_labels(tmp_path, rewritten, turn):
+def test_a_transcript_keeps_its_labels(tmp_path, rewritten, wording, turn):
     said = [("Interviewer", "who's at home?"), ("Joan Pike", f"{SAID} [laughs]")] * 2
     word_document(*(turn.format(*each) for each in said)).save(path := tmp_path / "t.docx")
-    output, summary = rewritten(path, speakers=["Joan Pike"])
+    output, summary = rewritten(path, rewriter=wording, speakers=["Joan Pike"])
     asked, answered = (p.text for p in docx.Document(output).paragraphs[:2])
     assert asked == turn.format(*said[0])
     assert answered.startswith(turn.format("Joan Pike", "My partner"))

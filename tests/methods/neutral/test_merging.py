@@ -9,7 +9,7 @@ from unprofile.text.edits import apply_edits
 
 @pytest.fixture(scope="module")
 def neutral():
-    return unprofile.Rewriter(method="neutral")
+    return unprofile.Rewriter(method="neutral", mask="email")
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,7 @@ def neutral():
         ("We purchased two beverages.", "We bought two drinks."),
         ("Somebody had purchased a permit.", "Someone had bought a permit."),
         ("Needless to say, we left.", "We left."),
+        ("I go out with my mates.", "I go out with my friends."),
         ("Perhaps my mom is right.", "Maybe my mother is right."),
         ("I love their noodles.", "The noodles are great."),
         ("Fantastic noodles, friendly staff!", "Great noodles, friendly staff."),

@@ -100,7 +100,9 @@ ABOUT_PEOPLE = pairs("""
     My wife is late. She never calls and she doesn't text. => My partner is late. They never call and they do not text.
     My girlfriend left, so I gave her a ring and took her keys. => My partner left, so I gave them a ring and took their keys.
     My boyfriend sings. Does he know? He sings and is happy. => My partner sings. Do they know? They sing and are happy.
-    My wife made her dinner. She left. => My partner made her dinner. She left.
+    My wife made her dinner. She left. => My partner made their dinner. They left.
+    My sister said her husband left. => My sister said her partner left.
+    > my wife said it's sooo bad => > my partner said it's sooo bad
     My wife asked the waiter and he said the seat was hers. => My partner asked the waiter and he said the seat was theirs.
     My husband's car broke. Hubby was upset. => My partner's car broke. My partner was upset.
     My ex-wife called. => My former partner called.
@@ -139,7 +141,6 @@ UNTOUCHED = """
     It is the most extremely cheap room.
     I like the cause of the delay.
     They made a U turn at the hour.
-    The manager said her husband cooks.
     As a mother, she worried.
     He said "wow" and left.
     Dr. Lee came at 5 p.m. and left.
@@ -156,7 +157,7 @@ UNTOUCHED = """
     It is a STEM subject.
     We saw BLUE VELVET on the train.
     That was ~~good~~ bad.
-    > my wife said it's sooo bad
+    > the waiter said it's sooo bad
 """.strip().splitlines()
 
 
