@@ -37,9 +37,13 @@ def test_each_source_allows_the_labels_that_it_cannot_tell_apart(corpora):
     examples = [e for part in read_sources(corpora) for source in part for e in source.examples]
     allowed = {stretch.text: stretch.allowed for example in examples for stretch in example}
     assert "It's my wife." in map(text_of, examples)
-    assert (allowed["mum"], allowed["son"], allowed["Elvis"]) == ({"gender"}, {"family"}, PUBLIC)
+    assert (allowed["mum"], allowed["son"], allowed["Elvis"]) == (
+        {"gender/person"},
+        {"family/relative"},
+        PUBLIC,
+    )
     assert allowed["Ann"] == {"name", "public-name"}
-    assert {"none", "job"} <= allowed[" is a vet"] and "name" not in allowed[" is a vet"]
+    assert {"none", "job/title"} <= allowed[" is a vet"] and "name" not in allowed[" is a vet"]
 
 
 @pytest.mark.parametrize("path", sorted(sources.HERE.glob("texts/*.txt")), ids=lambda p: p.stem)

@@ -34,6 +34,10 @@ class Entrant:
     fitted: str | None = None
     reads_label: bool = False
 
+    def rewriter(self, profile: Path | None) -> Rewriter:
+        """Facts stay unless its settings say otherwise, since the papers compare wordings."""
+        return Rewriter(profile=profile, seed=0, **{"mask": "email"} | self.settings)
+
 
 def back_translation(pivot: str) -> Entrant:
     """The paper's method, with no checks."""
@@ -66,7 +70,7 @@ def rewritten(
     name: str, entrant: Entrant, fitted: Path | None, rows: Rows, known: dict[str, str]
 ) -> list[str]:
     """Each chunk is saved. `known` maps keywords of `Rewriter.rewrite` to the rows' columns."""
-    rewriter = cache(lambda: Rewriter(profile=fitted, seed=0, **entrant.settings))
+    rewriter = cache(lambda: entrant.rewriter(fitted))
 
     def rewrite(part: Rows) -> list[str]:
         given = {keyword: column(part, source) for keyword, source in known.items()}

@@ -17,7 +17,6 @@ from benchmarks.common.rows import Rows, column, read_rows
 from benchmarks.common.saving import TRIAL
 from benchmarks.common.timing import throughput
 from benchmarks.papers import _published, _running, _tables
-from unprofile import Rewriter
 from unprofile.profiles.ngrams import NgramClassifier
 from unprofile.registry import METHODS, TRAINED
 
@@ -72,7 +71,7 @@ class Yelp:
 
     def speed(self, entrant: Entrant) -> float:
         """Sentences a second, with the models loaded and nothing remembered."""
-        rewriter = Rewriter(profile=self.profile(entrant), seed=0, **entrant.settings)
+        rewriter = entrant.rewriter(self.profile(entrant))
         return throughput(rewriter, column(self._test), seconds=3)["sentences a second"]
 
     def profile(self, entrant: Entrant) -> Path | None:

@@ -40,7 +40,9 @@ def main(arguments: argparse.Namespace) -> None:
     originals = column(read_rows(arguments.data / "yelp" / f"{arguments.split}.jsonl"))
     originals = originals[: arguments.rows]
 
-    rewriter = Rewriter(method=arguments.method, translator="google/flan-t5-base", pivot="es,fr")
+    rewriter = Rewriter(
+        method=arguments.method, translator="google/flan-t5-base", pivot="es,fr", mask="email"
+    )
     started = time.process_time()
     results = rewriter.rewrite(originals)
     seconds = time.process_time() - started

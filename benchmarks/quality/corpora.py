@@ -1,4 +1,4 @@
-"""`neutral` with a profile on the other corpora, attacked by cross-validation over authors.
+"""The default with a profile on the other corpora, attacked by cross-validation over authors.
 
 The rows that a profile learned from are never the attackers' rows. A corpus with no training file
 is halved by author, and each half is rewritten with the other's profile and attacked alone.
@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import judges
-from benchmarks.common.entrants import ATTRIBUTES, NEUTRAL, corpus_profile, rewritten
+from benchmarks.common.entrants import ATTRIBUTES, Entrant, corpus_profile, rewritten
 from benchmarks.common.figures import report
 from benchmarks.common.rows import splits
 from benchmarks.common.saving import TRIAL
 from unprofile.audit import audit
 
 NEEDS = list(ATTRIBUTES)
+DEFAULT = Entrant("default, profile", {"mask": ()}, "neutral")
 #: The retrained attacker's edge removed. On the other corpora the leak must not rise.
 TARGETS = {"tweets": 15, "blog": 15}
 
@@ -49,7 +50,7 @@ def main(arguments: argparse.Namespace) -> None:
             author = "author" if "author" in rows[0] else None
             known = {"authors": author} if author and not arguments.draw_per_row else {}
             name = f"{corpus}-{arguments.split}-{half}{'-per-row' * arguments.draw_per_row}"
-            after = rewritten(name, NEUTRAL, corpus_profile(corpus, half, learned), rows, known)
+            after = rewritten(name, DEFAULT, corpus_profile(corpus, half, learned), rows, known)
             result = audit(rows, after, attribute=attributes, author=author, neural=False)
             for found in result.to_dict(text=False)["attributes"]:
                 show(corpus, found, target)

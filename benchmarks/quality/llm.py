@@ -91,7 +91,10 @@ def main(arguments: argparse.Namespace) -> None:
     if not arguments.llm or not arguments.llm_url:
         raise InputError("It needs a served model.", "Give --llm and --llm-url.")
     settings = {name: getattr(arguments, name) for name in ("llm", "llm_url", "llm_tries")}
-    first, chain = Rewriter(seed=0), Rewriter(method="neutral,llm", seed=0, **settings)
+    first, chain = (
+        Rewriter(mask="email", seed=0),
+        Rewriter(method="neutral,llm", mask="email", seed=0, **settings),
+    )
     paths = {"yelp": f"yelp/{arguments.split}.jsonl", "reddit": "reddit/posts.jsonl"}
     for corpus, size in PARTS.items():
         rows = read_rows(arguments.data / paths[corpus])

@@ -21,7 +21,7 @@ def main(arguments: argparse.Namespace) -> None:
     # Rules are tuned on the even rows.
     rows = read_rows(arguments.data / "pronouns/sentences.jsonl")[1::2]
     leads = [f"My {'wife' if _SHE.search(row['text']) else 'husband'} is here. " for row in rows]
-    rewriter = Rewriter()
+    rewriter = Rewriter(mask="email")
     outputs, references = (
         rewriter.rewrite([lead + row[name] for lead, row in zip(leads, rows, strict=True)])
         for name in ("text", "neutral")

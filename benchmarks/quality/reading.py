@@ -75,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    rewriter = Rewriter()
+    rewriter = Rewriter(mask="email")
     for corpus in CORPORA:
         sheet = OUT / "reading" / f"{corpus.partition('/')[0]}-{arguments.seed}.csv"
         if not sheet.exists():

@@ -79,6 +79,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", default="neutral")
     parser.add_argument("--profile")
     parser.add_argument("--strength", default="standard")
+    parser.add_argument("--mask", default="", help="default: as with no option")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     parser.add_argument("--encoder", nargs="?", const=ENCODER, help=f"alone, it is {ENCODER}")
     parser.add_argument("--top-layers", type=int, help="how many to fine-tune; default: all")
@@ -91,7 +92,11 @@ def main(arguments: argparse.Namespace) -> None:
     targets = TARGETS.get(name) if arguments.strength == "standard" else None
     frozen_target, retrained_target, similarity_target = targets or [None] * 3
     rewriter = Rewriter(
-        method=arguments.method, profile=arguments.profile, strength=arguments.strength, seed=0
+        method=arguments.method,
+        profile=arguments.profile,
+        strength=arguments.strength,
+        mask=arguments.mask,
+        seed=0,
     )
     test, attack, task = (
         read_rows(arguments.data / f"yelp/{part}.jsonl")
@@ -103,7 +108,7 @@ def main(arguments: argparse.Namespace) -> None:
         rewritten(
             rewriter,
             column(rows),
-            OUT / f"yelp-{name}-{arguments.strength}-{part}.json",
+            OUT / f"yelp-{name}-{arguments.strength}-{arguments.mask}-{part}.json",
             arguments.reuse,
         )
         for rows, part in ((test, arguments.split), (attack, "attack"))

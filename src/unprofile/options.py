@@ -98,7 +98,7 @@ class Options:
     mask_as: str | None = _option(
         None,
         "STYLE",
-        "Write [name], [name 1], or vaguer words. Default: general, or label with --mask.",
+        "Write [name], [name 1], or vaguer words. Default: general, or label if kinds are named.",
         str,
         MASK_STYLES,
         control=("Hide as", "segments"),

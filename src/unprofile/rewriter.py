@@ -18,7 +18,6 @@ from unprofile.result import Rewrite, Rewrites, Status
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit, compose_edits
 from unprofile.text.fact import Fact
-from unprofile.text.language import is_clearly_foreign
 from unprofile.text.normal_form import normalise
 from unprofile.text.repair import repairs
 from unprofile.text.spans import has_prose
@@ -123,7 +122,7 @@ class Rewriter:
         for index, result in enumerate(results):
             if repaired[index].edits:
                 result = results[index] = _chain(originals[index], repaired[index], result)
-            if skipped := _set_aside(result):
+            if skipped := _set_aside(result, docs[index]):
                 results[index] = skipped
             else:
                 active.append(index)
@@ -205,7 +204,7 @@ def _secret_from(seed: int | None) -> bytes:
     return secrets.token_bytes() if seed is None else hashlib.sha256(str(seed).encode()).digest()
 
 
-def _set_aside(masked: Rewrite) -> Rewrite | None:
+def _set_aside(masked: Rewrite, doc: Doc) -> Rewrite | None:
     """The final result of a text that no method should see."""
     if not masked.text.strip():
         return Rewrite(masked.text, Status.SKIPPED, "empty")
@@ -213,7 +212,7 @@ def _set_aside(masked: Rewrite) -> Rewrite | None:
         return Rewrite(masked.text, Status.SKIPPED, "missing value", masked.edits)
     if not has_prose(masked.text):
         return masked if masked.edits else Rewrite(masked.text, Status.SKIPPED, "no words")
-    if is_clearly_foreign(masked.text):
+    if doc.is_foreign:
         return replace(masked, status=Status.SKIPPED, reason=NOT_ENGLISH)
     return None
 

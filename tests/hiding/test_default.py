@@ -77,3 +77,17 @@ def test_a_text_is_tokenised_and_tagged_once(monkeypatch):
     monkeypatch.setattr(Tagger, "tag", lambda s, t, b: tagged.extend(t) or tag(s, t, b))
     rewriter.rewrite([POST])
     assert [text for text in scanned if "Swift." in text] == tagged == [POST]
+
+
+@pytest.mark.parametrize(
+    ("text", "gone", "kept"),
+    [
+        ("I feel like the worst mum ever.", "mum", "parent"),
+        ("My fiance is away. His mum came. It rained. She sang.", "His", "She sang"),
+        ("My wife is away. Our baby is sick. She cries.", "wife", "She cries"),
+        ("I met Tyler Bielenberg in Boise.", "Bielenberg", "I met"),
+    ],
+)
+def test_the_authors_own_facts_are_told_from_those_of_others(text, gone, kept):
+    hidden = rewrite(text, method="none").text
+    assert gone not in hidden and kept in hidden

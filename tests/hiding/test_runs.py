@@ -64,7 +64,9 @@ def test_for_one_text_each_fact_is_named_with_the_option_that_hides_it(command):
 
 def test_a_document_keeps_its_numbers_across_chunks_and_an_interruption(tmp_path):
     story, output = tmp_path / "story.md", tmp_path / "out.md"
-    story.write_text("Ask @ann.\n\nAsk @bob.\n\nAsk @cat or @bob.\n\nAsk @ann again.\n")
+    story.write_text(
+        "Write to @ann.\n\nWrite to @bob.\n\nWrite to @cat or @bob.\n\nWrite to @ann again.\n"
+    )
     options = Options(method="none", mask_as="numbered")
 
     def interrupt(done, _):
@@ -75,18 +77,18 @@ def test_a_document_keeps_its_numbers_across_chunks_and_an_interruption(tmp_path
         rewrite_file(story, output, options, chunk_size=1, progress=interrupt)
     assert rewrite_file(story, output, options, chunk_size=1, resume=True).resumed == 2
     assert output.read_text().split("\n\n") == [
-        "Ask [handle 1].",
-        "Ask [handle 2].",
-        "Ask [handle 3] or [handle 2].",
-        "Ask [handle 1] again.\n",
+        "Write to [handle 1].",
+        "Write to [handle 2].",
+        "Write to [handle 3] or [handle 2].",
+        "Write to [handle 1] again.\n",
     ]
 
 
 def test_the_rows_of_a_table_are_numbered_apart(tmp_path):
-    (tmp_path / "in.csv").write_text("text\nAsk @ann now.\nAsk @bob now.\n")
+    (tmp_path / "in.csv").write_text("text\nWrite to @ann now.\nWrite to @bob now.\n")
     options = Options(method="none", mask_as="numbered")
     rewrite_file(tmp_path / "in.csv", tmp_path / "out.csv", options)
-    assert read_table(tmp_path / "out.csv").column("text") == ["Ask [handle 1] now."] * 2
+    assert read_table(tmp_path / "out.csv").column("text") == ["Write to [handle 1] now."] * 2
 
 
 @pytest.mark.parametrize("chunk_size", [1, 100])

@@ -24,7 +24,7 @@ def likeliest(text, lead=""):
 
 
 def test_it_knows_every_kind_but_contact_details_and_is_small():
-    kinds = {label.removeprefix("public-") for label in Tagger.load().labels[1:]}
+    kinds = {label.removeprefix("public-").partition("/")[0] for label in Tagger.load().labels[1:]}
     assert kinds == set(FACT_KINDS) - set(IDENTIFIER_KINDS)
     assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 30_000_000
 
@@ -32,7 +32,7 @@ def test_it_knows_every_kind_but_contact_details_and_is_small():
 @pytest.mark.parametrize("filler", [0, 33, 38, 39, 46, 47, 200])
 def test_a_fact_is_found_wherever_the_windows_fall(filler):
     text = "We walked on. " * filler + "My sister has asthma. " + "We walked on. " * 40
-    assert likeliest(text) == {"sister": "family", "asthma": "health"}
+    assert likeliest(text) == {"sister": "family/relative", "asthma": "health/condition"}
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)

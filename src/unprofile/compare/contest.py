@@ -180,8 +180,8 @@ def _on_hiding(shared: Options, candidates: Sequence[Candidate]) -> list[str]:
     others = ", ".join(one.name for one in candidates if one not in hiders)
     but = f", but for those of {others}" if others else ""
     return [
-        f"The scores include the hiding of stated facts{but}. To compare wording alone, hide only "
-        "contact details: --mask email."
+        f"The scores include the hiding of stated facts{but}. To compare wording alone, mask only "
+        "the kind email."
     ]
 
 

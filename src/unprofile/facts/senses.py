@@ -6,6 +6,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from unprofile.facts.lists import gazetteer, key_of, lexicon
+from unprofile.facts.terms import TERM
+from unprofile.options import CONTACT_KINDS
 from unprofile.text.english import FUNCTION_WORDS, lemmas
 from unprofile.text.fact import Fact
 from unprofile.text.people import KIN, people
@@ -91,6 +93,8 @@ SENSES = {
     "family/wedding": Sense("celebration"),
 }
 PARTNER = SENSES["family/partner"]
+#: A partner who is none would make much of a text false, so an unlisted word needs this score.
+_SURE_PARTNER = 0.7
 _FIELDS = (
     *("healthcare", "care", "education", "technology", "research", "finance", "retail"),
     *("hospitality", "transport", "public service", "media"),
@@ -103,10 +107,11 @@ _WORKERS = {field: f"{field} worker" for field in _FIELDS} | {
 }
 # Before one of these a listed word means something else, or is no longer true.
 _CHANGES_THE_SENSE = re.compile(r"\b(?:ex|former|retired|amateur|aspiring|future|student)\b")
-#: What the rules for names, places, ages and dates write.
-_OTHER_WORDS = """someone city town region country place organisation organization university
+#: What the rules for places, ages and dates write, and words that say no more than those.
+_OTHER_WORDS = """city town region country place organisation organization university
     college school hospital company bank court adult young younger elderly child age birthday date
-    time point commitment former spouse bereaved law engineering design trade part seeing"""
+    time point commitment former spouse bereaved law engineering design trade part seeing
+    promoted graduated graduation"""
 
 
 def sense_of(fact: Fact) -> Sense | None:
@@ -114,6 +119,8 @@ def sense_of(fact: Fact) -> Sense | None:
     phrase = key_of(fact.text).removesuffix(" 's")
     if fact.kind in ("family", "gender", "job") and (listed := _listed_person(fact, phrase)):
         return listed
+    if fact.detail == "partner" and fact.score < _SURE_PARTNER:
+        return None
     if fact.kind == "place":
         size = gazetteer().headings.get(phrase, "place").partition(" ")[0]
         return Sense("region" if size in ("state", "area") else size)
@@ -129,11 +136,8 @@ def sense_of(fact: Fact) -> Sense | None:
 
 def _listed_person(fact: Fact, phrase: str) -> Sense | None:
     person = people().get(phrase.removesuffix(" in law").rpartition(" ")[2])
-    if (
-        person is None
-        or person.role in ("person", "pet")
-        or fact.detail == "partner" != person.role
-    ):
+    is_pet_name = person is not None and person.role == "child" and fact.detail == "partner"
+    if person is None or person.role in ("person", "pet") or is_pet_name:
         return Sense("bereaved person") if phrase.startswith("widow") and person else None
     if fact.kind == "job":
         return Sense("homemaker") if person.role == "homemaker" else None
@@ -166,6 +170,8 @@ def is_relative(fact: Fact) -> bool:
 def is_vague(fact: Fact) -> bool:
     """Whether it says no more than the words that hiding writes."""
     vague = _vague_words()
+    if fact.kind in (*CONTACT_KINDS, "url", "name", "id", "secret") or fact.detail == TERM:
+        return False
     return all(
         word in vague or not vague.isdisjoint(chain(*lemmas(word).values()))
         for word in key_of(fact.text).split()

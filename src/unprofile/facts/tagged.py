@@ -12,13 +12,16 @@ from unprofile.facts.words import Words
 from unprofile.models.tagger import Tagger, Tags
 from unprofile.text import english
 from unprofile.text.fact import THRESHOLD, Fact
+from unprofile.text.people import EITHER, people
 
 #: From this probability up to the threshold, a word is reported as one that may be a fact.
 _UNSURE = 0.2
 #: A name is taken for a well-known one when this share of the belief says so.
-_WELL_KNOWN = 0.6
-#: Vaguer words assert what a thing is, so they need this share of the belief in its kind.
-_CLEAR_SENSE = 0.35
+_WELL_KNOWN = 0.65
+#: Vaguer words assert what a thing is, so they need a sense with this probability.
+_LIKELY_SENSE = 0.06
+#: All that is believed of a text in another language, or of a number that stands alone.
+_NEED_NO_CONTEXT, _WITHOUT_CONTEXT = ("name", "place", "id", "secret"), 0.9
 _PUBLIC = "public-"
 # No fact starts or ends with one of these. In capitals they are other words: "SO", "IT", "ME".
 _LINKS = english.words(
@@ -63,9 +66,11 @@ class _Labels:
         of_wanted = by_kind * self._is_wanted
         return self.kinds[(of_wanted if of_wanted.sum() >= THRESHOLD else by_kind).argmax()]
 
-    def sense(self, belief: np.ndarray, kind: str) -> str:
+    def senses_of(self, belief: np.ndarray, kind: str) -> list[str]:
+        """The likeliest first."""
         own = belief * self.of_kind[:, self.kinds.index(kind)]
-        return self.senses[own.argmax()] if own.max() >= _CLEAR_SENSE * own.sum() else ""
+        ranked = np.argsort(-own, kind="stable")[:3]
+        return [self.senses[label] for label in ranked if own[label] >= _LIKELY_SENSE] or ["other"]
 
 
 def find_tagged(
@@ -74,12 +79,15 @@ def find_tagged(
     """Facts of every kind, and after them the words that may be facts."""
     tagger = Tagger.load()
     labels, found = _Labels(tagger.labels, wanted), []
-    for words, tags in zip(texts, tagger.tag([w.text for w in texts], leads), strict=True):
+    all_tags = tagger.tag([words.text for words in texts], leads)
+    for words, lead, tags in zip(texts, leads, all_tags, strict=True):
         beliefs = _by_word(words, tags)
         sure = {word: belief for word, belief in beliefs.items() if _score(belief) >= THRESHOLD}
         # The word beside a fact is often in doubt, and says nothing once the fact is hidden.
         unsure = {w: b for w, b in beliefs.items() if sure.keys().isdisjoint((w - 1, w, w + 1))}
         facts = [*_facts(words, sure, labels), *_facts(words, unsure, labels)]
+        if words.doc.is_foreign or not (lead or any(map(str.isalpha, words.text))):
+            facts = [f for f in facts if f.kind in _NEED_NO_CONTEXT and f.score > _WITHOUT_CONTEXT]
         found.append([part for fact in facts for part in _parts(words, fact, wanted)])
     return found
 
@@ -100,24 +108,57 @@ def _by_word(words: Words, tags: Tags) -> dict[int, np.ndarray]:
 
 def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Iterator[Fact]:
     kinds = {word: labels.kind(belief) for word, belief in beliefs.items()}
+    for word in kinds:
+        # As on a form: "PIKE, JOAN".
+        is_surname = words.key(word + 1) == "," and kinds.get(word + 2) == "name"
+        if is_surname and words.typed(word).isupper() and words.typed(word + 2).isupper():
+            kinds[word] = "name"
     # A mask is no fact, and a fact does not run on to the next line.
     found = sorted(w for w in beliefs if words.keys[w][0] not in "[]\n")
     found = [w for w in found if words.keys[w] not in _LISTING or kinds[w] not in _LISTED]
     runs = groupby(enumerate(found), lambda pair: (pair[1] - pair[0], kinds[pair[1]]))
     for (_, kind), pairs in runs:
-        if run := _trimmed(words, [word for _, word in pairs], kind):
+        if (run := _trimmed(words, [word for _, word in pairs], kind)) and _can_be(
+            words, run, kind
+        ):
             strongest = max((beliefs[word] for word in run), key=_score)
             start, end = words.starts[run[0]], words.ends[run[-1]]
             if kind in _REST and (kind != "name" or words.text[start].islower()):
                 start, end = _widened(words.text, start, end, _REST[kind])
             elif kind == "money" and words.key(run[0] - 1) in _CURRENCY_SIGNS:
                 start = words.starts[run[0] - 1]
-            sense = labels.sense(np.sum([beliefs[word] for word in run], axis=0), kind)
+            sense, *others = labels.senses_of(np.mean([beliefs[w] for w in run], axis=0), kind)
+            is_public = strongest @ labels.is_public > _WELL_KNOWN * _score(strongest)
+            is_habit = sense == "work" and len(run) == 1 and _is_habit(words, run[0])
             yield replace(
                 words.fact_at(start, end, kind, sense),
-                score=_score(strongest),
-                is_public=bool(strongest @ labels.is_public > _WELL_KNOWN * _score(strongest)),
+                score=_UNSURE if is_habit else _score(strongest),
+                is_public=bool(is_public) and not _may_be_private(words, run, kind),
+                other_details=tuple(others),
             )
+
+
+def _can_be(words: Words, run: list[int], kind: str) -> bool:
+    """A name has a letter, and a friend is not family."""
+    if kind == "name":
+        return not all(words.keys[word].isdigit() for word in run)
+    person = people().get(words.keys[run[-1]]) if kind == "family" else None
+    return person is None or (person.role, person.pronouns) != ("person", EITHER)
+
+
+def _is_habit(words: Words, verb: int) -> bool:
+    """As in "my mother cooks", where the tagger is too ready to see a trade."""
+    is_placed = words.key(verb + 1) in ("at", "in", "for")
+    return words.keys[verb].endswith("s") and words.keys[verb] != "teaches" and not is_placed
+
+
+def _may_be_private(words: Words, run: list[int], kind: str) -> bool:
+    """The tagger is too ready to call a full name famous, and a town a mere topic."""
+    keys = [words.keys[word] for word in run if words.keys[word].isalpha()]
+    if kind == "name":
+        return len(keys) > 1 and any(key not in english.frequencies() for key in keys)
+    is_town = gazetteer().headings.get(" ".join(keys)) in ("city", "town")
+    return kind == "place" and is_town and words.key(run[0] - 1) in ("in", "from", "near")
 
 
 def _trimmed(words: Words, run: list[int], kind: str) -> list[int]:

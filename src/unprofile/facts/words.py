@@ -50,6 +50,7 @@ _FOLDING = _Folding()
 class Words:
     def __init__(self, doc: Doc) -> None:
         """The Doc has no edits that are not settled."""
+        self.doc = doc
         self.text = text = doc.original
         #: The text in lower case and plain characters, at the same offsets.
         self.folded = text.lower() if text.isascii() else text.translate(_FOLDING)

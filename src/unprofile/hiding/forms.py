@@ -24,6 +24,7 @@ _TAKE_A_VERB = (
     | english.MODALS
     | words("who ive i've we've they've i'd i'll don't didn't doesn't dont didnt can't won't")
 )
+_TAKE_A_NOUN = words("of in on at for with from into")
 _HAVE = words("have has had having ive i've we've they've 've")
 _PLURAL_VERBS, _SINGULAR_VERBS = words("are were have aren't"), words("is was has isn't does")
 # "Six figures" and "a masters" are one thing each.
@@ -40,18 +41,23 @@ def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
     """For one fact, or a list of like ones. None if the sense has no words for this place."""
     verb, is_noun = verb_before(first), bool(sense.one or sense.some)
     is_led = is_determiner(opening_of(first).prev)
+    if verb.low in english.SUBJECTS and is_be(verb.prev):
+        verb = verb.prev  # "Are you Polish?"
     is_linked = is_be(verb) or verb.low in english.LINKING_VERBS
     takes = last.next.low in english.OBJECTS or (
         first.low.endswith("ing") and _opens_a_noun(last.next)
     )
     acts = takes or (_acts(first) and not is_linked)
-    is_thing = is_led or _is_plural(last) or verb.low in ("of", "as" if is_noun else "with")
+    is_thing = is_led or _is_plural(last) or verb.low in _TAKE_A_NOUN
+    is_thing = is_thing or (is_noun and verb.low == "as")
     if sense.adjective and not (is_thing or verb.low in _TAKE_A_VERB or (sense.verb and acts)):
         return as_adjective(first, last, sense.adjective)
     if not is_noun and sense.adjective.isalpha() and describes_a_noun(last):
         return hide(first, last, sense.adjective)
     if sense.verb and not is_led and (_acts(first) or not is_noun):
         return as_verb(first, last, sense.verb)
+    # "Polish" names a person only after "a".
+    is_noun = is_noun and (not sense.adjective or is_led or _is_plural(last) or verb.low == "as")
     return as_noun(first, last, sense) if is_noun and verb.low not in _TAKE_A_VERB else None
 
 
@@ -110,7 +116,11 @@ def _is_plural(noun: Token) -> bool:
     )
 
 
-def as_adjective(first: Token, last: Token, adjective: str) -> Proposal:
+def as_adjective(first: Token, last: Token, adjective: str) -> Proposal | None:
+    if last.next.low == "to" and "VB" not in verb_tags(last.next.next.low):
+        return None  # "Allergic to nuts."
+    if last.low.endswith("ing") and _opens_a_noun(last.next):
+        return None  # "Expecting our second."
     if adjective == "working" and first.prev.low.startswith("work"):
         return hide(first, last, "")
     if " " not in adjective or adjective.startswith("short"):
@@ -137,7 +147,7 @@ def _be_for(verb: Token) -> str:
 
 def as_verb(first: Token, last: Token, verb: str) -> Proposal | None:
     tag = _verb_tag(first.low)
-    if tag is None:
+    if tag is None or last.next.low in ("up", "out", "off", "down"):
         return None
     while is_degree(first.prev) and first.prev.low not in english.MID_ADVERBS | {"recently", "so"}:
         first = first.prev  # "Sexually" would tell what "hurt" does not.
@@ -147,6 +157,8 @@ def as_verb(first: Token, last: Token, verb: str) -> Proposal | None:
         tag = "VBN"
     has_object = not is_passive and (after.low in english.OBJECTS or _opens_a_noun(after))
     head, _, rest = inflect(verb, tag).partition(" _")
+    if (inner := last.low.rpartition(" ")[2]) in english.OBJECTS:
+        return hide(first, last, f"{head} {inner}{rest}") if "_" in verb else None
     if "_" not in verb:
         return None if has_object or is_passive else hide(first, last, head)
     if head.endswith((" to", " from")) and not has_object:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from unprofile.facts.finder import Finder
 from unprofile.facts.policy import GENERAL, Policy
@@ -31,7 +32,6 @@ _OMISSIONS = (
     Stage([names.leave_out_names]),
     Stage([omissions.leave_out_words]),
 )
-_VAGUER = (*_OMISSIONS, Stage([vaguer, names.someone]))
 
 
 class Hider:
@@ -74,16 +74,17 @@ class Hider:
             assert token.fact
             token.must_go = policy.hides(token.fact) or _is_mergeable(token)
         busy = [doc for doc in docs if any(_marked(doc))]
-        # `--method none --mask KIND` changes nothing but the facts themselves.
+        english = [doc for doc in busy if not doc.is_foreign]
+        # Labels for named kinds, with no rewording, change nothing but the facts themselves.
         if policy.is_default or style == GENERAL or policy.merged_kinds:
-            run_stages(busy, _PRONOUNS, self._chooser)
+            run_stages(english, _PRONOUNS, self._chooser)
         if style != GENERAL:
             shared: dict[str, Numbering] = defaultdict(Numbering)
             for doc, turn in zip(docs, turns, strict=True):
                 numbering = shared[turn.document] if turn else Numbering()
                 hidden = [t for t in _marked(doc) if t.fact and policy.hides(t.fact)]
                 _label(doc, hidden, numbering if style == "numbered" else None)
-        run_stages(busy, _VAGUER, self._chooser)
+        _make_vague(english, self._chooser)
         for doc in busy:
             _label(doc, [t for t in _marked(doc) if t.fact and policy.hides(t.fact)])
             mend_articles(doc)
@@ -97,11 +98,33 @@ def hide_chosen(text: str, facts: Sequence[Fact], style: str) -> Rewrite:
     """Hide just these facts of a text. `style` is one of masking, or "removed"."""
     doc = Doc(text)
     doc.mark(facts, lambda _: True)
-    stages = {GENERAL: (*_PRONOUNS, *_VAGUER), REMOVED: (*_OMISSIONS, Stage([removal.remove]))}
-    run_stages([doc], stages.get(style, ()), Chooser(None))
+    if style == GENERAL:
+        run_stages([doc], _PRONOUNS, Chooser(None))
+        _make_vague([doc], Chooser(None))
+    elif style == REMOVED:
+        run_stages([doc], (*_OMISSIONS, Stage([removal.remove])), Chooser(None))
     _label(doc, list(_marked(doc)), Numbering() if style == "numbered" else None)
     mend_articles(doc)
     return Rewrite.from_edits(text, doc.settle())
+
+
+def _make_vague(docs: Sequence[Doc], chooser: Chooser) -> None:
+    """Where the words of a fact's likeliest sense don't fit, those of the next are tried."""
+    run_stages(docs, (*_OMISSIONS, Stage([vaguer, names.someone])), chooser)
+    while docs := [doc for doc in docs if _take_next_senses(doc)]:
+        run_stages(docs, [Stage([omissions.leave_out_words]), Stage([vaguer])], chooser)
+
+
+def _take_next_senses(doc: Doc) -> bool:
+    has_more = False
+    for token in _marked(doc):
+        assert token.fact
+        if token.fact.kind not in ("place", "organisation") and is_vague(token.fact):
+            token.fact, token.must_go = None, False
+        elif others := token.fact.other_details:
+            token.fact = replace(token.fact, detail=others[0], other_details=others[1:])
+            has_more = True
+    return has_more
 
 
 def _marked(doc: Doc) -> Iterator[Token]:

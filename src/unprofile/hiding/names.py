@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unprofile.facts.senses import is_partner
-from unprofile.hiding.phrases import hide, is_be, is_determiner, is_tied, kind_of, opening_of
+from unprofile.hiding.phrases import (
+    describes_a_noun,
+    hide,
+    is_be,
+    is_determiner,
+    kind_of,
+    needs_label,
+    opening_of,
+)
 from unprofile.methods.editing.proposal import Proposal, spelt
 from unprofile.text.clauses import DASHES, closes_sentence, is_boundary, is_finite_verb
 from unprofile.text.english import SUBJECTS, usual_class, words
@@ -25,7 +33,7 @@ class Apposition(NamedTuple):
 
 
 def appositions(tokens: list[Token]) -> dict[Token, Apposition]:
-    names = (token for token in tokens if kind_of(token) == "name" and not is_tied(token))
+    names = (token for token in tokens if kind_of(token) == "name" and not needs_label(token))
     return {name: found for name in names if (found := _after_role(name) or _before_role(name))}
 
 
@@ -34,7 +42,8 @@ def roles_of_names(tokens: list[Token]) -> dict[str, Token]:
 
 
 def _is_role(token: Token) -> bool:
-    is_fact = token.fact is not None and token.fact.kind == "family"
+    kind = token.fact.kind if token.fact else ""
+    is_fact = kind == "family" or (kind == "age" and token.prev.low in ("my", "our"))
     is_agent = may_be_people(token) and usual_class(token.low) == "NOUN"
     return not token.low.endswith("'s") and (is_fact or person_of(token) is not None or is_agent)
 
@@ -86,7 +95,7 @@ def _goes_on_as_a_list(comma: Token) -> bool:
 def leave_out_names(tokens: list[Token]) -> Iterator[Proposal]:
     beside = appositions(tokens)
     roles = {name.low: found.role for name, found in beside.items()}
-    for name in (token for token in tokens if kind_of(token) == "name" and not is_tied(token)):
+    for name in (token for token in tokens if kind_of(token) == "name" and not needs_label(token)):
         before, after = name.prev, name.next
         if name in beside:
             yield from (
@@ -116,13 +125,14 @@ def _stands_alone(name: Token) -> bool:
     is_given = _NAMING.intersection((before.low, before.prev.low)) and before.low != "to"
     is_line = before.kind is Kind.BREAK and (name.next.kind is Kind.BREAK or name.next.low == ":")
     is_led = is_determiner(before) and before.low not in ("that", "this")
+    is_led = is_led or (usual_class(before.low) == "ADJ" and describes_a_noun(name))
     return not (is_given or is_line or is_led or is_be(before) or before.low in ("dr", "mr", "mrs"))
 
 
 def someone(tokens: list[Token]) -> Iterator[Proposal]:
     """Where people come up again and again, labels are easier to follow."""
     names = [token for token in tokens if kind_of(token) == "name"]
-    if 0 < len(names) <= 2 and all(_stands_alone(name) and not is_tied(name) for name in names):
+    if 0 < len(names) <= 2 and all(_stands_alone(name) and not needs_label(name) for name in names):
         yield hide(names[0], names[0], "someone")
         for name in names[1:]:
             yield hide(name, name, "that person" if name.low == names[0].low else "someone else")

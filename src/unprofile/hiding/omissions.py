@@ -6,11 +6,11 @@ from unprofile.facts.senses import SENSES, is_partner
 from unprofile.hiding.phrases import (
     describes_a_noun,
     hide,
-    is_tied,
+    is_determiner,
     kind_of,
+    needs_label,
     opening_of,
     sense_at,
-    verb_before,
 )
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.text.clauses import (
@@ -22,11 +22,11 @@ from unprofile.text.clauses import (
     starts_sentence,
 )
 from unprofile.text.english import verb_tags, words
-from unprofile.text.people import KIN, PRONOUNS
+from unprofile.text.people import KIN, PRONOUNS, person_of
 from unprofile.text.tokens import Kind, Token
 
-_BETWEEN = words(", and a an / & both")
-_SUBJECTS = words("i i'm im i've ive i'd i'll my we we're we've our")
+_BETWEEN = words(", and a an / & both in my")
+_SUBJECTS = words("i i'm im i've ive i'd i'll my we we're we've our the")
 # A sentence with one of these leans on the one before: "I'm gay and my family don't know".
 _LEANS_BACK = words("know knows knew too also either older younger which")
 _REFERS_BACK = words("it it's that that's this so which but too also and not no")
@@ -35,6 +35,7 @@ _WORKER = SENSES["job/title"]
 _NEEDED = (SENSES["job/idle"], SENSES["health/harmful"])
 # "The University of Idaho", "May of 1970".
 _NAMED_WITH_OF = (("organisation", "place"), ("date", "date"))
+_PROMOTED = words("promoted promotion demoted")
 _MAX_RUN = 12
 
 
@@ -59,7 +60,7 @@ def tag_closer(opener: Token) -> Token | None:
 def _is_bare_trait(token: Token) -> bool:
     sense = sense_at(token)
     is_trait = kind_of(token) in ("age", "name") or (sense is not None and sense.is_bare_trait)
-    return is_trait and not is_tied(token)
+    return is_trait and not needs_label(token)
 
 
 def _clause(first: Token) -> Proposal | None:
@@ -127,23 +128,20 @@ def _whole_or_last(opening: Token, last: Token) -> Proposal | None:
 def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
     """As in "a gay man", "the Swindon depot" and "promoted to manager"."""
     for token in tokens:
-        if not token.must_go or is_tied(token):
+        if not token.must_go or needs_label(token):
             continue
         before, sense = token.prev, sense_at(token)
+        is_part = before.low == "of" and (kind_of(before.prev), kind_of(token)) in _NAMED_WITH_OF
+        is_part = is_part or (
+            before.low == "of" and kind_of(token) == "age" and bool(person_of(before.prev))
+        )
+        is_act = sense and sense.verb and not is_determiner(before)
         if kind_of(token) in ("age", "gender") and _is_tag(token):
             yield hide(token, token, "")
-        elif (before.low == "to" and before.prev.low in ("promoted", "promotion", "demoted")) or (
-            before.low == "of" and (kind_of(before.prev), kind_of(token)) in _NAMED_WITH_OF
-        ):
+        elif is_part or (before.low == "to" and before.prev.low in _PROMOTED):
             yield hide(before, token, "")
-        elif _can_go(token) and describes_a_noun(token):
-            is_act = (
-                sense is not None
-                and sense.verb
-                and verb_before(token).low not in words("a an the my")
-            )
-            if not is_act:
-                yield hide(token, token, "")
+        elif _can_go(token) and describes_a_noun(token) and not is_act:
+            yield hide(token, token, "")
 
 
 def _is_tag(token: Token) -> bool:
@@ -166,5 +164,5 @@ def _can_go(token: Token) -> bool:
     if token.low in PRONOUNS:
         return False
     is_singled_out = opening_of(token).low in ("first", "last") or token.prev.low == "only"
-    is_worded = sense is not None or fact.kind in ("age", "date", "gender", "identity")
+    is_worded = sense is not None or fact.kind in ("age", "date", "gender", "identity", "family")
     return is_worded and not is_singled_out and sense not in _NEEDED

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from unprofile.facts.senses import SENSES, is_partner
 from unprofile.hiding.names import roles_of_names
 from unprofile.hiding.phrases import (
-    describes_a_noun,
     is_be,
     is_determiner,
     opening_of,
@@ -19,9 +18,15 @@ from unprofile.hiding.phrases import (
 )
 from unprofile.hiding.pronouns import REASON, neutral_pronoun
 from unprofile.methods.editing.proposal import Proposal, propose
-from unprofile.text.clauses import is_finite_verb, rest_of_clause, sentences, skip_adverbs
+from unprofile.text.clauses import (
+    is_boundary,
+    is_finite_verb,
+    rest_of_clause,
+    sentences,
+    skip_adverbs,
+)
 from unprofile.text.english import CONJUNCTIONS, is_plural, words
-from unprofile.text.people import EITHER, PRONOUNS, noun_of, person_of, pronouns_for
+from unprofile.text.people import EITHER, PRONOUNS, may_be_people, noun_of, person_of, pronouns_for
 from unprofile.text.tokens import Token
 
 #: After this many sentences without the partner, the text has moved on to other people.
@@ -41,9 +46,16 @@ def partner_pronouns(tokens: list[Token]) -> Iterator[Proposal]:
     elif not genders:
         genders = {token: EITHER for token in tokens if _is_authors_status(token)}
     roles = roles_of_names(tokens) if genders else {}
-    for gender in ("he", "she"):
-        if partners := {noun for noun, own in genders.items() if gender in own}:
-            yield from _Thread(gender, partners, roles, min(partners, key=_place)).follow(tokens)
+    threads = [
+        _Thread(gender, partners, roles, min(partners, key=_place))
+        for gender in ("he", "she")
+        if (partners := {noun for noun, own in genders.items() if gender in own})
+    ]
+    changes = [(thread, found) for thread in threads if (found := list(thread.follow(tokens)))]
+    # One partner has one pronoun. If someone else has held the other, it is theirs throughout.
+    free = [(thread, found) for thread, found in changes if thread.holder_at == _NEVER]
+    for _, found in changes if known or not free else free:
+        yield from found
 
 
 def _place(token: Token) -> int:
@@ -61,7 +73,7 @@ def _genders_of(noun: Token) -> frozenset[str]:
 def _names_a_role(noun: Token) -> bool:
     """As in "I regret being his wife" and "she was a bad wife", which bring in nobody new."""
     owner = opening_of(noun).prev
-    if noun.low == "ex" and describes_a_noun(noun):
+    if noun.low == "ex" and may_be_people(noun.next):
         return True
     if owner.low in ("a", "an"):
         return owner.prev.low not in words("have had got with")
@@ -100,6 +112,8 @@ class _Thread:
                     self.holder, self.is_crowded = None, False
                 elif PRONOUNS.get(token.low) != self.gender:
                     yield from self._meet(token, bearer, now)
+                elif self._is_partners_object(token):
+                    self.rival_at = now
                 elif self._is_held(token, now):
                     self.holder, self.holder_at, self.rival_at = token, now, now
                 else:
@@ -107,7 +121,7 @@ class _Thread:
                     self.partner_at, self.is_crowded = now, False
 
     def _meet(self, token: Token, bearer: Token, now: int) -> Iterator[Proposal]:
-        pronouns, person = pronouns_for(bearer), person_of(token)
+        pronouns, person = pronouns_for(bearer) or pronouns_for(token), person_of(token)
         if person and pronouns == {self.gender} and self._is_said_of_partner(token, now):
             if not token.must_go and person.role in ("person", "parent"):
                 yield propose(token, person.role, REASON)  # "He is a good man."
@@ -133,16 +147,28 @@ class _Thread:
         return is_be(verb) and (subject in self.partners or subject.low in PRONOUNS)
 
     def _takes_over(self, rival: Token, pronouns: frozenset[str], now: int) -> bool:
-        owner, after = opening_of(rival).prev, skip_adverbs(rival.next)
-        if self.holder is None and (owner.low in PRONOUNS or owner.prev in self.partners):
+        owner = opening_of(rival).prev
+        after = skip_adverbs(
+            rival.next.next if rival.prev.low == rival.next.low == "," else rival.next
+        )
+        is_partners = PRONOUNS.get(owner.low) == self.gender or owner.prev in self.partners
+        if self.holder is None and is_partners:
             return False  # "Her sister" keeps the partner in mind.
         is_subject = is_finite_verb(after) or (
             is_finite_verb(skip_adverbs(after.next)) and bool(after.fact)
         )
         since = now - self.partner_at
         if pronouns == EITHER:
-            return since > _MOVED_ON or (is_subject and since > 2)
+            person = person_of(rival)
+            is_dependant = person.role in ("child", "pet") if person else rival.low in self.roles
+            return since > _MOVED_ON or (is_subject and since > (0 if is_dependant else 2))
         return is_subject or since > 0
+
+    def _is_partners_object(self, pronoun: Token) -> bool:
+        """As in "he walks him", where the second is someone else."""
+        verb = pronoun.prev
+        is_object = pronoun.low == "him" or (pronoun.low == "her" and is_boundary(pronoun.next))
+        return is_object and self.holder is None and verb_before(verb).low == self.gender
 
     def _is_held(self, pronoun: Token, now: int) -> bool:
         if self.holder is None:

@@ -8,6 +8,7 @@ from unprofile.text.english import usual_class, verb_tags, words
 from unprofile.text.people import person_of
 from unprofile.text.tokens import Kind, Token, stretch
 
+_DENIALS = words("no not never without")
 _DEGREES = words("very really pretty quite so too super extremely fairly rather kinda")
 _BE = english.COPULAS | words("im hes shes youre theyre isnt wasnt arent werent aint ain't")
 _GET = words("get gets got getting gotten become becomes became becoming")
@@ -37,8 +38,10 @@ def sense_at(token: Token) -> Sense | None:
     return sense_of(token.fact) if token.must_go and token.fact else None
 
 
-def is_tied(token: Token) -> bool:
-    """Whether it is a part of a word, a link or code, where only a label can stand."""
+def needs_label(token: Token) -> bool:
+    """Vaguer words would be false for a denied fact, and can't be part of a word."""
+    if token.low.partition(" ")[0] in _DENIALS:
+        return True
     before, after = token.prev, token.next
     ends_word = not token.space and (
         before.text[-1:].isalnum() or before.text[-1:] in tuple("-_#@")
@@ -101,8 +104,13 @@ def opening_of(noun: Token) -> Token:
 
 def _describes(word: Token) -> bool:
     part, tags = usual_class(word.low), verb_tags(word.low)
-    if word.kind is not Kind.WORD or is_determiner(word) or is_be(word) or word.must_go:
+    if word.kind is not Kind.WORD or is_determiner(word) or is_be(word):
         return False
+    if word.must_go or word.low == "only":
+        return word.prev.low in ("a", "an", "the") or (word.prev.prev.low, word.prev.low) == (
+            "the",
+            "only",
+        )
     if word.low in ("own", "other", "former", "ex") or (part == "ADJ" and "VBD" not in tags):
         return True
     if (
@@ -115,7 +123,8 @@ def _describes(word: Token) -> bool:
         return False
     # "My crippling anxiety", but not "my job causes anxiety".
     earlier = word.prev.prev if word.prev.low == "and" and "VBN" in tags else word.prev
-    is_led = is_determiner(word.prev) or (usual_class(earlier.low) == "ADJ" and "VBZ" not in tags)
+    lead = word.prev.prev if is_degree(word.prev) else word.prev
+    is_led = is_determiner(lead) or (usual_class(earlier.low) == "ADJ" and "VBZ" not in tags)
     return is_led or (part == "NOUN" and not tags and word.low not in _TIMES)
 
 

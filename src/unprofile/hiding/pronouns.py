@@ -3,7 +3,7 @@
 from unprofile.methods.editing import agreement
 from unprofile.methods.editing.doubts import Form, Later
 from unprofile.methods.editing.proposal import Doubt, Proposal, Wordings
-from unprofile.text.clauses import is_boundary, skip_adverbs, starts_clause
+from unprofile.text.clauses import is_boundary, main_word, starts_clause
 from unprofile.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
@@ -65,7 +65,7 @@ def _subject(pronoun: Token, partner: str, is_unclear: bool) -> Proposal:
         verbs = ("is", "has") if noun else ("are", "have")
         wordings = tuple(f"{noun or 'they'} {verb}" for verb in verbs)
         wordings = wordings[::-1] if _is_perfect(last.next) else wordings
-        if verb_tags(skip_adverbs(last.next).low) & {"VBD", "VBN"}:
+        if verb_tags(main_word(last.next).low) & {"VBD", "VBN"}:
             doubts = (Form(lead=0.5, floor=-12, otherwise=wordings[:1]),)
     elif ending:
         wordings = (f"they'{ending}",)
@@ -82,7 +82,7 @@ def _subject(pronoun: Token, partner: str, is_unclear: bool) -> Proposal:
 
 def _is_perfect(word: Token) -> bool:
     """Whether the "'s" before it stands for "has"."""
-    word = skip_adverbs(word.next if word.low == "not" else word)
+    word = main_word(word)
     if word.low in words("been got gotten had gotta become"):
         return True
     is_participle = bool(verb_tags(word.low) & {"VBD", "VBN"})
@@ -115,7 +115,10 @@ def _object_or_possessive(pronoun: Token) -> Wordings:
     if is_thing and (opens or takes_one) and "VBG" not in tags:
         return ("their",)
     is_caused = before.low in _CAUSING and "VB" in tags and part != "NOUN"
-    leads_to_thing = part == "ADJ" and usual_class(word.next.low) in ("NOUN", "ADJ")
+    leads_to_thing = (part == "ADJ" or word.low.isdigit()) and usual_class(word.next.low) in (
+        "NOUN",
+        "ADJ",
+    )
     is_owned = is_thing or leads_to_thing or (is_boundary(before) and part != "ADV")
     is_given = before.low in _GIVING and not leads_to_thing
     return ("their", "them") if is_owned and not (is_given or is_caused) else ("them", "their")

@@ -10,7 +10,9 @@ from unprofile.text.english import PREPOSITIONS, inflect, is_plural, words
 from unprofile.text.numbers import DECADES, VALUES
 from unprofile.text.tokens import Token
 
-_SCHOOL = re.compile(r"grade\b|school|kindergarten|^(?:year|class) \w|(?:or|more|man|th|nd) year$")
+_SCHOOL = re.compile(
+    r"grade\b|school|junior high|kindergarten|^(?:year|class) \w|(?:or|more|man|th|nd) year$"
+)
 _YOUNG_PERSON = re.compile(
     r"\b(?:teen(?:ager)?|toddler|minor|grader|infant|schooler|adolescent)s?$"
 )
@@ -44,8 +46,9 @@ def vaguer_age(token: Token) -> Proposal | None:
     while first.prev.low in _ROUGHLY:
         first = first.prev
     before, verb = first.prev, verb_before(first)
-    if before.low in _TURNING:
-        return hide(before, last, inflect("have a birthday", _TURNING[before.low]))
+    for word in (token, before):
+        if tag := _TURNING.get(word.low.partition(" ")[0]):
+            return hide(word, last, inflect("have a birthday", tag))
     if is_be(verb):
         return hide(first, last, "young" if first.low == "only" else _stage(verb, years))
     if before.low in ("age", "aged", "ages") or (before.low, before.prev.low) == ("of", "age"):

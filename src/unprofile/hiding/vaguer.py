@@ -11,8 +11,8 @@ from unprofile.hiding.phrases import (
     is_be,
     is_determiner,
     is_get,
-    is_tied,
     kind_of,
+    needs_label,
     opening_of,
     sense_at,
     verb_before,
@@ -33,7 +33,7 @@ _MARRIED = words("husband wife hubby wifey")
 
 
 def vaguer(tokens: list[Token]) -> Iterator[Proposal]:
-    facts = [token for token in tokens if token.must_go and not is_tied(token)]
+    facts = [token for token in tokens if token.must_go and not needs_label(token)]
     nouns = {noun_of(token) for token in facts if sense_at(token) == PARTNER}
     # With a wife and a girlfriend in one text, one word for both would hide who is who.
     has_two = bool(nouns & _MARRIED and nouns & words("boyfriend girlfriend bf gf"))
@@ -59,10 +59,8 @@ def vaguer(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _is_singled_out(token: Token) -> bool:
-    lead = opening_of(token)
-    return (lead.prev.low == "the" and not _SINGLES_OUT.isdisjoint((lead.low, token.prev.low))) or (
-        token.prev.low == "only" and token.prev.prev.low == "the"
-    )
+    opening = opening_of(token)
+    return opening.prev.low == "the" and opening.low in _SINGLES_OUT
 
 
 def _end_of_list(first: Token) -> Token:
@@ -146,7 +144,7 @@ def _partner(token: Token, sense: Sense, has_two: bool) -> Proposal | None:
     is_role = owner.prev.low in words("be become becoming") and owner.low in english.POSSESSIVES
     if noun_of(token) in _MARRIED and sense == PARTNER and (has_two or is_role):
         sense = Sense("spouse")
-    if token.low == "ex" and describes_a_noun(token):
+    if token.low == "ex" and may_be_people(token.next):
         return hide(token, token, "former")
     if token.low.endswith("s") and describes_a_noun(token):
         return hide(token, token, f"{sense.one}'s")  # "My husbands car."
@@ -158,7 +156,12 @@ def _partner(token: Token, sense: Sense, has_two: bool) -> Proposal | None:
         return hide(token, token, f"my {sense.one}" if _is_own(token) else sense.one)
     me = owner.prev.prev
     if (me.low, owner.prev.low, owner.low) == ("me", "and", "my") and starts_sentence(me):
-        if owner is token.prev and verb_tags(skip_adverbs(token.next).low):
+        if (
+            owner is token.prev
+            and token.next.text.islower()
+            and not token.next.fact
+            and verb_tags(skip_adverbs(token.next).low)
+        ):
             return hide(me, token, f"my {sense.one} and I")
     return as_noun(token, token, sense)
 
@@ -182,7 +185,9 @@ def _relative(token: Token, sense: Sense, named: dict[str, str]) -> Proposal | N
 
 def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
     """A place or a body becomes "a city", then "that city" or "another city"."""
-    if re.search(r"\d", token.low) or _is_singled_out(token):
+    after = token.next
+    goes_on = after.text[:1].isupper() and after.low.partition("'")[0] != "i" and not after.must_go
+    if re.search(r"\d", token.low) or goes_on or _is_singled_out(token):
         return None
     last = token
     while last.next.low == "," and kind_of(last.next.next) == "place" == kind_of(token):

@@ -17,7 +17,7 @@ _STEMS = {
     "n't": NEGATED | words("ca wo sha ai"),
 }
 # Only their neighbours can tell these from the words that they also are.
-_ALSO_WORDS = words("ill hell shell well id shed wed were")
+_ALSO_WORDS = words("ill hell shell well id shed wed were whos")
 
 
 @cache

@@ -24,6 +24,7 @@ _ABBREVIATIONS = words(
     "capt lt sgt rev"
 )
 _BEFORE_NUMBERS = words("no est vol pp")
+_ASIDES = words("not pretty much kind sort of long since yet both all once")
 _NOMINATIVES = words("i he she we they")
 _NEEDS_MORE = (
     (DETERMINERS - words("this that these those some any each another her no"))
@@ -100,6 +101,16 @@ def skip_adverbs(token: Token, backwards: bool = False) -> Token:
         if token.low not in MID_ADVERBS:
             break
         token = token.prev if backwards else token.next
+    return token
+
+
+def main_word(token: Token) -> Token:
+    """The first token, from this one on, that is no adverb of any kind."""
+    for _ in range(4):
+        is_adverb = usual_class(token.low) == "ADV" or skip_adverbs(token) is not token
+        if not (is_adverb or token.low in _ASIDES) or is_boundary(token.next):
+            break
+        token = token.next
     return token
 
 

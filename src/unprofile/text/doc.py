@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 from unprofile.text.edits import Edit
 from unprofile.text.fact import Fact
+from unprofile.text.language import is_clearly_foreign
 from unprofile.text.tokens import OPENERS, Kind, Token, fold, scan
 
 
@@ -31,6 +33,10 @@ class Doc:
     @property
     def text(self) -> str:
         return "".join(token.space + token.text for token in (*self, self._tail))
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        return is_clearly_foreign(self.original)
 
     @property
     def facts(self) -> list[Fact]:

@@ -22,6 +22,8 @@ class Fact:
     score: float = field(default=1.0, compare=False)
     #: It is the name of a well-known person, place or body that is only talked about.
     is_public: bool = field(default=False, compare=False, repr=False)
+    #: What else it may be within its kind, the likeliest first.
+    other_details: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def is_unsure(self) -> bool:

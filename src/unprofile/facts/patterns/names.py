@@ -7,7 +7,6 @@ from string import ascii_lowercase
 from unprofile.facts.lists import gazetteer
 from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span
-from unprofile.text.language import is_clearly_foreign
 
 _LETTERS = re.compile(
     r"(?<![\w'’.-])(?:[A-Z](?P<gap>, |\. | )(?:[A-Z](?P=gap)){1,30}[A-Z]"
@@ -43,7 +42,7 @@ def find_names(words: Words) -> Iterator[Span]:
 
 def find_foreign_names(words: Words) -> Iterator[Span]:
     """The tagger reads only English. Elsewhere a capital inside a sentence is all there is."""
-    if is_clearly_foreign(words.text):
+    if words.doc.is_foreign:
         for index, word in enumerate(words.keys):
             if words.is_capitalised(index) and not words.opens_sentence(index):
                 kind = "place" if word in gazetteer() else "name"

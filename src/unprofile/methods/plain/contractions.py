@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unprofile.methods.editing.doubts import Form
 from unprofile.methods.editing.proposal import Proposal, propose
 from unprofile.text.apostrophes import NEGATED
-from unprofile.text.clauses import is_boundary, skip_adverbs
+from unprofile.text.clauses import is_boundary, main_word, skip_adverbs
 from unprofile.text.english import (
     CONJUNCTIONS,
     COPULAS,
@@ -33,7 +33,6 @@ _NEGATIVES = {"won't": "will not", "can't": "cannot", "shan't": "shall not"} | {
 # After any other word, 's may be a possessive.
 _S_IS_A_VERB = words("he she it that there here everything nothing what who where")
 _SINGULAR = words("he she it that this nobody nothing everybody everyone someone something")
-_ASIDES = words("not pretty much kind sort of long since yet both all")
 _REPORTS = words("think thought know guess hope say says said believe mean means feel realize")
 _ONLY_PERFECT = words("been got gotta gotten had")
 _ONE_VERB = Form(lead=2.5, floor=-4)
@@ -83,7 +82,7 @@ def _clitic(token: Token) -> Proposal | None:
     stem, _, ending = token.low.rpartition("'")
     if not stem or "'" in stem or is_boundary(token.next):
         return None
-    word = _main_word(token.next)
+    word = main_word(token.next)
     verbs: tuple[str, ...] = ()
     doubts: tuple[Form, ...] = ()
     if ending in _ENDINGS and (stem in FUNCTION_WORDS or ending in ("ve", "ll")):
@@ -98,15 +97,6 @@ def _clitic(token: Token) -> Proposal | None:
     written = "I" if stem == "i" else token.text[: len(stem)]
     wordings = tuple(f"{written} {verb}" for verb in verbs)
     return Proposal(token, token, wordings, REASON, doubts) if verbs else None
-
-
-def _main_word(token: Token) -> Token:
-    for _ in range(4):
-        is_adverb = usual_class(token.low) == "ADV" or skip_adverbs(token) is not token
-        if not (is_adverb or token.low in _ASIDES) or is_boundary(token.next):
-            break
-        token = token.next
-    return token
 
 
 def _had_or_would(word: Token) -> tuple[str, ...]:
@@ -182,7 +172,7 @@ def _aint(token: Token) -> Proposal | None:
         return None
     is_one = person in _SINGULAR
     be, have = "am" if person == "i" else "is" if is_one else "are", "has" if is_one else "have"
-    word = _main_word(token.next).low
+    word = main_word(token.next).low
     tags = verb_tags(word)
     if word in ("no", "nothing", "nobody", "never") or token.next.low == "never":
         # "I am not no ..." would be neither the author's dialect nor any other.
