@@ -13,8 +13,9 @@ from unprofile.user_code import ENTRY_POINT_GROUP
 SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
     "errors", "notices", "publish", "user_code", "text", "options", "result", "models", "facts",
-    "profiles", "methods", "baselines", "registry", "hiding", "rewriter", "columns", "tables", "fitting",
-    "run", "folds", "withholding", "audit", "compare", "release", "web", "cli", "__main__",
+    "profiles", "methods", "baselines", "registry", "hiding", "rewriter", "columns", "tables",
+    "fitting", "run", "folds", "withholding", "audit", "compare", "release", "web", "cli",
+    "__main__",
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
 KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "hiding", "rewriter", "fitting", "run"}

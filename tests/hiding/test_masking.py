@@ -98,10 +98,10 @@ def test_a_change_of_case_and_spacing_is_no_rewrite():
 
 
 def test_one_person_has_one_number():
-    text = "Tom Baker met Ann Baker in Leeds. Tom moved from Leeds to York, said Mrs Baker to [name 1]."
+    text = "Tom Baker met Ann Baker in Leeds. Tom went from Leeds to York, Mrs Baker told [name 1]."
     assert masked(text, mask_as="numbered") == (
-        "[name 2] met [name 3] in [place 1]. [name 2] moved from [place 1] to [place 2], "
-        "said [name 3] to [name 1]."
+        "[name 2] met [name 3] in [place 1]. [name 2] went from [place 1] to [place 2], "
+        "[name 3] told [name 1]."
     )
 
 

@@ -1,6 +1,7 @@
 """Vaguer words, for facts that are given."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,12 @@ LABELLED = {
 @pytest.mark.parametrize(("marked", "vaguer"), (VAGUER | LABELLED).items())
 def test_general_words_are_true_or_give_way_to_a_label(marked, vaguer):
     assert hide_chosen(*unmark(marked), "general").text == vaguer
+
+
+def test_no_fact_is_invented_from_a_word_that_the_tagger_doubts():
+    text, (fact,) = unmark("I liked the {health/device:ribeye}.")
+    hidden = [hide_chosen(text, [replace(fact, score=s)], "general").text for s in (0.35, 0.9)]
+    assert hidden == ["I liked the [health].", "I liked the medical aid."]
 
 
 def test_each_sense_of_the_tagger_has_words_and_a_definition():

@@ -101,7 +101,7 @@ def leave_out_names(tokens: list[Token]) -> Iterator[Proposal]:
             yield from (
                 hide(*spare, "", group=f"name {name.start}") for spare in beside[name].spare
             )
-        elif before.low in _GREETINGS and is_boundary(after):
+        elif before.low in _GREETINGS and (is_boundary(after) or after.low in ("for", "so")):
             yield hide(name, name, "")
         elif before.low == "," and before.prev.low in _GREETINGS | {"you"} and is_boundary(after):
             yield hide(before, name, "")

@@ -128,9 +128,10 @@ def _whole_or_last(opening: Token, last: Token) -> Proposal | None:
 def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
     """As in "a gay man", "the Swindon depot" and "promoted to manager"."""
     for token in tokens:
-        if not token.must_go or needs_label(token):
-            continue
         before, sense = token.prev, sense_at(token)
+        is_promotion = before.low == "to" and before.prev.low in _PROMOTED
+        if not token.must_go or (needs_label(token) and not is_promotion):
+            continue
         is_part = before.low == "of" and (kind_of(before.prev), kind_of(token)) in _NAMED_WITH_OF
         is_part = is_part or (
             before.low == "of" and kind_of(token) == "age" and bool(person_of(before.prev))
@@ -138,7 +139,7 @@ def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
         is_act = sense and sense.verb and not is_determiner(before)
         if kind_of(token) in ("age", "gender") and _is_tag(token):
             yield hide(token, token, "")
-        elif is_part or (before.low == "to" and before.prev.low in _PROMOTED):
+        elif is_part or is_promotion:
             yield hide(before, token, "")
         elif _can_go(token) and describes_a_noun(token) and not is_act:
             yield hide(token, token, "")

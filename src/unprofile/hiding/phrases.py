@@ -8,6 +8,8 @@ from unprofile.text.english import usual_class, verb_tags, words
 from unprofile.text.people import person_of
 from unprofile.text.tokens import Kind, Token, stretch
 
+# Vaguer words for a word that was wrongly taken for one of these would invent a fact.
+_CAN_BE_INVENTED, _SURE = words("health job legal money identity"), 0.4
 _DENIALS = words("no not never without")
 _DEGREES = words("very really pretty quite so too super extremely fairly rather kinda")
 _BE = english.COPULAS | words("im hes shes youre theyre isnt wasnt arent werent aint ain't")
@@ -39,8 +41,10 @@ def sense_at(token: Token) -> Sense | None:
 
 
 def needs_label(token: Token) -> bool:
-    """Vaguer words would be false for a denied fact, and can't be part of a word."""
-    if token.low.partition(" ")[0] in _DENIALS:
+    """Vaguer words may be false for a doubtful or denied fact, and can't be part of a word."""
+    fact = token.fact
+    is_doubtful = fact is not None and fact.kind in _CAN_BE_INVENTED and fact.score < _SURE
+    if is_doubtful or token.low.partition(" ")[0] in _DENIALS:
         return True
     before, after = token.prev, token.next
     ends_word = not token.space and (
