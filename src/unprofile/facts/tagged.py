@@ -125,6 +125,8 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
             start, end = words.starts[run[0]], words.ends[run[-1]]
             if kind in _REST and (kind != "name" or words.text[start].islower()):
                 start, end = _widened(words.text, start, end, _REST[kind])
+            elif words.key(run[-1] + 1) == "." and _is_shortened(words, run[-1]):
+                end = words.ends[run[-1] + 1]
             elif kind == "money" and words.key(run[0] - 1) in _CURRENCY_SIGNS:
                 start = words.starts[run[0] - 1]
             sense, *others = labels.senses_of(np.mean([beliefs[w] for w in run], axis=0), kind)
@@ -134,8 +136,14 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
                 words.fact_at(start, end, kind, sense),
                 score=_UNSURE if is_habit else _score(strongest),
                 is_public=bool(is_public) and not _may_be_private(words, run, kind),
-                other_details=tuple(others),
+                other_details=tuple(other for other in others if other != "relative"),
             )
+
+
+def _is_shortened(words: Words, word: int) -> bool:
+    """Whether the full stop after it is its own, as in "S. and C. came"."""
+    is_short = len(words.keys[word]) == 1 or words.keys[word] in ("mr", "mrs", "jr", "sr")
+    return is_short and words.typed(word).istitle() and words.typed(word + 2).islower()
 
 
 def _can_be(words: Words, run: list[int], kind: str) -> bool:

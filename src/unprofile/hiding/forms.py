@@ -25,6 +25,7 @@ _TAKE_A_VERB = (
     | words("who ive i've we've they've i'd i'll don't didn't doesn't dont didnt can't won't")
 )
 _TAKE_A_NOUN = words("of in on at for with from into")
+_BEFORE_A_STATE = english.OBJECTS | words("and or but as when while half up stay stayed work went")
 _HAVE = words("have has had having ive i've we've they've 've")
 _PLURAL_VERBS, _SINGULAR_VERBS = words("are were have aren't"), words("is was has isn't does")
 # "Six figures" and "a masters" are one thing each.
@@ -50,7 +51,12 @@ def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
     acts = takes or (_acts(first) and not is_linked)
     is_thing = is_led or _is_plural(last) or verb.low in _TAKE_A_NOUN
     is_thing = is_thing or (is_noun and verb.low == "as")
-    if sense.adjective and not (is_thing or verb.low in _TAKE_A_VERB or (sense.verb and acts)):
+    is_said = is_linked or is_boundary(verb) or verb.low in _BEFORE_A_STATE
+    if (
+        sense.adjective
+        and is_said
+        and not (is_thing or verb.low in _TAKE_A_VERB or (sense.verb and acts))
+    ):
         return as_adjective(first, last, sense.adjective)
     if not is_noun and sense.adjective.isalpha() and describes_a_noun(last):
         return hide(first, last, sense.adjective)
@@ -88,6 +94,8 @@ def as_noun(first: Token, last: Token, sense: Sense) -> Proposal | None:
         noun = noun.removeprefix("certain ")
     if is_plural or is_determiner(lead):
         return hide(first, last, noun)
+    if usual_class(last.next.low) == "NOUN" and not (starts_clause(opening) or _is_time(last.next)):
+        return None  # It describes that noun, and can take no article.
     described = spelt(stretch(opening, first)[:-1]).strip()
     if described and starts_sentence(opening):
         described = described[0].lower() + described[1:]
@@ -128,6 +136,8 @@ def as_adjective(first: Token, last: Token, adjective: str) -> Proposal | None:
     # A phrase takes no "very", and nobody "gets" it.
     while is_degree(first.prev):
         first = first.prev
+    if first.prev.low == "being" and adjective.partition(" ")[0].endswith("ing"):
+        return hide(first.prev, last, adjective)
     if is_get(first.prev) and (be := _be_for(first.prev)):
         return hide(first.prev, last, f"{be} {adjective}")
     return hide(first, last, adjective)
@@ -171,9 +181,13 @@ def as_verb(first: Token, last: Token, verb: str) -> Proposal | None:
     return None
 
 
+def _is_time(word: Token) -> bool:
+    return not _NO_OBJECTS.isdisjoint((word.low, word.next.low))
+
+
 def _opens_a_noun(word: Token) -> bool:
     """Whether an object starts here, which "last year" and "a lot" are not."""
-    if not _NO_OBJECTS.isdisjoint((word.low, word.next.low)) or is_boundary(word):
+    if _is_time(word) or is_boundary(word):
         return False
     return is_determiner(word) or usual_class(word.low) == "NOUN" or word.must_go
 

@@ -7,6 +7,7 @@ from unprofile.facts.senses import is_partner
 from unprofile.hiding.phrases import (
     describes_a_noun,
     hide,
+    is_argument,
     is_be,
     is_determiner,
     kind_of,
@@ -20,6 +21,7 @@ from unprofile.text.people import may_be_people, person_of
 from unprofile.text.tokens import Kind, Token, stretch
 
 _CLOSER_OF = {",": ",", "(": ")", **{dash: dash for dash in DASHES}}
+_SURE = 0.9
 _NAMING = words("called named call name")
 _GREETINGS = words("hi hey hello thanks bye goodbye cheers sorry")
 
@@ -129,10 +131,16 @@ def _stands_alone(name: Token) -> bool:
     return not (is_given or is_line or is_led or is_be(before) or before.low in ("dr", "mr", "mrs"))
 
 
+def _is_plainly_a_person(name: Token) -> bool:
+    """A surely found name that acts or is acted on. "I love you someone" would be no sentence."""
+    is_sure = name.fact is not None and name.fact.score >= _SURE and not needs_label(name)
+    return is_sure and _stands_alone(name) and is_argument(name)
+
+
 def someone(tokens: list[Token]) -> Iterator[Proposal]:
     """Where people come up again and again, labels are easier to follow."""
     names = [token for token in tokens if kind_of(token) == "name"]
-    if 0 < len(names) <= 2 and all(_stands_alone(name) and not needs_label(name) for name in names):
+    if 0 < len(names) <= 2 and all(map(_is_plainly_a_person, names)):
         yield hide(names[0], names[0], "someone")
         for name in names[1:]:
             yield hide(name, name, "that person" if name.low == names[0].low else "someone else")

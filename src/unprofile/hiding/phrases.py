@@ -3,7 +3,7 @@
 from unprofile.facts.senses import Sense, sense_of
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.text import english
-from unprofile.text.clauses import is_boundary, starts_clause
+from unprofile.text.clauses import is_boundary, is_finite_verb, skip_adverbs, starts_clause
 from unprofile.text.english import usual_class, verb_tags, words
 from unprofile.text.people import person_of
 from unprofile.text.tokens import Kind, Token, stretch
@@ -53,6 +53,20 @@ def needs_label(token: Token) -> bool:
     starts_word = not after.space and after.low[:2].lstrip("-_")[:1].isalnum()
     is_tag = {kind_of(token)} | {kind_of(before), kind_of(after)} >= {"age", "gender"}
     return token.kind is Kind.VERBATIM or ((ends_word or starts_word) and not is_tag)
+
+
+def is_argument(name: Token) -> bool:
+    """Whether it is the subject or the object of a verb, or follows a preposition."""
+    before = name.prev.prev if name.prev.low == "the" else name.prev
+    if before.low == "and" and before.prev.must_go and before.prev.prev.low != "and":
+        return is_argument(before.prev)
+    after = skip_adverbs(name.next)
+    is_subject = (
+        is_finite_verb(after) or after.low == "'s" or (after.next.low == "i" and after.low == "and")
+    )
+    is_verb = bool(verb_tags(before.low)) and usual_class(before.low) == "VERB"
+    is_object = is_verb and not is_be(before) and before.prev.low != "you"
+    return is_subject or is_object or before.low in english.PREPOSITIONS
 
 
 def is_be(token: Token) -> bool:

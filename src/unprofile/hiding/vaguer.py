@@ -8,6 +8,7 @@ from unprofile.hiding.forms import as_noun, as_verb, in_its_place
 from unprofile.hiding.phrases import (
     describes_a_noun,
     hide,
+    is_argument,
     is_be,
     is_determiner,
     is_get,
@@ -29,6 +30,7 @@ from unprofile.text.tokens import Token
 _SINGLES_OUT = words("only sole first second third last youngest oldest eldest best worst")
 _LINKS = words("and or & /")
 _MAX_LISTED = 6
+_SURE_PLACE = 0.6
 _MARRIED = words("husband wife hubby wifey")
 
 
@@ -168,7 +170,12 @@ def _partner(token: Token, sense: Sense, has_two: bool) -> Proposal | None:
 
 def _is_own(partner: Token) -> bool:
     """As in "the wife and I" and "hubby liked it", but not "the wife of a friend"."""
-    return partner.next.low != "of" and partner.prev.low not in words("as be become")
+    before, after = partner.prev, partner.next
+    if before.low == "the":
+        is_paired = after.next.low in ("i", "me") or before.prev.prev.low in ("i", "me")
+        return is_paired or partner.low.startswith(("hub", "wifey", "missus"))
+    is_free = starts_clause(partner) or before.low in english.PREPOSITIONS
+    return after.low != "of" and is_free and before.low != "as"
 
 
 def _relative(token: Token, sense: Sense, named: dict[str, str]) -> Proposal | None:
@@ -195,6 +202,8 @@ def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
     first = token.prev if token.prev.low == "the" else token
     if english.usual_class(first.prev.low) == "ADJ" or is_determiner(first.prev):
         return as_noun(token, token, Sense(noun)) if first is token else None
+    if not is_argument(token) or (token.fact and token.fact.score < _SURE_PLACE):
+        return None
     latest, named[noun] = named.get(noun), token.low
     if latest:
         return hide(first, last, f"{'that' if latest == token.low else 'another'} {noun}")

@@ -40,7 +40,7 @@ _TOKEN = regex.compile(
     rf"|(?P<number>(?:\d|(?<!\S)\.\d)(?:{_LETTERS}|[.,:/'’-](?=\d)|[-/'’](?=\p{{L}}))*+)"
     r"|(?P<word>(?:\p{L}\.){2,}+(?!\p{L})|(?i:[bw]/[co]\b|w/(?:out\b)?|y/o\b)"
     rf"|['’](?i:s|m|d|ll|re|ve|em|cause|til|till|bout|n['’]?)(?![\w'’])"
-    rf"|{_LETTERS}++(?:['’-]{_LETTERS}++)*+(?:(?<=in)['’](?!\w))?)"
+    rf"|{_LETTERS}++(?:['’´-]{_LETTERS}++)*+(?:(?<=in)['’](?!\w))?)"
     r"|(?P<mark>!!++1[!1]*+(?![\w.])|[!?]++|\.++|,++|-++|\*++|~++|\S))"
 )
 _KINDS = {kind.value: kind for kind in Kind} | {"plain": Kind.WORD}
@@ -93,7 +93,7 @@ OPENERS = frozenset([*"([{\"“‘'", "*", "**", "***", "~~"])
 
 
 def fold(text: str) -> str:
-    return text.lower().replace("’", "'")
+    return text.lower().replace("’", "'").replace("´", "'")
 
 
 def stretch(first: Token, last: Token) -> list[Token]:
