@@ -48,6 +48,9 @@ VAGUER = {
     "{job/title:Nurse} here, the rota is bad.": "The rota is bad.",
     "My {family:wife} ({age:34}{gender:F}) is away.": "My partner is away.",
     "I run the {place:Swindon} depot.": "I run the depot.",
+    "I have a few {identity/orientation:gay} and {identity/orientation:bi} friends.": (
+        "I have a few friends."
+    ),
     "I got promoted to {job/title:manager}.": "I got promoted.",
     # Ages, dates and places.
     "I'm {age:34}, so I know.": "I'm an adult, so I know.",

@@ -105,11 +105,11 @@ def test_a_manual_edit_is_scanned_and_outlasts_more_typing(page):
 
 
 def test_a_sentence_that_is_typed_further_is_rewritten_afresh(page):
-    write(page, "We saw my husband")
-    edit_button(page, "Undo: husband").click()
-    write(page, "We saw my husbandry book.")
-    expect(page.locator("#final")).to_have_value("We saw my husbandry book.")
-    expect(edit_button(page, "husband")).to_have_count(0)
+    write(page, "We saw it tho")
+    edit_button(page, "Undo: tho").click()
+    write(page, "We saw it thousands of times.")
+    expect(page.locator("#final")).to_have_value("We saw it thousands of times.")
+    expect(edit_button(page, "tho")).to_have_count(0)
 
 
 def test_markup_in_the_text_stays_text(page):

@@ -10,6 +10,7 @@ from unprofile.facts.terms import TERM
 from unprofile.options import CONTACT_KINDS
 from unprofile.text.english import FUNCTION_WORDS, lemmas
 from unprofile.text.fact import Fact
+from unprofile.text.numbers import is_number
 from unprofile.text.people import KIN, people
 
 
@@ -119,6 +120,8 @@ def sense_of(fact: Fact) -> Sense | None:
     phrase = key_of(fact.text).removesuffix(" 's")
     if fact.kind in ("family", "gender", "job") and (listed := _listed_person(fact, phrase)):
         return listed
+    if fact.kind == "family" and is_number(phrase):
+        return SENSES["family/relative"]
     if fact.detail == "partner" and fact.score < _SURE_PARTNER:
         return None
     if fact.kind == "place":

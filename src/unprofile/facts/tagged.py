@@ -12,6 +12,7 @@ from unprofile.facts.words import Words
 from unprofile.models.tagger import Tagger, Tags
 from unprofile.text import english
 from unprofile.text.fact import THRESHOLD, Fact
+from unprofile.text.numbers import is_number
 from unprofile.text.people import EITHER, people
 
 #: From this probability up to the threshold, a word is reported as one that may be a fact.
@@ -113,6 +114,9 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
         is_surname = words.key(word + 1) == "," and kinds.get(word + 2) == "name"
         if is_surname and words.typed(word).isupper() and words.typed(word + 2).isupper():
             kinds[word] = "name"
+        elif words.key(word - 1) == "of" and words.key(word - 2) in people():
+            # "A mother of two" counts children.
+            kinds[word] = "family" if is_number(words.keys[word]) else kinds[word]
     # A mask is no fact, and a fact does not run on to the next line.
     found = sorted(w for w in beliefs if words.keys[w][0] not in "[]\n")
     found = [w for w in found if words.keys[w] not in _LISTING or kinds[w] not in _LISTED]
@@ -142,14 +146,17 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
 
 def _is_shortened(words: Words, word: int) -> bool:
     """Whether the full stop after it is its own, as in "S. and C. came"."""
-    is_short = len(words.keys[word]) == 1 or words.keys[word] in ("mr", "mrs", "jr", "sr")
+    is_short = len(words.keys[word]) == 1 or words.keys[word] in ("mr", "mrs", "jr", "sr", "st")
     return is_short and words.typed(word).istitle() and words.typed(word + 2).islower()
 
 
 def _can_be(words: Words, run: list[int], kind: str) -> bool:
-    """A name has a letter, and a friend is not family."""
+    """A number or "i.e." is no name, and a friend is not family."""
     if kind == "name":
-        return not all(words.keys[word].isdigit() for word in run)
+        typed = [words.typed(word) for word in run]
+        if len(words.text.strip(" .()")) == 1 and words.text.isascii():
+            return False  # The answer to a question with choices.
+        return not all(part.isdigit() or (len(part) == 1 and not part.isupper()) for part in typed)
     person = people().get(words.keys[run[-1]]) if kind == "family" else None
     return person is None or (person.role, person.pronouns) != ("person", EITHER)
 

@@ -64,6 +64,7 @@ def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
         return as_verb(first, last, sense.verb)
     # "Polish" names a person only after "a".
     is_noun = is_noun and (not sense.adjective or is_led or _is_plural(last) or verb.low == "as")
+    is_noun = is_noun and not (sense.adjective and usual_class(last.next.low) in ("NOUN", "ADJ"))
     return as_noun(first, last, sense) if is_noun and verb.low not in _TAKE_A_VERB else None
 
 

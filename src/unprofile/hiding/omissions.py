@@ -6,6 +6,7 @@ from unprofile.facts.senses import SENSES, is_partner
 from unprofile.hiding.phrases import (
     describes_a_noun,
     hide,
+    is_degree,
     is_determiner,
     kind_of,
     needs_label,
@@ -22,7 +23,7 @@ from unprofile.text.clauses import (
     starts_sentence,
 )
 from unprofile.text.english import verb_tags, words
-from unprofile.text.people import KIN, PRONOUNS, person_of
+from unprofile.text.people import KIN, PRONOUNS
 from unprofile.text.tokens import Kind, Token
 
 _BETWEEN = words(", and a an / & both in my")
@@ -133,16 +134,17 @@ def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
         if not token.must_go or (needs_label(token) and not is_promotion):
             continue
         is_part = before.low == "of" and (kind_of(before.prev), kind_of(token)) in _NAMED_WITH_OF
-        is_part = is_part or (
-            before.low == "of" and kind_of(token) == "age" and bool(person_of(before.prev))
-        )
         is_act = sense and sense.verb and not is_determiner(before)
         if kind_of(token) in ("age", "gender") and _is_tag(token):
             yield hide(token, token, "")
         elif is_part or is_promotion:
             yield hide(before, token, "")
-        elif _can_go(token) and describes_a_noun(token) and not is_act:
-            yield hide(token, token, "")
+        elif _can_go(token) and not is_act:
+            # Both go in "gay and lesbian friends", and "very" with them.
+            is_paired = token.next.low == "and" and sense and sense.adjective
+            last = token.next.next if is_paired and _can_go(token.next.next) else token
+            if last.must_go and describes_a_noun(last):
+                yield hide(before if is_degree(before) else token, last, "")
 
 
 def _is_tag(token: Token) -> bool:

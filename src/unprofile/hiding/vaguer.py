@@ -201,7 +201,11 @@ def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
         last = last.next.next  # "Austin, Texas".
     first = token.prev if token.prev.low == "the" else token
     if english.usual_class(first.prev.low) == "ADJ" or is_determiner(first.prev):
-        return as_noun(token, token, Sense(noun)) if first is token else None
+        return (
+            as_noun(token, token, Sense(noun))
+            if first is token and not first.prev.low.isdigit()
+            else None
+        )
     if not is_argument(token) or (token.fact and token.fact.score < _SURE_PLACE):
         return None
     latest, named[noun] = named.get(noun), token.low

@@ -15,3 +15,7 @@ DECADES = {10 * tens: f"{word[:-1]}ies" for tens, word in enumerate(_TENS.split(
 VALUES = {word: value for value, word in enumerate(f"{_UNITS}|{_TEENS}".split("|"), 1)}
 VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split("|"), 2)}
 ORDINALS = {word: value for value, word in enumerate(f"{_FIRST_NINE}|tenth".split("|"), 1)}
+
+
+def is_number(word: str) -> bool:
+    return word.isdecimal() or word in VALUES
