@@ -33,6 +33,8 @@ _LISTING, _LISTED = (
     english.words("and or ,"),
     english.words("family gender job health identity place age"),
 )
+# The whole answer to a question with choices.
+_CHOICE = re.compile(r"\(?[A-Za-z][.)]?")
 _CURRENCY_SIGNS = frozenset("$£€₹¥")
 # The "'s" of "Parkinson's" and "Macy's" belongs to the fact, and that of "Tom's" does not.
 _OWN_THEIR_S = ("health", "organisation", "place")
@@ -152,10 +154,10 @@ def _is_shortened(words: Words, word: int) -> bool:
 
 def _can_be(words: Words, run: list[int], kind: str) -> bool:
     """A number or "i.e." is no name, and a friend is not family."""
+    if kind != "gender" and _CHOICE.fullmatch(words.text):
+        return False
     if kind == "name":
         typed = [words.typed(word) for word in run]
-        if len(words.text.strip(" .()")) == 1 and words.text.isascii():
-            return False  # The answer to a question with choices.
         return not all(part.isdigit() or (len(part) == 1 and not part.isupper()) for part in typed)
     person = people().get(words.keys[run[-1]]) if kind == "family" else None
     return person is None or (person.role, person.pronouns) != ("person", EITHER)

@@ -141,7 +141,7 @@ UNTOUCHED = """
     It is the most extremely cheap room.
     I like the cause of the delay.
     They made a U turn at the hour.
-    As a mother, she worried.
+    Her mother worried.
     He said "wow" and left.
     Dr. Lee came at 5 p.m. and left.
     The ratio is 3:1 (see x != y).
