@@ -8,12 +8,13 @@ from itertools import groupby
 import numpy as np
 
 from unprofile.facts.lists import gazetteer
+from unprofile.facts.second_thoughts import can_be, is_habit, may_be_private
 from unprofile.facts.words import Words
 from unprofile.models.tagger import Tagger, Tags
 from unprofile.text import english
 from unprofile.text.fact import THRESHOLD, Fact
 from unprofile.text.numbers import is_number
-from unprofile.text.people import EITHER, people
+from unprofile.text.people import people
 
 #: From this probability up to the threshold, a word is reported as one that may be a fact.
 _UNSURE = 0.2
@@ -33,8 +34,6 @@ _LISTING, _LISTED = (
     english.words("and or ,"),
     english.words("family gender job health identity place age"),
 )
-# The whole answer to a question with choices.
-_CHOICE = re.compile(r"\(?[A-Za-z][.)]?")
 _CURRENCY_SIGNS = frozenset("$£€₹¥")
 # The "'s" of "Parkinson's" and "Macy's" belongs to the fact, and that of "Tom's" does not.
 _OWN_THEIR_S = ("health", "organisation", "place")
@@ -124,9 +123,7 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
     found = [w for w in found if words.keys[w] not in _LISTING or kinds[w] not in _LISTED]
     runs = groupby(enumerate(found), lambda pair: (pair[1] - pair[0], kinds[pair[1]]))
     for (_, kind), pairs in runs:
-        if (run := _trimmed(words, [word for _, word in pairs], kind)) and _can_be(
-            words, run, kind
-        ):
+        if (run := _trimmed(words, [word for _, word in pairs], kind)) and can_be(words, run, kind):
             strongest = max((beliefs[word] for word in run), key=_score)
             start, end = words.starts[run[0]], words.ends[run[-1]]
             if kind in _REST and (kind != "name" or words.text[start].islower()):
@@ -137,11 +134,11 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
                 start = words.starts[run[0] - 1]
             sense, *others = labels.senses_of(np.mean([beliefs[w] for w in run], axis=0), kind)
             is_public = strongest @ labels.is_public > _WELL_KNOWN * _score(strongest)
-            is_habit = sense == "work" and len(run) == 1 and _is_habit(words, run[0])
+            is_implied = sense == "work" and len(run) == 1 and is_habit(words, run[0])
             yield replace(
                 words.fact_at(start, end, kind, sense),
-                score=_UNSURE if is_habit else _score(strongest),
-                is_public=bool(is_public) and not _may_be_private(words, run, kind),
+                score=_UNSURE if is_implied else _score(strongest),
+                is_public=bool(is_public) and not may_be_private(words, run, kind),
                 other_details=tuple(other for other in others if other != "relative"),
             )
 
@@ -150,32 +147,6 @@ def _is_shortened(words: Words, word: int) -> bool:
     """Whether the full stop after it is its own, as in "S. and C. came"."""
     is_short = len(words.keys[word]) == 1 or words.keys[word] in ("mr", "mrs", "jr", "sr", "st")
     return is_short and words.typed(word).istitle() and words.typed(word + 2).islower()
-
-
-def _can_be(words: Words, run: list[int], kind: str) -> bool:
-    """A number or "i.e." is no name, and a friend is not family."""
-    if kind != "gender" and _CHOICE.fullmatch(words.text):
-        return False
-    if kind == "name":
-        typed = [words.typed(word) for word in run]
-        return not all(part.isdigit() or (len(part) == 1 and not part.isupper()) for part in typed)
-    person = people().get(words.keys[run[-1]]) if kind == "family" else None
-    return person is None or (person.role, person.pronouns) != ("person", EITHER)
-
-
-def _is_habit(words: Words, verb: int) -> bool:
-    """As in "my mother cooks", where the tagger is too ready to see a trade."""
-    is_placed = words.key(verb + 1) in ("at", "in", "for")
-    return words.keys[verb].endswith("s") and words.keys[verb] != "teaches" and not is_placed
-
-
-def _may_be_private(words: Words, run: list[int], kind: str) -> bool:
-    """The tagger is too ready to call a full name famous, and a town a mere topic."""
-    keys = [words.keys[word] for word in run if words.keys[word].isalpha()]
-    if kind == "name":
-        return len(keys) > 1 and any(key not in english.frequencies() for key in keys)
-    is_town = gazetteer().headings.get(" ".join(keys)) in ("city", "town")
-    return kind == "place" and is_town and words.key(run[0] - 1) in ("in", "from", "near")
 
 
 def _trimmed(words: Words, run: list[int], kind: str) -> list[int]:

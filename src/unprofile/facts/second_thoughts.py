@@ -1,0 +1,37 @@
+"""Kinds of mistake that the tagger makes with confidence, and that the word lists can see."""
+
+import re
+
+from unprofile.facts.lists import gazetteer
+from unprofile.facts.words import Words
+from unprofile.text import english
+from unprofile.text.people import EITHER, people
+
+# The whole answer to a question with choices.
+_CHOICE = re.compile(r"\(?[A-Za-z][.)]?")
+
+
+def can_be(words: Words, run: list[int], kind: str) -> bool:
+    """A number or "i.e." is no name, and a friend is not family."""
+    if kind != "gender" and _CHOICE.fullmatch(words.text):
+        return False
+    if kind == "name":
+        typed = [words.typed(word) for word in run]
+        return not all(part.isdigit() or (len(part) == 1 and not part.isupper()) for part in typed)
+    person = people().get(words.keys[run[-1]]) if kind == "family" else None
+    return person is None or (person.role, person.pronouns) != ("person", EITHER)
+
+
+def is_habit(words: Words, verb: int) -> bool:
+    """As in "my mother cooks", where the tagger is too ready to see a trade."""
+    is_placed = words.key(verb + 1) in ("at", "in", "for")
+    return words.keys[verb].endswith("s") and words.keys[verb] != "teaches" and not is_placed
+
+
+def may_be_private(words: Words, run: list[int], kind: str) -> bool:
+    """The tagger is too ready to call a full name famous, and a town a mere topic."""
+    keys = [words.keys[word] for word in run if words.keys[word].isalpha()]
+    if kind == "name":
+        return len(keys) > 1 and any(key not in english.frequencies() for key in keys)
+    is_town = gazetteer().headings.get(" ".join(keys)) in ("city", "town")
+    return kind == "place" and is_town and words.key(run[0] - 1) in ("in", "from", "near")
