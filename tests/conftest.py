@@ -1,6 +1,7 @@
 """Fixtures for the whole suite."""
 
 import logging
+import os
 import sys
 
 import pytest
@@ -9,6 +10,13 @@ from tests.mock_chat import MockChat
 from unprofile.cli.app import main
 from unprofile.models import hub
 from unprofile.notices import logger
+
+
+def pytest_configure(config):
+    """Two workers share the cores, so each of them starts with one thread."""
+    if config.getoption("numprocesses"):
+        for name in ("UNPROFILE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+            os.environ.setdefault(name, "1")
 
 
 @pytest.fixture(autouse=True)

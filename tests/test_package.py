@@ -35,11 +35,11 @@ def test_runs_outside_the_checkout(source, tmp_path):
         pytest.skip("not a git checkout")
     site = tmp_path / "site"
     run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, package)
-    code = "import unprofile as u; print(u.__file__, u.rewrite('thx, my mom luvs tokyo!').text)"
+    code = "import unprofile as u; print(u.__file__, u.rewrite('thx, my wife has asthma!').text)"
     environment = os.environ | {"PYTHONPATH": site}
     output = run(sys.executable, "-c", code, cwd=tmp_path, env=environment)
     assert output.startswith(str(site))
-    assert output.endswith("Thanks, my mother loves Tokyo.\n")
+    assert output.endswith("Thanks, my partner has a health problem.\n")
     flags = ["rewrite", "--text", "My son has asthma.", "--method", "none", "--mask", "all"]
     output = run(sys.executable, "-m", "unprofile", *flags, cwd=tmp_path, env=environment)
     assert output == "My [family] has [health].\n"

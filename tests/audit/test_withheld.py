@@ -33,12 +33,12 @@ def test_rows_that_were_lost_blindly_are_not_taken_for_balancing(rows):
     assert not report.results.withheld.by_label
 
 
-def test_without_labels_the_gate_rests_on_facts(command, save):
+def test_without_labels_the_finders_own_count_passes_no_gate(command, save):
     before = save("a.jsonl", [f"I am a nurse in Leeds, and saw {n} owls." for n in range(5)])
     after = save("b.jsonl", [f"I am a [job] in [place], and saw {n} owls." for n in range(5)])
     gate = ["--no-neural", "--fail-above", "10", "--json", "report.json"]
     assert command("audit", before, before, *gate)[0] == 3
-    assert command("audit", before, after, *gate)[0] == 0
+    assert command("audit", before, after, *gate)[0] == 3
 
 
 def test_authors_who_can_be_linked_fail_the_gate(posts):

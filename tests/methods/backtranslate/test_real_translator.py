@@ -16,7 +16,7 @@ def test_checked_round_trips_reword_and_keep_what_matters():
         "Translate this to French: the door is locked.": r"French.*door",
         "We are so glad that we found this place.": r"^We (?!.*glad)",
     }
-    rewriter = Rewriter(method="plain,backtranslate", translator=MODEL)
+    rewriter = Rewriter(method="plain,backtranslate", translator=MODEL, mask="email")
     for pattern, result in zip(cases.values(), rewriter.rewrite([*cases]), strict=True):
         assert re.search(pattern, result.text), result
     assert rewriter.details == {"translator": MODEL, "pivots": "es,fr"}
