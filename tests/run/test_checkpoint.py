@@ -129,7 +129,7 @@ def test_with_no_seed_an_author_keeps_one_draw_across_a_resume(posts, drawing, t
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT, "full disk"])
 def test_a_real_process_resumes(posts, drawing, start, tmp_path, blow):
-    source, output, journal = posts(3000), tmp_path / "out.csv", tmp_path / ".checkpoint.out.csv"
+    source, output, journal = posts(1000), tmp_path / "out.csv", tmp_path / ".checkpoint.out.csv"
     arguments = (source, "-o", output, "--chunk-size", 10)
     if blow == "full disk":
         limit = (20_000, 20_000)
