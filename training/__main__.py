@@ -11,7 +11,7 @@ from pathlib import Path
 from training.learning import learn
 from training.scoring import score
 from training.sources import hash_of, read_sources, text_of
-from unprofile.models.conversion import convert_encoder
+from unprofile.models.encoder_export import convert_encoder
 from unprofile.models.runtime import quiet_transformers
 from unprofile.models.tagger import CHECKSUMS, FOLDER, Tagger, checksums_of
 

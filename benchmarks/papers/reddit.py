@@ -23,10 +23,10 @@ from benchmarks.papers import _running, _tables
 from benchmarks.papers._published import WORD_LEVEL
 from unprofile import Rewriter, Status
 from unprofile.fitting.fit import fit
-from unprofile.models.vectors import DEFAULT_VECTORS
-from unprofile.profiles import trained_vectors
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.ngrams import CountClassifier, count_ngrams, normalise
+from unprofile.research.vectors import training as trained_vectors
+from unprofile.research.vectors.sources import DEFAULT_VECTORS
 
 NEEDS = ["reddit", "blog"]
 #: What follows a method's name in the table, for each way of running it.

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any
 
 from unprofile.errors import InputError
+from unprofile.extras import RESEARCH, TRANSLATE, require_extra
 from unprofile.facts.policy import Policy
 from unprofile.methods.base import Method
-from unprofile.models import defaults
+from unprofile.models import defaults, store
 from unprofile.options import CHAT_OPTIONS, Options
 from unprofile.user_code import PREFIX, installed_methods
 
@@ -59,7 +62,7 @@ def _lexical(module: str, summary: str, *options: str, **needs: bool) -> Entry:
         module,
         f"Deviyani: {summary}",
         ("profile", "word_lists", *options),
-        learner="unprofile.baselines.lexical.learning",
+        learner="unprofile.research.lexical.learning",
         reads_labels=True,
         is_baseline=True,
         needs_task=needs.get("task", False),
@@ -68,7 +71,7 @@ def _lexical(module: str, summary: str, *options: str, **needs: bool) -> Entry:
 
 
 def _listed(builder: str, summary: str, *options: str, **arguments: float) -> Entry:
-    entry = _lexical("unprofile.baselines.lexical.word_lists", summary, *options)
+    entry = _lexical("unprofile.research.lexical.word_lists", summary, *options)
     return replace(entry, builder=builder, arguments=arguments)
 
 
@@ -77,14 +80,14 @@ def _similar(summary: str, **arguments: float) -> Entry:
 
 
 def _substituted(summary: str, **needs: bool) -> Entry:
-    module = "unprofile.baselines.lexical.reddy_knight"
+    module = "unprofile.research.lexical.reddy_knight"
     entry = _lexical(module, summary, *_SIMILARITY, "synsem_vectors", **needs)
     return replace(entry, arguments=needs)
 
 
 def _trained(summary: str, reads_labels: bool = True) -> Entry:
     return Entry(
-        "unprofile.baselines.trained",
+        "unprofile.research.trained",
         summary,
         ("profile",),
         reads_labels=reads_labels,
@@ -172,6 +175,11 @@ BASIC_METHOD = "plain"
 #: What `compare` runs to show the cost of reading labels, when no named method reads them.
 LABEL_READING_EXAMPLE = "sim60"
 TRAINED = tuple(name for name, entry in METHODS.items() if entry.is_trained)
+#: What `fit` runs only on request, by what each one trains.
+_TRAINERS = {
+    "word vectors": "unprofile.research.vectors.training:train_vectors",
+    "a baseline": "unprofile.research.trained.session:Training",
+}
 
 
 def find_method(name: str) -> Entry:
@@ -181,6 +189,23 @@ def find_method(name: str) -> Entry:
         return PLUGGED_IN
     known = ", ".join([*METHODS, *installed_methods(), f"{PREFIX}FILE.py:FUNCTION"])
     raise InputError(f"Unknown method {name!r}.", f"Choose from: {known}.")
+
+
+def find_trainer(subject: str) -> Any:
+    require_extra(RESEARCH, f"Training {subject}")
+    return resolve_name(_TRAINERS[subject])
+
+
+def require_extras(chain: Iterable[str]) -> None:
+    """Refuse methods that lack their libraries, before any other has downloaded its models."""
+    for name in chain:
+        entry = find_method(name)
+        if entry.is_trained:
+            require_extra(RESEARCH, f"The method {name}")
+        elif "translator" in entry.options:
+            # A translator that is converted runs without torch.
+            if not any(model.kind == "translator" for model in store.stored_models()):
+                require_extra(TRANSLATE, f"The method {name}")
 
 
 def build_method(name: str, options: Options) -> Method:

@@ -13,7 +13,7 @@ from unprofile.methods.base import Row
 from unprofile.models.defaults import DEFAULT_MASKED_LM
 from unprofile.notices import logger
 from unprofile.options import Options
-from unprofile.registry import build_method, find_method, policy_of
+from unprofile.registry import build_method, find_method, policy_of, require_extras
 from unprofile.result import Rewrite, Rewrites, Status
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit, compose_edits
@@ -45,6 +45,7 @@ class Rewriter:
 
         self.options = replace(options or Options(), **settings)
         self._entries = [find_method(name) for name in self.options.method]
+        require_extras(self.options.method)
         self._methods = [build_method(name, self.options) for name in self.options.method]
         models = [model for entry in self._entries for model in entry.models]
         self._hider = Hider(policy_of(self.options), has_model=DEFAULT_MASKED_LM in models)

@@ -120,7 +120,7 @@ def test_replacing_needs_force_and_survives_an_interruption(frame, tmp_path, mon
         (folder / "half").write_text("written")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("unprofile.baselines.lexical.learning.learn", interrupted)
+    monkeypatch.setattr("unprofile.research.lexical.learning.learn", interrupted)
     with pytest.raises(KeyboardInterrupt):
         fit(frame, "side", force=True, **settings)
     assert list(Profile.open(tmp_path / "p").attributes) == ["age"]

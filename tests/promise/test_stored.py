@@ -13,16 +13,16 @@ import pytest
 
 from unprofile import InputError, Options, Rewriter, fit, rewrite
 from unprofile.audit import audit, score_sheets
-from unprofile.baselines.trained.baseline import find_baseline
-from unprofile.baselines.trained.pivot import Pivot
-from unprofile.baselines.trained.sentences import read_sentences, tokenise
-from unprofile.baselines.trained.sizes import Sizes
 from unprofile.compare import compare
 from unprofile.models.embeddings import Embedder
 from unprofile.models.judges import GrammarJudge
 from unprofile.profiles.guide import Guide
 from unprofile.profiles.ngrams import count_ngrams, normalise
-from unprofile.profiles.words import word_keys
+from unprofile.research.trained.baseline import find_baseline
+from unprofile.research.trained.pivot import Pivot
+from unprofile.research.trained.sentences import read_sentences, tokenise
+from unprofile.research.trained.sizes import Sizes
+from unprofile.research.words import word_keys
 from unprofile.run import rewrite_file
 from unprofile.tables import read_table
 

@@ -8,6 +8,7 @@ from typer import Option
 from unprofile.cli.flags import argument, option
 from unprofile.cli.progress import row_progress
 from unprofile.errors import InputError
+from unprofile.extras import RESEARCH, require_extra
 from unprofile.notices import logger
 
 
@@ -28,6 +29,8 @@ def judge_command(
     """Prepare the audit's judges: train one for grammar (GAR), or fetch WordNet."""
     if not (cola or dev or wordnet):
         raise InputError("Give a CoLA file to train a judge on, --dev FILE, or --wordnet.")
+    if cola:
+        require_extra(RESEARCH, "Training a judge", "torch", "transformers")
     from unprofile.audit.cost.cola import read_cola
     from unprofile.audit.cost.wordnet import fetch_wordnet, find_wordnet
     from unprofile.models.judges import GrammarJudge, train_judge

@@ -14,6 +14,7 @@ from unprofile.registry import (
     find_method,
     first_to_read,
     reads,
+    require_extras,
 )
 from unprofile.user_code import installed_methods, short_name
 
@@ -103,6 +104,7 @@ def plan_candidates(
     chains, shared = chains_of(method), shared or Options()
     pivots, strengths = split_names(pivot), split_names(strength)
     candidates = []
+    require_extras(name for chain in chains if chain != (ALL,) for name in chain)
     if not chains or (ALL,) in chains:
         candidates = [Candidate((BASIC_METHOD,)), Candidate((DEFAULT_METHOD,))]
         strengths = strengths or STRENGTHS
@@ -114,6 +116,7 @@ def plan_candidates(
     for option, wanted in given.items():
         if wanted and not any(reads(chain, option) for chain in chains):
             chains.append((first_to_read(option),))
+            require_extras(chains[-1])
     if label_reading and not any(Candidate(chain).can_read_labels for chain in chains):
         chains.append((LABEL_READING_EXAMPLE,))
 

@@ -12,11 +12,11 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.fitting.corpus import read_corpus, usable
 from unprofile.notices import Progress
 from unprofile.options import Names, PathName, split_methods
-from unprofile.profiles import store, trained_vectors
+from unprofile.profiles import store
 from unprofile.profiles.corpus import Corpus
 from unprofile.profiles.store import Profile
 from unprofile.publish import atomic_output, beside
-from unprofile.registry import METHODS, TRAINED, Entry, find_method
+from unprofile.registry import METHODS, TRAINED, Entry, find_method, find_trainer
 
 #: With no method named, a profile serves all that are quick to learn.
 DEFAULT_METHODS = tuple(name for name, entry in METHODS.items() if entry.learner)
@@ -56,13 +56,12 @@ def fit(
     elif parses is not None:
         fix = Phrase("Leave out {}.", Setting("train_vectors", False))
         raise InputError(Phrase("{} serves only to train vectors.", Setting("parses")), fix)
+    vector_trainer = find_trainer("word vectors") if train_vectors else None
     folder = Path(output).expanduser()
     baselines = [name for name in TRAINED if name in named]
     training = None
     if baselines:
-        from unprofile.baselines.trained.session import Training
-
-        training = Training(baselines, beside(folder, "training"), preset, steps)
+        training = find_trainer("a baseline")(baselines, beside(folder, "training"), preset, steps)
     elif preset or steps is not None or resume:
         settings = Setting("preset"), Setting("steps"), Setting("resume")
         raise InputError(
@@ -97,9 +96,8 @@ def fit(
         learners = list(dict.fromkeys(entry.learner for entry in entries if entry.learner))
         for learner in learners:
             import_module(learner).learn(corpus, draft, drawn)
-        if train_vectors:
-            source = None if parses is None else str(parses)
-            trained_vectors.train_vectors(corpus, draft, drawn, source)
+        if vector_trainer:
+            vector_trainer(corpus, draft, drawn, None if parses is None else str(parses))
         if training:
             training.run(corpus, draft, drawn, progress)
         # Programs build each listed method from the profile alone, so `llm` counts as `neutral`.

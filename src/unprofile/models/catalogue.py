@@ -5,16 +5,23 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from unprofile.errors import InputError
+from unprofile.extras import MissingExtraError
 from unprofile.models import store
 from unprofile.models.encoder import is_encoder, prepare_encoder
 from unprofile.models.translation import choice
+from unprofile.notices import logger
 
 
 def fetch(names: Sequence[str], pivots: Sequence[str], defaults: Sequence[str]) -> Iterator[str]:
     """Make the named models ready, or else a translator and `defaults`. Yields each name."""
     choice.forget_refusals()
     if not names:
-        yield from dict.fromkeys(route.name for route in choice.choose_routes(None, pivots))
+        try:
+            yield from dict.fromkeys(route.name for route in choice.choose_routes(None, pivots))
+        except MissingExtraError as error:
+            if pivots:
+                raise
+            logger.info(f"No translator is fetched. {error}")
     for name in names or defaults:
         if not _names_translator(name) and is_encoder(name):
             prepare_encoder(name)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from unprofile.errors import InputError, ModelError
+from unprofile.extras import RESEARCH, require_extra
 from unprofile.notices import logger
 
 _HUB_NAME = re.compile(r"(?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
@@ -90,8 +91,10 @@ def fetch(name: str | os.PathLike[str]) -> Path:
             raise InputError(
                 f"{folder} has no {missing}. Give a folder made by transformers' save_pretrained."
             )
-        return folder
-    return cached_snapshot(os.fspath(name)) or _download(os.fspath(name))
+    elif not (folder := cached_snapshot(os.fspath(name))):
+        return _download(os.fspath(name))
+    _require_readable(os.fspath(name), [path.name for path in folder.iterdir()])
+    return folder
 
 
 def fetch_config(name: str | os.PathLike[str]) -> dict:
@@ -142,15 +145,24 @@ def _download(name: str) -> Path:
 
     info = _request(model_info, name, files_metadata=True, timeout=_LISTING_TIMEOUT)
     sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
-    weights = _weight_files(sizes)
+    weights = weight_files(sizes)
     if not weights or "config.json" not in sizes:
         raise ModelError(f"{name} has no transformers checkpoint.", "Choose another model.")
     files = _matching(sizes, _SMALL_FILES) + weights
+    _require_readable(name, files)
     megabytes = sum(sizes[file] for file in files) / 1e6
     logger.info(f"Downloading {name}{f' ({megabytes:,.0f} MB)' if megabytes else ''}, once.")
     # The weights or their index come last, so that an interrupted download never looks whole.
     _download_files(name, files[:-1], show_progress=len(weights) > 1)
     return _download_files(name, files, show_progress=True)
+
+
+def _require_readable(name: str, files: Collection[str]) -> None:
+    """A plain install reads safetensors, and a tokenizer that is whole or is BERT's word list."""
+    if _matching(weight_files(files), ["*.bin"]):
+        require_extra(RESEARCH, f"{name}, whose weights are in torch's format,", "torch")
+    if not _matching(files, ["tokenizer.json", "vocab.txt"]):
+        require_extra(RESEARCH, f"{name}, which has no tokenizer.json,", "transformers")
 
 
 def _download_files(name: str, files: list[str], show_progress: bool = False) -> Path:
@@ -222,7 +234,8 @@ def _matching(files: Iterable[str], patterns: Collection[str]) -> list[str]:
     return [file for file in files if "/" not in file and any(fnmatch(file, p) for p in patterns)]
 
 
-def _weight_files(files: Collection[str]) -> list[str]:
+def weight_files(files: Collection[str]) -> list[str]:
+    """Those of these files that hold one copy of the weights, and last their index, if any."""
     for single, index, shards in _WEIGHT_FORMATS:
         if single in files:
             return [single]
@@ -237,4 +250,4 @@ def _missing_part(folder: Path) -> str | None:
         return "config.json"
     if not _matching(files, _VOCABULARIES):
         return "tokenizer files"
-    return None if _weight_files(files) else "model.safetensors or pytorch_model.bin"
+    return None if weight_files(files) else "model.safetensors or pytorch_model.bin"

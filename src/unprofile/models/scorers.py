@@ -1,11 +1,13 @@
 """Any named embedder, entailment model or classifier: on CTranslate2 where it can, else torch."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from unprofile.errors import InputError
+from unprofile.extras import RESEARCH, require_extra
 from unprofile.models import hub
 from unprofile.models.embeddings import Embedder
 from unprofile.models.encoder import Encoder, is_encoder
@@ -41,14 +43,14 @@ class _ConvertedClassifier:
 def load_classifier(name: str) -> Classifier:
     if is_encoder(name):
         return _ConvertedClassifier(name)
-    return TransformerClassifier.load(hub.fetch(name))
+    return TransformerClassifier.load(_checkpoint(name))
 
 
 def load_embedder(name: str) -> Callable[[Sequence[str]], np.ndarray]:
     """A function from texts to unit vectors."""
     if is_encoder(name):
         return Embedder.load(name).embed
-    transformers, folder = quiet_transformers(), hub.fetch(name)
+    folder, transformers = _checkpoint(name), quiet_transformers()
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     model = transformers.AutoModel.from_pretrained(folder).requires_grad_(False)
 
@@ -71,9 +73,14 @@ def load_entailment(name: str) -> Callable[[Sequence[str], Sequence[str]], np.nd
     """A function from premises and hypotheses to the probability of entailment."""
     if is_encoder(name):
         return Entailment.load(name).probabilities
-    classifier = TransformerClassifier.load(hub.fetch(name))
+    classifier = TransformerClassifier.load(_checkpoint(name))
     labels = [label.lower() for label in classifier.classes]
     if "entailment" not in labels:
         raise InputError(f"{name} has no entailment label. Choose facebook/bart-large-mnli.")
     column = labels.index("entailment")
     return lambda premises, hypotheses: classifier.predict_proba(premises, hypotheses)[:, column]
+
+
+def _checkpoint(name: str) -> Path:
+    require_extra(RESEARCH, f"{name}, which runs on torch,", "torch", "transformers")
+    return hub.fetch(name)

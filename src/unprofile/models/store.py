@@ -190,7 +190,7 @@ def _delete(folder: Path) -> None:
 
 
 def _convert(source: str, kind: str, checkpoint: Path, draft: Path) -> None:
-    # In a process of its own, so that torch and the float weights leave with it.
+    # In a process of its own, so that the float weights, and a translator's torch, leave with it.
     # -P keeps Python files in the working folder from being imported.
     done = subprocess.run(
         [sys.executable, "-P", "-m", "unprofile.models.conversion", kind, checkpoint, draft],

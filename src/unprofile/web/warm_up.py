@@ -12,7 +12,14 @@ from unprofile.models.translation.routes import PAPER_PIVOTS
 from unprofile.notices import logger
 from unprofile.options import DEFAULT_METHOD, STRENGTHS, Names, Options, split_names
 from unprofile.profiles.store import Profile
-from unprofile.registry import BASIC_METHOD, METHODS, find_method, first_to_read, reads
+from unprofile.registry import (
+    BASIC_METHOD,
+    METHODS,
+    find_method,
+    first_to_read,
+    reads,
+    require_extras,
+)
 from unprofile.user_code import ENTRY_POINT_GROUP, PREFIX
 from unprofile.web.engine import Engine
 from unprofile.web.offer import Offer
@@ -39,6 +46,7 @@ def load_offer(
         if name.startswith(PREFIX):
             cause = "The server offers methods by name, and no request may name code."
             raise InputError(cause, f"Install yours as an entry point of {ENTRY_POINT_GROUP}.")
+    require_extras(methods)
     opened = _open_profiles(profiles)
 
     logger.info("Loading models.")

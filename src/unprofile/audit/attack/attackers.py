@@ -17,6 +17,7 @@ from unprofile.audit.attack.trial import Trial
 from unprofile.audit.results import CONDITIONS
 from unprofile.audit.spacing import detokenise
 from unprofile.errors import InputError
+from unprofile.extras import RESEARCH, require_extra
 from unprofile.models.chat import Chat
 from unprofile.models.finetune import Recipe, finetune
 from unprofile.models.hub import fetch
@@ -102,6 +103,9 @@ def make_attackers(
     `chat` says which language model to ask, and where.
     """
     chat = chat or Options()
+    if any(str(spec).partition(":")[0] == "transformer" for spec in wanted):
+        # Now, before another attacker downloads its model.
+        require_extra(RESEARCH, "The fine-tuned attacker", "torch", "transformers")
     attackers: list[Attacker] = [Ngrams()]
     for spec in dict.fromkeys(wanted):
         kind, _, argument = str(spec).partition(":")

@@ -15,6 +15,7 @@ from unprofile.audit.pairs import Pairs
 from unprofile.audit.results import Metric
 from unprofile.audit.spacing import detokenise, opening_passages
 from unprofile.errors import ModelError
+from unprofile.extras import MissingExtraError
 from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_ENTAILMENT
 from unprofile.models.judges import GrammarJudge
 from unprofile.models.scorers import load_embedder, load_entailment
@@ -67,6 +68,8 @@ class Cost:
         for name, measure, model in judges:
             try:
                 found[name] = measure(model) if neural else off
+            except MissingExtraError as error:
+                found[name] = not_measured(str(error.cause), str(error.fix))
             except ModelError as error:
                 fix = f"unprofile models fetch {model}" if model else "unprofile judge COLA_FILE"
                 found[name] = not_measured(str(error), fix)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from unprofile.audit.attack.scores import REPLICATES
 from unprofile.audit.report import sentences
@@ -43,10 +42,10 @@ def render_page(data: Results, examples: Mapping[int, tuple[str, str]] | None) -
     return page.encode("utf-8", "replace").decode()
 
 
-def _plot(data: Results, attribute: str) -> Markup:
+def _plot(data: Results, attribute: str) -> str:
     save_privacy_utility({"": data}, attribute, output := io.StringIO())
     # Matplotlib escapes the names that it draws.
-    return Markup(output.getvalue()[output.getvalue().index("<svg") :])
+    return output.getvalue()[output.getvalue().index("<svg") :]
 
 
 def _diff(before: str, after: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.extras import MissingExtraError
 from unprofile.models import hub, store
 from unprofile.models.hub import ModelRefusedError, ModelUnavailableError
 from unprofile.models.translation.families import ENGLISH, MBART50_PIVOTS, T5_PIVOTS
@@ -26,6 +27,8 @@ ALIASES = {
 OPUS_ALIAS = "opus-mt"
 _PIVOT_CODE = re.compile(r"[a-z]{2,3}(?:_[a-z]{2,4})?")
 _RETRY_AFTER_SECONDS = 24 * 3600
+#: Why a new translator cannot be had now, though one that is converted would run.
+_NOT_NOW = (ModelUnavailableError, MissingExtraError)
 
 
 def choose_routes(translator: str | None, pivots: Sequence[str]) -> list[Route]:
@@ -58,9 +61,9 @@ def forget_refusals() -> None:
 def _best_available(pivots: Sequence[str]) -> list[Route]:
     try:
         return _best_routes(pivots)
-    except ModelUnavailableError:
+    except _NOT_NOW:
         # A hub that is busy or out of reach has refused nothing, so no other download starts.
-        with hub.offline(), contextlib.suppress(ModelUnavailableError):
+        with hub.offline(), contextlib.suppress(*_NOT_NOW):
             return _best_routes(pivots)
         raise
 
@@ -79,7 +82,7 @@ def _best_routes(pivots: Sequence[str]) -> list[Route]:
         )
     stand_ins = open_routes(STAND_IN, missing if pivots else ())
     logger.info(
-        f"OPUS-MT and mBART50 are not available from the hub; using {STAND_IN} through "
+        f"OPUS-MT and mBART50 could not be had; using {STAND_IN} through "
         f"{', '.join(route.pivot for route in stand_ins)}."
     )
     if not pivots:
@@ -102,7 +105,7 @@ def _best_route(pivot: str, has_stand_in: bool) -> Route | None:
             with contextlib.suppress(OSError):
                 _refusals().mkdir(parents=True, exist_ok=True)
                 _refusal_note(name).touch()
-        except ModelUnavailableError:
+        except _NOT_NOW:
             if not hub.downloads_forbidden():
                 raise
     return None

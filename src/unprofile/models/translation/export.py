@@ -1,4 +1,4 @@
-"""The part of conversion that is particular to translators. It runs in the converter's process."""
+"""Convert a translator, running none of its code. Imports torch, in the converter's process."""
 
 import json
 import shutil
@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import transformers
+from ctranslate2.converters import TransformersConverter
 
-from unprofile.models.checkpoint import Converter
 from unprofile.models.translation.families import (
     ENGLISH,
     family_of,
@@ -15,10 +15,20 @@ from unprofile.models.translation.families import (
     short_code,
 )
 
+QUANTIZATION = "int8"
 
-class _TranslatorConverter(Converter):
+
+class _Converter(TransformersConverter):
+    """Keeps the configuration and the tokenizer, and refuses weights that are not all there."""
+
     def load_model(self, model_class: Any, path: str, **settings: Any) -> Any:
-        model = super().load_model(model_class, path, **settings)
+        # With weights_only, a pickled checkpoint can hold tensors and nothing that runs.
+        model, report = model_class.from_pretrained(
+            path, weights_only=True, output_loading_info=True, **settings
+        )
+        # transformers fills the gaps with random numbers.
+        if missing := sorted(report["missing_keys"]):
+            raise ValueError(f"the checkpoint lacks {len(missing)} weights, such as {missing[0]}")
         if model.config.model_type == "mbart":
             # CTranslate2 reads both from the configuration, where a saved model may lack them.
             # Without the class it takes the model for mBART25, whose decoder starts otherwise.
@@ -30,7 +40,7 @@ class _TranslatorConverter(Converter):
         return model
 
     def load_tokenizer(self, tokenizer_class: Any, path: str, **settings: Any) -> Any:
-        tokenizer = super().load_tokenizer(tokenizer_class, path)
+        self.tokenizer = tokenizer = tokenizer_class.from_pretrained(path, trust_remote_code=False)
         if getattr(tokenizer, "separate_vocabs", False):
             raise ValueError("OPUS-MT models with separate vocabularies are not supported")
         if self.config.model_type == "mbart" and tokenizer.bos_token is None:
@@ -45,8 +55,8 @@ class _TranslatorConverter(Converter):
 
 
 def convert_translator(checkpoint: Path, target: Path) -> None:
-    converter = _TranslatorConverter(str(checkpoint))
-    converter.write(target)
+    converter = _Converter(str(checkpoint))
+    converter.convert(str(target), quantization=QUANTIZATION)
     tokenizer, config = converter.tokenizer, converter.config
     vocabulary = tokenizer.get_vocab()
     family = family_of(str(checkpoint), config.to_dict())

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from unprofile.errors import InputError, ModelError, Phrase, Setting
 from unprofile.models import hub, store
-from unprofile.models.translation.families import ENGLISH, T5_PIVOTS, family_of
-from unprofile.models.translation.translator import Translator
+from unprofile.models.translation.families import ENGLISH, T5_PIVOTS
+from unprofile.models.translation.translator import Translator, family_before_conversion
 
 #: The paper's pivots, the one that hid the most first.
 PAPER_PIVOTS = ("zh", "ja", "es", "fr", "de", "ru")
@@ -36,7 +36,7 @@ def open_routes(name: str, pivots: Sequence[str]) -> list[Route]:
     """The named translator's routes through `pivots`, or through its own best if none is given."""
     # A T5's languages are known before its download.
     is_new = "," not in name and store.find(name, "translator") is None
-    if is_new and family_of(name, store.source_config(name)) == "T5":
+    if is_new and family_before_conversion(name) == "T5":
         _require_pivots(name, pivots, T5_PIVOTS)
     outward, homeward, names = _open_pair(name)
     _require_pivots(name, pivots, outward.pivots)

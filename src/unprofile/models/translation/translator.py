@@ -13,6 +13,7 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from unprofile.errors import ModelError
+from unprofile.extras import TRANSLATE, require_extra
 from unprofile.models import runtime, store
 from unprofile.models.translation.families import ENGLISH, family_of
 from unprofile.models.translation.loops import LoopWatch
@@ -53,7 +54,7 @@ class Translator:
     def load(cls, name: str | os.PathLike[str]) -> "Translator":
         """Fetch and convert on first use. Callers in one process share the loaded model."""
         if store.find(name, "translator") is None:
-            family_of(os.fspath(name), store.source_config(name))
+            family_before_conversion(os.fspath(name))
         return store.load(cls, store.converted(name, "translator"))
 
     @property
@@ -136,6 +137,12 @@ class Translator:
         finished = tokens[-1:] == [self._end]
         tokens = tokens[:-1] if finished else tokens
         return Translation(self.vocabulary.decode(tokens), tokens, finished)
+
+
+def family_before_conversion(name: str) -> str:
+    """Refuses what could not be converted, before its weights are downloaded."""
+    require_extra(TRANSLATE, "Preparing a translator")
+    return family_of(name, store.source_config(name))
 
 
 def output_limit(source_length: int) -> int:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from unprofile.extras import TRANSLATE, require_extra
+
 #: Stands for the unknown token in decoded text. No vocabulary has it, so it encodes back to one.
 UNKNOWN = "\ue000"
 
@@ -47,6 +49,7 @@ def _fast_splitter(folder: Path, unknown: str) -> Callable[[str], list[str]]:
 
 
 def _sentencepiece_splitter(folder: Path, unknown: str) -> Callable[[str], list[str]]:
+    require_extra(TRANSLATE, "This translator", "sentencepiece")
     from sentencepiece import SentencePieceProcessor
 
     model = SentencePieceProcessor(model_proto=(folder / "source.spm").read_bytes())

@@ -1,0 +1,1 @@
+"""Word vectors for Deviyani's methods: read from a source, or trained on the corpus."""
