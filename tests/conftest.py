@@ -1,5 +1,6 @@
 """Fixtures for the whole suite."""
 
+import copy
 import logging
 import os
 import sys
@@ -29,6 +30,27 @@ def _process_state_restored(monkeypatch):
     logger.setLevel(logging.INFO)
     yield
     logger.setLevel(level)
+
+
+@pytest.fixture(scope="session")
+def _known_tags():
+    return {}
+
+
+@pytest.fixture
+def remembered_tags(_known_tags, monkeypatch):
+    """The real tagger reads each text only once, however many tests use that text."""
+    from unprofile.models.tagger import Tagger
+
+    tag = Tagger.tag
+
+    def remembering(tagger, texts, leads):
+        pairs = list(zip(texts, leads, strict=True))
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in _known_tags]:
+            _known_tags.update(zip(new, tag(tagger, *zip(*new, strict=True)), strict=True))
+        return [copy.deepcopy(_known_tags[pair]) for pair in pairs]
+
+    monkeypatch.setattr(Tagger, "tag", remembering)
 
 
 @pytest.fixture

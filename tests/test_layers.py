@@ -12,13 +12,14 @@ from unprofile.user_code import ENTRY_POINT_GROUP
 
 SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
-    "errors", "notices", "publish", "user_code", "text", "options", "result", "models", "facts",
-    "profiles", "methods", "baselines", "registry", "hiding", "rewriter", "columns", "tables",
+    "errors", "extras", "notices", "publish", "user_code", "text", "options", "result", "models",
+    "facts", "profiles", "methods", "research", "registry", "hiding", "rewriter", "columns",
+    "tables",
     "fitting", "run", "folds", "withholding", "audit", "compare", "release", "web", "cli",
     "__main__",
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
-KEPT_FROM_AUDIT = {"methods", "baselines", "registry", "hiding", "rewriter", "fitting", "run"}
+KEPT_FROM_AUDIT = {"methods", "research", "registry", "hiding", "rewriter", "fitting", "run"}
 IMPORTERS = ("import_module", "__import__")
 MODULES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
@@ -108,6 +109,19 @@ def test_imports_point_one_way():
         or (layer(name) == "audit" and layer(used) in KEPT_FROM_AUDIT)
     ]
     assert wrong == []
+
+
+def test_the_papers_systems_are_reached_only_by_their_names_in_the_registry():
+    apart = "unprofile.research"
+    users = {
+        name
+        for name, uses in IMPORTS.items()
+        if not name.startswith(apart) and any(used.startswith(apart) for used in uses)
+    }
+    assert users == {"unprofile.registry"}
+    nodes = ast.walk(ast.parse(MODULES["unprofile.registry"].read_text("utf-8")))
+    statements = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    assert not any("research" in ast.unparse(statement) for statement in statements)
 
 
 def test_no_modules_import_each_other():

@@ -1,11 +1,14 @@
-"""The package as users get it: built, installed elsewhere, and quick to start."""
+"""The package as users get it. `.ci/bare-wheel` runs the wheel without the extras."""
 
 import os
+import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,25 +26,46 @@ def test_help_imports_no_heavy_library():
     assert not loaded & heavy
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_runs_outside_the_checkout(source, tmp_path):
-    pip = [sys.executable, "-m", "pip"]
-    if source == "wheel":
-        run(*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT)
-        (package,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
-        package = f"git+{ROOT.as_uri()}"
-    else:
-        pytest.skip("not a git checkout")
-    site = tmp_path / "site"
-    run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, package)
-    code = "import unprofile as u; print(u.__file__, u.rewrite('thx, my wife has asthma!').text)"
-    environment = os.environ | {"PYTHONPATH": site}
-    output = run(sys.executable, "-c", code, cwd=tmp_path, env=environment)
+def test_the_wheel_holds_its_data_and_the_notices_of_that_data(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    package = zipfile.Path(wheel, "unprofile/")
+    for data in ("web/static/index.html", "audit/report/templates/report.html", "py.typed"):
+        assert (package / data).exists()
+    (notices,) = (path / "licenses" for path in zipfile.Path(wheel).iterdir() if "-" in path.name)
+    notice = (notices / "NOTICE").read_text("utf-8")
+    sections = {part.split()[0]: part for part in notice.split("\n\n")}
+    # A list that a tool made from other people's data says so at its top.
+    made = {
+        path.relative_to(ROOT / "src/unprofile").as_posix()
+        for path in (ROOT / "src").rglob("data/*.txt")
+        if "Made by tools/" in path.read_text("utf-8")[:300]
+    }
+    credits = {
+        "models/tagger_weights/": ["MiniLM", "Faker", "GeoNames", "GoEmotions", "WNUT", "CAPID"],
+        "facts/data/gazetteer.txt": ["GeoNames", "WordNet"],
+        "text/data/names.txt": ["WordNet", "bert-base-cased", "roberta-base"],
+        "text/data/word_classes.txt": ["Brill", "Gimpel"],
+    }
+    assert made <= credits.keys()
+    for path, sources in credits.items():
+        assert (package / path).exists()
+        assert [source for source in sources if source not in sections[path]] == []
+    for licence in {"LICENSE", *re.findall(r"licenses/\S+\.txt", notice)}:
+        assert "copyright notice" in (notices / licence).read_text("utf-8")
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_an_install_from_git_has_its_weights_and_knows_where_its_extras_are(tmp_path):
+    site, url = tmp_path / "site", f"git+{ROOT.as_uri()}"
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
+    run(*pip, "--no-compile", "--target", site, url)
+    code = (
+        "import unprofile as u; from unprofile.extras import require_extra\n"
+        "print(u.__file__, u.rewrite('thx, my wife has asthma!', method='plain').text)\n"
+        "try: require_extra('translate', 'It', 'absent')\n"
+        "except u.ModelError as error: print(error)"
+    )
+    output = run(sys.executable, "-c", code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": site})
     assert output.startswith(str(site))
-    assert output.endswith("Thanks, my partner has a health problem.\n")
-    flags = ["rewrite", "--text", "My son has asthma.", "--method", "none", "--mask", "all"]
-    output = run(sys.executable, "-m", "unprofile", *flags, cwd=tmp_path, env=environment)
-    assert output == "My [family] has [health].\n"
-    for data in ("web/static/index.html", "audit/report/templates", "py.typed"):
-        assert (site / "unprofile" / data).exists()
+    assert "Thanks, my partner has a health problem.\n" in output
+    assert f"pip install 'unprofile[translate] @ {url}@" in output

@@ -75,6 +75,9 @@ def converted_here(empty_cache, monkeypatch):
     """An empty cache whose conversions run in this process, which has torch loaded already."""
     from unprofile.models import conversion, store
 
-    monkeypatch.setattr(
-        store, "_convert", lambda _, kind, *folders: conversion.CONVERTERS[kind](*folders)
-    )
+    monkeypatch.setattr(store, "_convert", lambda _, *arguments: conversion.convert(*arguments))
+
+
+@pytest.fixture(autouse=True)
+def _quickly(remembered_tags):
+    """These tests audit the same rows again and again."""

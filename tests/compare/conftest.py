@@ -16,3 +16,8 @@ def reviews():
         text = f"On {draw.choice(days)} the {first} and the {second} were {degree}{mood}{end}"
         rows.append({"text": text, "side": side, "mood": mood, "author": f"a{number % 120}"})
     return rows
+
+
+@pytest.fixture(autouse=True)
+def _quickly(remembered_tags):
+    """These tests audit the same rows again and again."""

@@ -223,7 +223,7 @@ def quick_cache(empty_cache, monkeypatch):
     from unprofile.models import conversion
 
     def convert(source, kind, checkpoint, draft):
-        conversion.CONVERTERS[kind](checkpoint, draft)
+        conversion.convert(kind, checkpoint, draft)
 
     monkeypatch.setattr(store, "_convert", convert)
     return empty_cache

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants, file_download, hf_api
 
-from unprofile import InputError, ModelError
+from unprofile import InputError, ModelError, extras
 from unprofile.models import hub
 from unprofile.models.translation.choice import choose_routes
 
@@ -66,6 +66,14 @@ def repository(monkeypatch, tmp_path, empty_cache):
     yield server.state
     server.shutdown()
     server.server_close()
+
+
+def test_weights_that_only_torch_reads_are_not_fetched_without_it(repository, monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    repository.files = ["config.json", "tokenizer.json", "pytorch_model.bin"]
+    with pytest.raises(ModelError, match=r"torch's format.*\[research\]"):
+        hub.fetch("some/model")
+    assert repository.downloaded == []
 
 
 @pytest.mark.parametrize(

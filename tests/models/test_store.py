@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from unprofile import ModelError
-from unprofile.models import hub, store
+from unprofile.models import conversion, hub, store
 from unprofile.models.defaults import DEFAULT_EMBEDDER
 from unprofile.models.encoder import Encoder
 from unprofile.models.translation.translator import Translator
@@ -109,13 +110,15 @@ class Trap:
         return os.mkdir, (str(self.path),)
 
 
-def test_the_real_converter_refuses_a_pickle_that_holds_code(tiny, empty_cache, tmp_path):
+def test_the_real_converters_refuse_a_pickle_that_holds_code(tiny, empty_cache, tmp_path):
     import torch
 
     folder = shutil.copytree(tiny("opus-mt-en-zh", steps=0).folder, tmp_path / "trapped")
     torch.save({"weight": Trap(tmp_path / "ran")}, folder / "pytorch_model.bin")
     with pytest.raises(ModelError, match=r"could not be converted: .*[Ww]eights.only"):
-        store.converted(folder, "translator")
+        store.converted(folder, "encoder")
+    with pytest.raises(pickle.UnpicklingError, match=r"[Ww]eights.only"):
+        conversion.convert("translator", folder, tmp_path / "draft")
     assert not (tmp_path / "ran").exists()
     assert [path.suffix for path in empty_cache.glob("models/*/*")] in ([], [".lock"])
 

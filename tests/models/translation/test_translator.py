@@ -39,7 +39,7 @@ def test_probabilities_of_an_untrained_model_match_transformers(
     import torch
 
     # Without rounding to int8, any difference is a fault of the conversion.
-    monkeypatch.setattr("unprofile.models.checkpoint.Converter.quantization", "float32")
+    monkeypatch.setattr("unprofile.models.translation.export.QUANTIZATION", "float32")
     checkpoint = tiny(name, steps=0)
     translator = Translator.load(checkpoint.folder)
     source, target = checkpoint.directions[0]

@@ -1,6 +1,7 @@
 import json
 import random
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,12 +16,24 @@ from unprofile.registry import METHODS, TRAINED
 from unprofile.research.trained import training
 from unprofile.research.trained.baseline import find_baseline
 from unprofile.research.trained.sentences import read_sentences
-from unprofile.research.trained.sizes import PRESETS
+from unprofile.research.trained.sizes import PRESETS, choose_sizes
 from unprofile.research.trained.vocabulary import Vocabulary
 from unprofile.text.edits import apply_edits
 
 MARKERS = {"north": "lovely", "south": "solid", "west": "grand"}
 NOUNS = ["soup", "bread", "wine", "cake", "room", "garden"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _narrow():
+    """A few dozen words need no wider networks than these."""
+
+    def narrowed(*arguments):
+        return replace(choose_sizes(*arguments), embedding=32, hidden=32, batch=32)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("unprofile.research.trained.session.choose_sizes", narrowed)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +117,7 @@ def test_a_resumed_fit_gives_the_weights_of_an_unbroken_one(
             raise KeyboardInterrupt
 
     def run(folder, **more):
-        return fit(rows[:60], "side", output=tmp_path / folder, method=name, **usual | more)
+        return fit(rows[:30], "side", output=tmp_path / folder, method=name, **usual | more)
 
     usual, seen = {"steps": 20, "seed": 3}, []
     whole = run("whole")

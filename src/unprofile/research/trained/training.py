@@ -45,7 +45,7 @@ def train(
             phase.begin()
         for step in range(max(start, done), end):
             # Seeded by the step, so that a checkpoint needs no generator's state.
-            torch.manual_seed(seed + step)
+            _seed(device, seed + step)
             share = (step - start) / (end - start)
             ramp = min((step - start + 1) / _WARM_UP_STEPS, 1, 2 * (1 - share))
             optimiser.param_groups[0]["lr"] = sizes.learning_rate * phase.pace * ramp
@@ -64,6 +64,13 @@ def train(
             if progress:
                 progress(step + 1, sizes.steps)
     model.eval()
+
+
+def _seed(device: torch.device, seed: int) -> None:
+    """torch.manual_seed also records the call stack for each kind of GPU, which takes a while."""
+    torch.default_generator.manual_seed(seed)
+    if device.type == "cuda":
+        torch.cuda.manual_seed(seed)
 
 
 def as_batch(examples: Sequence[Example], device: torch.device) -> Batch:
