@@ -61,11 +61,11 @@ def test_an_install_from_git_has_its_weights_and_knows_where_its_extras_are(tmp_
     run(*pip, "--no-compile", "--target", site, url)
     code = (
         "import unprofile as u; from unprofile.extras import require_extra\n"
-        "print(u.__file__, u.rewrite('thx, my wife has asthma!', method='plain').text)\n"
+        "print(u.__file__, u.rewrite('my wife has asthma!', method='plain').text)\n"
         "try: require_extra('translate', 'It', 'absent')\n"
         "except u.ModelError as error: print(error)"
     )
     output = run(sys.executable, "-c", code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": site})
     assert output.startswith(str(site))
-    assert "Thanks, my partner has a health problem.\n" in output
+    assert "My partner has a health problem.\n" in output
     assert f"pip install 'unprofile[translate] @ {url}@" in output

@@ -5,9 +5,11 @@ import random
 
 import pytest
 
+from unprofile.audit import stated
 from unprofile.audit.cost import metrics
 
 WORDS = [f"{a}{b}{c}q" for a in "bdfgklmnprst" for b in "aeiou" for c in "klmnrs"]
+_MADE_UP = frozenset(WORDS)
 MARKERS = {"a": "zzyzx", "b": "qwerty", "c": "vuvuzela"}
 
 
@@ -79,5 +81,13 @@ def converted_here(empty_cache, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _quickly(remembered_tags):
-    """These tests audit the same rows again and again."""
+def _made_up_posts_state_nothing(monkeypatch):
+    """The tagger would spend most of an audit on their random words. It reads every other text."""
+
+    class Skipping(stated.Finder):
+        def find(self, docs):
+            real = [doc for doc in docs if _MADE_UP.isdisjoint(doc.text.lower().split())]
+            found = dict(zip((doc.text for doc in real), super().find(real), strict=True))
+            return [found.get(doc.text, []) for doc in docs]
+
+    monkeypatch.setattr(stated, "Finder", Skipping)

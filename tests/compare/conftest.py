@@ -19,5 +19,5 @@ def reviews():
 
 
 @pytest.fixture(autouse=True)
-def _quickly(remembered_tags):
+def _tagged_once(remembered_tags):
     """These tests audit the same rows again and again."""

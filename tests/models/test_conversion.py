@@ -20,15 +20,28 @@ TEXT = "The café's soup was COLD,  and nobody came 你好 😀"
 FAMILIES = ["bert", "distilbert", "roberta", "xlm-roberta"]
 
 
+def write_tokenizer(family, folder):
+    """Gives the size of its vocabulary."""
+    if family == "xlm-roberta":
+        pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", *sorted(set(TEXT) - {" "}), "<mask>"]
+        transformers.XLMRobertaTokenizer([(p, -1.0) for p in pieces]).save_pretrained(folder)
+        return len(pieces)
+    source = hub.fetch(DEFAULT_ENTAILMENT if family == "roberta" else DEFAULT_EMBEDDER)
+    weights = shutil.ignore_patterns("*.safetensors")
+    shutil.copytree(source, folder, ignore=weights, dirs_exist_ok=True)
+    return json.loads((source / "config.json").read_text())["vocab_size"]
+
+
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    """A classifier of each family with random weights, and a real tokenizer."""
+    """A classifier of each family with random weights."""
     folders = {}
     for family in FAMILIES:
-        source = hub.fetch(DEFAULT_ENTAILMENT if "roberta" in family else DEFAULT_EMBEDDER)
+        folders[family] = folder = tmp_path_factory.mktemp(family)
+        size = write_tokenizer(family, folder)
         config = transformers.AutoConfig.for_model(
             family,
-            vocab_size=json.loads((source / "config.json").read_text())["vocab_size"],
+            vocab_size=size,
             hidden_size=16,
             num_hidden_layers=2,
             num_attention_heads=2,
@@ -39,11 +52,7 @@ def made(tmp_path_factory):
         # Norms and biases start out all alike, which would hide two that were swapped.
         for weight in model.parameters():
             torch.nn.init.normal_(weight, std=0.5)
-        folders[family] = folder = tmp_path_factory.mktemp(family)
         model.save_pretrained(folder)
-        for path in source.iterdir():
-            if path.name not in ("config.json", "model.safetensors"):
-                shutil.copy(path, folder)
     return folders
 
 
@@ -72,10 +81,11 @@ def test_tokens_and_states_are_those_of_ctranslate2s_converter(made, name, tmp_p
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_classifiers_head_is_kept(made, family, tmp_path):
     encoder = ours(made[family], tmp_path)
-    ids, states = reading(encoder)
+    ids, _ = reading(encoder)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(made[family])
-    expected = model(torch.tensor([ids])).logits.softmax(1)[0].tolist()
-    assert encoder.classify(states) == pytest.approx(expected, abs=0.03)
+    output = model.requires_grad_(False)(torch.tensor([ids]), output_hidden_states=True)
+    found = encoder.classify(output.hidden_states[-1][0].numpy())
+    assert found == pytest.approx(output.logits.softmax(1)[0].tolist(), abs=1e-4)
     assert encoder.labels == ["LABEL_0", "LABEL_1"]
 
 
