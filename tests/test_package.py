@@ -55,7 +55,7 @@ def test_the_wheel_holds_its_data_and_the_notices_of_that_data(tmp_path):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
-def test_an_install_from_git_has_its_weights_and_knows_where_its_extras_are(tmp_path):
+def test_an_install_from_git_has_its_weights_and_needs_no_clone_for_an_extra(tmp_path):
     site, url = tmp_path / "site", f"git+{ROOT.as_uri()}"
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
     run(*pip, "--no-compile", "--target", site, url)
@@ -68,4 +68,4 @@ def test_an_install_from_git_has_its_weights_and_knows_where_its_extras_are(tmp_
     output = run(sys.executable, "-c", code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": site})
     assert output.startswith(str(site))
     assert "My partner has a health problem.\n" in output
-    assert f"pip install 'unprofile[translate] @ {url}@" in output
+    assert output.endswith(" -m pip install 'unprofile[translate]'\n")

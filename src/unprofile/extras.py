@@ -1,6 +1,7 @@
 """What a plain install leaves out, and the command that adds it."""
 
 import json
+import shlex
 import sys
 from importlib import metadata
 from importlib.util import find_spec
@@ -32,14 +33,8 @@ def _is_installed(module: str) -> bool:
 
 
 def _how_to_install(extra: str) -> str:
-    """The project is not on PyPI, so the command names the place that this copy came from."""
-    records = (
-        each.read_text("direct_url.json") for each in metadata.distributions(name="unprofile")
-    )
-    origin = json.loads(next(records, None) or "{}")
-    if not origin or "dir_info" in origin:
+    installed = next(iter(metadata.distributions(name="unprofile")), None)
+    if not installed or "dir_info" in json.loads(installed.read_text("direct_url.json") or "{}"):
         return f"In your clone of unprofile, run: pip install '.[{extra}]'"
-    url = origin["url"]
-    if source := origin.get("vcs_info"):
-        url = f"{source['vcs']}+{url}@{source['commit_id']}"
-    return f"Run: pip install 'unprofile[{extra}] @ {url}'"
+    # The project is not on PyPI, so its name means this copy only to the Python that has it.
+    return f"Run: {shlex.quote(sys.executable)} -m pip install 'unprofile[{extra}]'"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from unprofile import InputError, ModelError
-from unprofile.models import vectors_files
+from unprofile.research.vectors import files as vectors_files
 from unprofile.research.vectors.sources import DEFAULT_VECTORS, load_vectors
 
 WORDS = ["Tea", "tea", "café", "Paris"]
