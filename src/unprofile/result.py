@@ -6,7 +6,7 @@ from dataclasses import InitVar, dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
-from unprofile.text.edits import Edit, apply_edits
+from unprofile.text.edits import Edit, apply_edits, place_before
 from unprofile.text.fact import Fact
 
 _SHOWN_RESULTS = 30
@@ -38,14 +38,9 @@ class Fallback:
 
     def before(self, edits: Sequence[Edit]) -> "Fallback":
         """The same stretch of the text as it was before these edits."""
-
-        def place(position: int) -> int:
-            for edit in edits:
-                if position > edit.start:
-                    position = max(edit.end, position - len(edit.after) + len(edit.before))
-            return position
-
-        return replace(self, start=place(self.start), end=place(self.end))
+        return replace(
+            self, start=place_before(self.start, edits), end=place_before(self.end, edits)
+        )
 
 
 @dataclass(frozen=True)
@@ -67,9 +62,13 @@ class Rewrite:
     remains: tuple[Fact, ...] = ()
     #: The edits of the original that were made before any method ran.
     masking: Unlisted[tuple[Edit, ...]] = ()
+    #: The facts that those edits hid, at their places in the original.
+    concealed: Unlisted[tuple[Fact, ...]] = ()
 
     def __post_init__(self, *unlisted: object) -> None:
-        vars(self).update(zip(("edits", "fallbacks", "masking"), unlisted, strict=True))
+        vars(self).update(
+            zip(("edits", "fallbacks", "masking", "concealed"), unlisted, strict=True)
+        )
 
     @property
     def hidden(self) -> list[str]:

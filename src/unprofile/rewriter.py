@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.turns import Turn
@@ -16,11 +16,14 @@ from unprofile.options import Options
 from unprofile.registry import build_method, find_method, policy_of
 from unprofile.result import Rewrite, Rewrites, Status
 from unprofile.text.doc import Doc
-from unprofile.text.edits import Edit, compose_edits
+from unprofile.text.edits import Edit, compose_edits, place_before
 from unprofile.text.fact import Fact
 from unprofile.text.normal_form import normalise
 from unprofile.text.repair import repairs
 from unprofile.text.spans import has_prose
+
+if TYPE_CHECKING:
+    from unprofile.facts.finder import Finder
 
 MAX_TEXT_LENGTH = 5_000_000
 NOT_ENGLISH = "not English"
@@ -89,9 +92,18 @@ class Rewriter:
         """Facts for a summary, such as the translator in use."""
         return {k: v for method in self._methods for k, v in getattr(method, "details", {}).items()}
 
+    @property
+    def finder(self) -> "Finder":
+        return self._hider.finder
+
     def facts_in(self, texts: Sequence[str]) -> list[list[Fact]]:
         """What each text states, as this rewriter would list it among a result's `remains`."""
-        return self._hider.finder.read(texts)
+        return self.finder.read(texts)
+
+    def hide(self, texts: Sequence[str], turns: Sequence[Turn | None]) -> list[Rewrite]:
+        """Hide the facts of these texts, and reword nothing."""
+        docs, results = self._hide(texts, turns)
+        return self._finish(texts, results, list(results), docs, turns)
 
     def rewrite(
         self,
@@ -115,18 +127,13 @@ class Rewriter:
         if labels is not None:
             self._admit_labels()
 
-        repaired = [Rewrite.from_edits(text, repairs(text)) for text in originals]
-        docs = [Doc(result.text) for result in repaired]
-        results = self._hider.hide(docs, turns)
-        active = []
+        docs, results = self._hide(originals, turns)
+        masked, active = list(results), []
         for index, result in enumerate(results):
-            if repaired[index].edits:
-                result = results[index] = _chain(originals[index], repaired[index], result)
             if skipped := _set_aside(result, docs[index]):
                 results[index] = skipped
             else:
                 active.append(index)
-        masked = list(results)
         covers = {index: self._hider.cover_kept_terms(docs[index]) for index in active}
         covers = {index: edits for index, edits in covers.items() if edits}
         for index, edits in covers.items():
@@ -153,6 +160,21 @@ class Rewriter:
             results[index] = _edited(originals[index], results[index], restoring)
         return self._finish(originals, masked, results, docs, turns)
 
+    def _hide(
+        self, originals: Sequence[str], turns: Sequence[Turn | None]
+    ) -> tuple[list[Doc], list[Rewrite]]:
+        repaired = [Rewrite.from_edits(text, repairs(text)) for text in originals]
+        docs = [Doc(result.text) for result in repaired]
+        results = self._hider.hide(docs, turns)
+        for index, (repair, result) in enumerate(zip(repaired, results, strict=True)):
+            if edits := repair.edits:
+                facts = tuple(
+                    replace(f, start=place_before(f.start, edits), end=place_before(f.end, edits))
+                    for f in result.concealed
+                )
+                results[index] = replace(_chain(originals[index], repair, result), concealed=facts)
+        return docs, results
+
     def _finish(
         self,
         originals: Sequence[str],
@@ -172,7 +194,8 @@ class Rewriter:
         for original, before, result, doc in zip(originals, masked, results, docs, strict=True):
             if result.status is Status.REWRITTEN and normalise(original) == normalise(result.text):
                 result = replace(result, status=Status.UNCHANGED, reason=ONLY_CASE)
-            finished.append(replace(result, remains=self._hider.remains(doc), masking=before.edits))
+            result = replace(result, masking=before.edits, concealed=before.concealed)
+            finished.append(replace(result, remains=self._hider.remains(doc)))
         return finished
 
     def _draw(self, purpose: str, value: str) -> int:

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 # Shared with `unprofile review`.
 TEXT_FLAGS = {
     "columns": flag(
-        list[str], "NAME", "A text column, or a path such as a.body. Repeatable.", "--column", "-c"
+        list[str],
+        "NAME",
+        "Change only this column, or a path such as a.body. Repeatable.",
+        "--column",
+        "-c",
     ),
     "flag": flag(
         list[str],
@@ -34,6 +38,7 @@ SHEET_FLAGS = {
     "sheet": flag(str, "NAME", "The workbook's sheet. Default: the one with text."),
     "header_row": flag(int, "N", "The header's line; 0 if there is no header."),
 }
+KEEP_PICTURES = switch("--keep-pictures", "Copy the pictures of Word and Excel files, unchecked.")
 _INPUT_HELP = (
     "A table (CSV, JSON, Parquet, xlsx), a document (docx, txt, md), captions (vtt, srt), "
     "a chat, or a folder of them. "
@@ -44,6 +49,7 @@ _INPUT_HELP = (
 @passes_on(
     **TEXT_FLAGS,
     drop=flag(list[str], "NAME", "Leave out a column. Repeatable."),
+    keep_columns=flag(list[str], "NAME", "Leave a column as it is. Repeatable.", "--keep-column"),
     author=flag(str, "NAME", "The authors' column: one random draw an author, not a row."),
     speakers=flag(list[str], "NAME", "Reword only this speaker's turns. Repeatable.", "--speaker"),
     **option_flags(),
@@ -57,6 +63,7 @@ _INPUT_HELP = (
     encoding=flag(str, "NAME", "The input's encoding. Default: found."),
     separator=flag(str, "CHAR", "The CSV separator. Default: found."),
     **SHEET_FLAGS,
+    keep_pictures=KEEP_PICTURES,
     workers=flag(int, "N", "Processes on this machine. Default: 1."),
     scheduler=flag(str, "ADDRESS", "Use this Dask cluster, which will see the text."),
     chunk_size=flag(int, "N", "Texts a chunk. Default: by method."),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from unprofile.options import Options
 from unprofile.run import Summary
 from unprofile.run.flags import FLAGS
+from unprofile.tables.names import listing
 from unprofile.text.edits import diff_edits
 
 # Escape sequences in a text must not drive the terminal.
@@ -79,13 +80,17 @@ def print_facts(facts: Sequence[tuple[str, str]], options: Options) -> None:
 def print_summary(
     summary: Summary, flagged: str, review: object, is_table: bool, names_facts: bool
 ) -> None:
-    where = (
-        f" (column {', '.join(map(repr, summary.columns))})" if is_table and summary.columns else ""
-    )
+    where = f" (column {listing(summary.columns)})" if is_table and summary.columns else ""
     lines = [
         f"{_rows(summary.rows)}{where}: {summary.rewritten:,} rewritten, {summary.fallback:,} "
         f"fell back, {summary.unchanged:,} unchanged, {summary.skipped:,} skipped."
     ]
+    if summary.pseudonymised:
+        advice = "To leave one as it is, use --keep-column."
+        lines.append(f"Replaced by pseudonyms: {listing(summary.pseudonymised)}. {advice}")
+    if summary.left_out:
+        lines.append(f"Left out of the output: {'; '.join(summary.left_out)}.")
+    lines += [_printable(f"{old} is now {new}.") for old, new in summary.renamed.items()]
     if summary.resumed:
         lines.append(f"Resumed after {_rows(summary.resumed)}.")
     lines += [f"{name.capitalize()}: {value}" for name, value in summary.details.items()]

@@ -28,8 +28,8 @@ class Finder:
     """The user's terms, patterns for what has a shape, and the tagger for all the rest."""
 
     def __init__(self, policy: Policy | None = None) -> None:
-        self._policy = policy or Policy.of(Options())
-        self.terms = Terms() if self._policy.terms is None else Terms.read(self._policy.terms)
+        self.policy = policy or Policy.of(Options())
+        self.terms = Terms() if self.policy.terms is None else Terms.read(self.policy.terms)
 
     def find(
         self, docs: Sequence[Doc], turns: Sequence[Turn | None] | None = None
@@ -46,8 +46,8 @@ class Finder:
         for batch in _batches([doc.original for doc in docs]):
             texts = [Words(doc) for doc in docs[batch]]
             leads = [turn.before[-BEFORE_CHARACTERS:] if turn else "" for turn in turns[batch]]
-            found += map(self._choose, texts, find_tagged(texts, leads, self._policy.kinds))
-        if "name" in self._policy.kinds:
+            found += map(self._choose, texts, find_tagged(texts, leads, self.policy.kinds))
+        if "name" in self.policy.kinds:
             self._share_names(docs, found, turns)
         return found
 
@@ -56,14 +56,14 @@ class Finder:
         found: list[list[Fact]] = []
         for batch in _batches(texts):
             found += self.find([Doc(text) for text in texts[batch]])
-        return [list(filter(self._policy.lists, facts)) for facts in found]
+        return [list(filter(self.policy.lists, facts)) for facts in found]
 
     def _choose(self, words: Words, tagged: list[Fact]) -> list[Fact]:
         """Contact details hold first, then terms, then shapes, and the tagger has what is left.
 
         Kinds that are not to be hidden come last, so that none shelters one that is.
         """
-        kinds, shapes = self._policy.kinds, find_shapes(words)
+        kinds, shapes = self.policy.kinds, find_shapes(words)
         terms, kept = self.terms.find_masked(words), self.terms.find_kept(words)
         blank = bytearray(len(words.text))
         in_kept, in_term = _marked(blank, kept), _marked(blank, terms)
@@ -113,7 +113,7 @@ class Finder:
                 facts[:] = [
                     fact
                     for fact in facts
-                    if self._policy.hides(fact) or not any(in_name[fact.start : fact.end])
+                    if self.policy.hides(fact) or not any(in_name[fact.start : fact.end])
                 ]
                 # E-mail addresses and the like are masked whole or not at all.
                 addresses = [span for span in find_identifiers(text) if span.kind != "url"]

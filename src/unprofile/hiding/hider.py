@@ -42,9 +42,14 @@ class Hider:
 
     def hide(self, docs: Sequence[Doc], turns: Sequence[Turn | None]) -> list[Rewrite]:
         """Texts of one document share their names and their numbers."""
-        for doc, facts in zip(docs, self.finder.find(docs, turns), strict=True):
+        found = self.finder.find(docs, turns)
+        for doc, facts in zip(docs, found, strict=True):
             doc.mark(facts, self._may_go)
-        return self._rewrite(docs, turns, self._policy.style)
+        results = self._rewrite(docs, turns, self._policy.style)
+        return [
+            replace(result, concealed=tuple(filter(self._policy.hides, facts))) if facts else result
+            for result, facts in zip(results, found, strict=True)
+        ]
 
     def look_again(self, docs: Sequence[Doc], turns: Sequence[Turn | None]) -> list[Rewrite]:
         """Hide what came to light in texts that a method wrote afresh."""

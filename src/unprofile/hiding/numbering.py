@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unprofile.facts.lists import key_of
 from unprofile.facts.mentions import TITLES
-from unprofile.text.edits import Edit
 from unprofile.text.fact import Fact
 from unprofile.text.identifiers import MASK
 
@@ -110,8 +109,3 @@ class Numbering:
         person.words |= words
         person.sexes |= sexes
         return person
-
-
-def numbered_masks(edits: Iterable[Edit]) -> list[tuple[int, int, str]]:
-    """Start, end and mask of the edits that wrote a numbered one."""
-    return [(e.start, e.end, e.after) for e in edits if NUMBERED_MASK.fullmatch(e.after)]

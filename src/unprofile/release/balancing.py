@@ -17,7 +17,7 @@ from unprofile.release.balancer import Balancer, check_choices
 from unprofile.release.columns import check_roles, only_text
 from unprofile.release.outcome import Balance
 from unprofile.run.destination import Destination, Target, choose_target
-from unprofile.run.leaks import leak_warnings
+from unprofile.run.leaks import left_out_of
 from unprofile.run.plan import Part, plan_parts
 from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Reading
@@ -77,9 +77,8 @@ def balance(
             _write(parts, target, Path(draft), result.texts, balancer.pairs.after)
             held = " and ".join(map(repr, names))
             logger.warning(f"The output still holds {held}. Remove such columns before release.")
-            for warning in leak_warnings(parts, target.format is None):
-                if isinstance(warning, str):  # The others advise settings of `rewrite`.
-                    logger.warning(warning)
+            if target.format is None and (left_out := left_out_of(parts)):
+                logger.info(f"Left out of the output: {'; '.join(left_out)}.")
     return replace(result, notes=[*_limits(balancer, percent, withhold), *result.notes])
 
 

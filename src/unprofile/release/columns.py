@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from unprofile.errors import InputError
-from unprofile.tables.names import is_free_text, is_id_name, is_personal_name, words_of
+from unprofile.tables.headings import holds_by_heading
+from unprofile.tables.names import is_free_text, is_id_name, words_of
 from unprofile.tables.source import Address, Record, Source
 from unprofile.tables.table import Table
 from unprofile.text.spans import find_identifiers
@@ -75,7 +76,7 @@ def sort_columns(
             columns.pseudonymised.append(name)
         elif _is_prose(sample):
             columns.texts.append(name)
-        elif is_personal_name(name):
+        elif (holds := holds_by_heading(name)) and holds.fact:
             columns.dropped[name] = "personal"
         elif any(map(_TRACEABLE_WORD.fullmatch, words_of(name))) or _is_traceable(sample):
             columns.dropped[name] = "traceable"

@@ -15,7 +15,7 @@ from unprofile.options import EVERY_KIND, Options, PathName
 from unprofile.registry import find_method, policy_of
 from unprofile.release.balancer import check_choices, too_few_to_learn
 from unprofile.release.columns import Columns, check_roles, only_text, sort_columns, text_columns
-from unprofile.run.plan import plan_parts, require_header
+from unprofile.run.plan import plan_parts
 from unprofile.tables.convert import output_format
 from unprofile.tables.formats import FORMATS
 from unprofile.tables.opening import open_sources
@@ -160,7 +160,6 @@ def plan_release(
     task, author = task and table.find(task), author and table.find(author)
     if not texts:
         texts = text_columns(table, [*attributes, *dropped, *kept, task, author])
-        require_header(source, texts[0])
     author = author_column(table, author, texts[0])
     check_roles(texts, attributes, task, author)
     if clash := {*texts} & {*dropped, *kept} | {*kept} & {*attributes, *dropped}:

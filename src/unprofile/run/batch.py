@@ -3,24 +3,39 @@
 import logging
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.facts.turns import Turn
-from unprofile.hiding.numbering import numbered_masks
+from unprofile.hiding.numbering import NUMBERED_MASK
 from unprofile.notices import logger
 from unprofile.options import Options
-from unprofile.result import Rewrite
+from unprofile.result import Rewrite, Status
 from unprofile.rewriter import Rewriter
 from unprofile.run.flags import flags_of
 from unprofile.run.passages import Setup, rewrite_passages
+from unprofile.run.roles import mask_pieces
+from unprofile.tables.pieces import Role
 
 #: How often a wait for a worker looks whether the run was cancelled.
 POLL_SECONDS = 0.25
 
+SPARED = "not chosen for rewording"
+
 T = TypeVar("T")
+
+
+class Hidden(NamedTuple):
+    """A fact that was hidden. It holds its place in the original, and never its words."""
+
+    start: int
+    end: int
+    kind: str
+    score: float
+    is_public: bool
+    #: The numbered mask that stands in its place, if one does.
+    mask: str
 
 
 # No repr: Dask writes a task's arguments to its logs.
@@ -32,7 +47,7 @@ class Batch:
     task_labels: list[str | None] | None
     first_row: int
     last_row: int
-    #: For each passage of a document, where it stands. A table's rows have None.
+    #: For each passage of a document, where it stands. A row's only text has None.
     turns: list[Turn | None] = field(default_factory=list)
     setups: list[Setup] = field(default_factory=list)
 
@@ -53,17 +68,14 @@ class Outcomes:
     remains: list[list[tuple[int, int, str, bool]]] = field(default_factory=list)
     #: The kinds of fact that were hidden.
     hidden: list[list[str]] = field(default_factory=list)
-    #: Start and end in the original of what each numbered mask hid, and the mask.
-    numbered: list[list[tuple[int, int, str]]] = field(default_factory=list)
+    concealed: list[list[Hidden]] = field(default_factory=list)
+    #: It was read from a checkpoint.
+    is_saved: bool = False
 
 
 def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
     try:
-        rewrite = partial(_rewrite_some, rewriter, batch)
-        if any(batch.turns):
-            results = rewrite_passages(batch.texts, batch.setups, rewrite, rewriter.facts_in)
-        else:
-            results = rewrite(range(len(batch.texts)), batch.texts)
+        results = _by_role(rewriter, batch)
     except UnprofileError as error:
         if batch.first_row == 1:
             raise
@@ -80,23 +92,48 @@ def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:
         rewriter.details,
         remains=[[(f.start, f.end, f.kind, f.is_unsure) for f in r.remains] for r in results],
         hidden=[result.hidden for result in results],
-        numbered=[numbered_masks(result.masking) for result in results],
+        concealed=[_concealed(result) for result in results],
     )
 
 
-def _rewrite_some(
-    rewriter: Rewriter, batch: Batch, places: Sequence[int], texts: list[str]
-) -> list[Rewrite]:
-    def some(values: list[T] | None) -> list[T] | None:
-        return [values[place] for place in places] if values else None
+def _by_role(rewriter: Rewriter, batch: Batch) -> list[Rewrite]:
+    def some(values: list[T], places: Sequence[int]) -> list[T]:
+        return [values[place] for place in places]
 
-    return rewriter.rewrite(
-        texts,
-        authors=some(batch.authors),
-        labels=some(batch.labels),
-        task_labels=some(batch.task_labels),
-        documents=some(batch.turns),
+    def reword(among: Sequence[int], texts: list[str]) -> list[Rewrite]:
+        places = some(bodies, among)
+        authors, labels, task_labels = (
+            some(values, places) if values else None
+            for values in (batch.authors, batch.labels, batch.task_labels)
+        )
+        documents = some(batch.turns, places)
+        return rewriter.rewrite(
+            texts, authors=authors, labels=labels, task_labels=task_labels, documents=documents
+        )
+
+    roles = [setup.role for setup in batch.setups]
+    bodies = [place for place, role in enumerate(roles) if role.is_reworded]
+    notes = [place for place, role in enumerate(roles) if role is Role.NOTE]
+    rest = sorted(set(range(len(roles))).difference(bodies, notes))
+    texts, turns = batch.texts, batch.turns
+    results = [
+        *rewrite_passages(some(texts, bodies), some(batch.setups, bodies), reword),
+        *rewriter.hide(some(texts, notes), some(turns, notes)),
+        *mask_pieces(rewriter.finder, some(texts, rest), some(roles, rest), some(turns, rest)),
+    ]
+    results[len(bodies) :] = (
+        replace(result, status=Status.SKIPPED, reason=SPARED) for result in results[len(bodies) :]
     )
+    placed = dict(zip([*bodies, *notes, *rest], results, strict=True))
+    return [placed[place] for place in range(len(roles))]
+
+
+def _concealed(result: Rewrite) -> list[Hidden]:
+    masks = {e.end: mask[0] for e in result.masking if (mask := NUMBERED_MASK.search(e.after))}
+    return [
+        Hidden(f.start, f.end, f.kind, f.score, f.is_public, masks.get(f.end, ""))
+        for f in result.concealed
+    ]
 
 
 class Worker(logging.Handler):

@@ -25,13 +25,14 @@ from unprofile import __version__
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.options import Options
-from unprofile.run.batch import Outcomes
+from unprofile.publish import private_file
+from unprofile.run.batch import Hidden, Outcomes
 from unprofile.run.order import Plan
 from unprofile.run.resources import resource_files
 from unprofile.tables import Reading
 from unprofile.tables.files import InputFile
 
-VERSION = 1
+VERSION = 2
 #: Unless the user says so, a journal of more work than this is not thrown away.
 PRECIOUS_SECONDS = 60
 _RESUME, _FORCE = Setting("resume"), Setting("force")
@@ -83,8 +84,7 @@ class Checkpoint:
 
     def with_chosen_models(self, options: Options) -> Options:
         """The options, with the translator that the saved work used, where the user named none."""
-        start, saved = self._valid_bytes, next(self.replay(), None)
-        self._valid_bytes = start
+        saved = next(self.replay(), None)
         translator = saved and saved.details.get("translator")
         # A list of several models is no name. The run then only checks that they are the same.
         if not saved or not translator or options.translator or " " in translator:
@@ -93,21 +93,22 @@ class Checkpoint:
 
     def replay(self) -> Iterator[Outcomes]:
         """The finished chunks, up to any line that a crash cut short."""
-        if not self._valid_bytes:
+        if not self.has_work:
             return
         with self._path.open("rb") as stream:
-            stream.seek(self._valid_bytes)
+            self._valid_bytes = len(stream.readline())
             for line in stream:
                 check, _, body = line.partition(b" ")
                 if check != _check(body):
                     return
                 self._valid_bytes += len(line)
-                yield Outcomes(**json.loads(body))
+                saved = Outcomes(**json.loads(body) | {"is_saved": True})
+                saved.concealed = [[Hidden(*fact) for fact in facts] for facts in saved.concealed]
+                yield saved
 
     def save(self, outcomes: Outcomes) -> None:
         if self._stream is None:
-            descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
-            self._stream = os.fdopen(descriptor, "r+b")
+            self._stream = private_file(self._path).open("r+b")
             self._stream.truncate(self._valid_bytes)
             self._stream.seek(self._valid_bytes)
             if not self._valid_bytes:
@@ -138,14 +139,12 @@ class Checkpoint:
             return None
         if not line.endswith(b"\n") or not isinstance(header, dict):
             return None
-        return {"started": 0, **header, "size": len(line)}
+        return {"started": 0, **header}
 
     def _adopt(self, header: dict[str, Any]) -> None:
         changed = "the version of unprofile"
         if header.get("version") == VERSION:
             self._salt, stored = header["salt"], header["fingerprints"]
-            # A setting that is newer than the journal had its default then.
-            stored = self._fingerprints(asdict(Options()) | asdict(Reading())) | stored
             now = self._fingerprints(self._settings)
             names = [name for name, value in now.items() if stored.get(name) != value]
             changed = "the input" if "input" in names else ", ".join(names)
@@ -154,7 +153,7 @@ class Checkpoint:
                 f"Can't resume, as something has changed since the interrupted run: {changed}.",
                 Phrase("Restore it, or start again with {} in place of {}.", _FORCE, _RESUME),
             )
-        self._valid_bytes, self.has_work = header["size"], True
+        self.has_work = True
 
     def _fingerprints(self, settings: dict[str, Any]) -> dict[str, str]:
         prints = {
@@ -184,11 +183,11 @@ def _settings_of(plan: Plan) -> dict[str, Any]:
             if name not in ("seed", "expected", "dropped")
         },
         "the profile or word lists": _digest((n, InputFile(n, p)) for n, p in resources).hex(),
-        "columns": [[p.columns, p.drop, p.author, p.label, p.task] for p in plan.parts],
-        "flagged": [order.flagged, [flag for flag in order.flag if flag != "fact"]],
-        # Kept apart, so that a journal from before this flag goes on if it withholds nothing.
-        **({"the flag fact": True} if "fact" in order.flag and order.flagged != "keep" else {}),
-        **({"speakers": list(order.speakers)} if order.speakers else {}),
+        "columns": [
+            [p.columns, p.drop, p.author, p.label, p.task, p.masked, p.replaced] for p in plan.parts
+        ],
+        "flagged": [order.flagged, order.flag],
+        "speakers": list(order.speakers),
         "malformed": order.malformed,
         "chunk size": plan.chunk_size,
         "the version of unprofile": __version__,

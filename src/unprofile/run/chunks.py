@@ -12,8 +12,10 @@ from unprofile.run.batch import Batch
 from unprofile.run.passages import Memory, Setup
 from unprofile.run.plan import Part, oversize_error
 from unprofile.tables import limits
-from unprofile.tables.documents import DocumentSource, Role
-from unprofile.tables.source import Address, Record
+from unprofile.tables.classifier import NO_ANSWER
+from unprofile.tables.documents import DocumentSource
+from unprofile.tables.pieces import Address, Piece, Role
+from unprofile.tables.source import Record
 from unprofile.text.folding import fold_label
 
 # A chunk of long texts, or of wide rows, closes early so that time and memory stay even.
@@ -22,7 +24,8 @@ _MAX_RAW_CHARACTERS = 8_000_000
 _MAX_RECORDS = 20_000
 _UNCHECKED_TEXTS = 640
 _MAX_SOUGHT_SPEAKERS = 100
-_AS_A_ROW = Setup()
+#: A heading of this many words is a question, which helps to read a short answer.
+_QUESTION_WORDS = 3
 
 
 class Cell(NamedTuple):
@@ -33,11 +36,34 @@ class Cell(NamedTuple):
     text: str
 
 
+class Entry(NamedTuple):
+    """One record. The batch has the text of each of its cells, and then of each of its pieces."""
+
+    part: Part
+    #: None marks the start of a file.
+    record: Record | None
+    cells: Sequence[Cell] = ()
+    #: What else in the record can hold words.
+    pieces: Sequence[Piece] = ()
+    #: Those that are replaced whole, for which no model is needed.
+    persons: Sequence[Piece] = ()
+
+    @property
+    def texts(self) -> list[Cell | Piece]:
+        return [*self.cells, *self.pieces]
+
+
 @dataclass
 class Chunk:
     batch: Batch
-    #: A record of None marks the start of a file.
-    entries: list[tuple[Part, Record | None, list[Cell]]] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+
+    def placed(self) -> Iterator[tuple[Entry, int]]:
+        """Each entry, with the place of its first text in the batch."""
+        start = 0
+        for entry in self.entries:
+            yield entry, start
+            start += len(entry.cells) + len(entry.pieces)
 
 
 def default_chunk_size(options: Options) -> int:
@@ -54,6 +80,21 @@ def cells_of(part: Part, record: Record) -> list[Cell]:
         for item, (address, text) in enumerate(part.source.texts(record, column)):
             cells.setdefault(address, Cell(column, item, address, text))
     return list(cells.values())
+
+
+def entry_of(part: Part, record: Record) -> Entry:
+    source, cells = part.source, []
+    pieces = [] if record.problem else list(source.pieces(record))
+    if record.row is not None:
+        cells = cells_of(part, record)
+        for column, role in part.masked.items():
+            pieces += [Piece(*text, role, column) for text in source.texts(record, column)]
+        for column, kind in part.replaced.items():
+            pieces += [Piece(*text, Role.PERSON, kind) for text in source.scalars(record, column)]
+    taken = {cell.address for cell in cells}
+    pieces = [piece for piece in pieces if piece.address not in taken and piece.text.strip()]
+    persons = [p for p in pieces if p.role is Role.PERSON and not NO_ANSWER.fullmatch(p.text)]
+    return Entry(part, record, cells, [p for p in pieces if p.role is not Role.PERSON], persons)
 
 
 def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
@@ -74,18 +115,13 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
 
     chunk, characters, raw_characters = new_chunk(1), 0, 0
     for part in parts:
-        chunk.entries.append((part, None, []))
-        memory, before = Memory(), ""
+        chunk.entries.append(Entry(part, None))
+        memory = Memory()
         for record in part.source.scan():
-            cells = []
-            if record.row is not None:
-                cells = cells_of(part, record)
-                characters += _add_row(chunk.batch, part, record, cells)
-                _add_setups(chunk.batch, part, record, cells, memory)
-                for cell in cells:
-                    chunk.batch.turns.append(_turn(part, before))
-                    before = cell.text[-BEFORE_CHARACTERS:] or before
-            chunk.entries.append((part, record, cells))
+            chunk.entries.append(entry := entry_of(part, record))
+            chunk.batch.last_row += record.row is not None
+            characters += _add_texts(chunk.batch, entry, record)
+            _add_settings(chunk.batch, entry, record, memory)
             raw_characters += len(record.raw)
             if (
                 len(chunk.batch.texts) >= size
@@ -99,40 +135,53 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
         yield chunk
 
 
-def _add_row(batch: Batch, part: Part, record: Record, cells: list[Cell]) -> int:
-    characters = 0
-    batch.last_row += 1
-    for cell in cells:
+def _add_texts(batch: Batch, entry: Entry, record: Record) -> int:
+    part, texts = entry.part, [each.text for each in entry.texts]
+    for cell in entry.cells:
         if len(cell.text) > limits.MAX_CELL_CHARACTERS:
             raise oversize_error(part.source, cell.column, record.line)
-        batch.texts.append(cell.text)
-        characters += len(cell.text)
+
+    def cell_of(column: str | None) -> str | None:
+        return part.source.cell(record, column) if column and record.row is not None else None
+
+    batch.texts += texts
     if batch.authors is not None:
-        batch.authors += [part.author and part.source.cell(record, part.author)] * len(cells)
+        batch.authors += [cell_of(part.author)] * len(texts)
     for labels, column in ((batch.labels, part.label), (batch.task_labels, part.task)):
         if labels is not None:
-            labels += [fold_label(column and part.source.cell(record, column))] * len(cells)
-    return characters
+            labels += [fold_label(cell_of(column))] * len(texts)
+    return sum(map(len, texts))
 
 
-def _turn(part: Part, before: str) -> Turn | None:
-    source = part.source
-    if not source.is_document:
-        return None
-    masks = source.masks if isinstance(source, DocumentSource) else {}
-    names = (name for name, mask in masks.items() if mask.startswith("[name"))
-    return Turn(source.file.name, before, tuple(islice(names, _MAX_SOUGHT_SPEAKERS)))
-
-
-def _add_setups(
-    batch: Batch, part: Part, record: Record, cells: list[Cell], memory: Memory
-) -> None:
-    source, role = part.source, Role.PROSE
-    if not source.refers_back or not cells:
-        batch.setups += [_AS_A_ROW] * len(cells)
-        return
+def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) -> None:
+    """Tell the batch each text's role, whose names it shares, and what it answers."""
+    part, source = entry.part, entry.part.source
+    names = [person.text.strip() for person in entry.persons if person.label == "name"]
     if isinstance(source, DocumentSource):
-        speakers = record.origin.speakers
-        role = Role.SPARED if speakers and part.spared.issuperset(speakers) else record.origin.role
-    lead_in = memory.lead_in(cells[0].text)
-    batch.setups.append(Setup(role, "" if role is Role.SPARED else lead_in))
+        speakers = (name for name, mask in source.masks.items() if mask.startswith("[name"))
+        names += islice(speakers, _MAX_SOUGHT_SPEAKERS)
+    # A row is a small document of its own.
+    document = source.file.name + ("" if source.is_document else f" {batch.last_row}")
+    is_spared = isinstance(source, DocumentSource) and entry.cells and record.origin.speakers
+    is_spared = is_spared and part.spared.issuperset(record.origin.speakers)
+    for number, cell in enumerate(entry.cells):
+        role = Role.NOTE if is_spared else source.role(record, cell.address)
+        before = memory.latest if source.is_document else _question(entry, number)
+        lead_in = memory.lead_in(cell.text) if source.is_document else ""
+        batch.setups.append(Setup(role, lead_in if source.refers_back and role.is_reworded else ""))
+        is_alone = not (source.is_document or names or before or len(entry.texts) > 1)
+        batch.turns.append(None if is_alone else Turn(document, before, tuple(names)))
+    for piece in entry.pieces:
+        batch.setups.append(Setup(piece.role))
+        label = piece.label if piece.role is Role.FIELD else ""
+        batch.turns.append(Turn(document if source.is_document else "", label))
+
+
+def _question(entry: Entry, number: int) -> str:
+    """What a row's text answers: the turn before it in its list, or its column's heading."""
+    cell = entry.cells[number]
+    if cell.item:
+        return entry.cells[number - 1].text[-BEFORE_CHARACTERS:]
+    heading = entry.part.source.questions.get(cell.column, "")
+    heading = max(heading, cell.column, key=len)
+    return heading if len(heading.split()) >= _QUESTION_WORDS else ""

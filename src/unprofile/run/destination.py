@@ -1,6 +1,7 @@
 """Where rows go: a file of the input's format, one of another, a folder, or a stream."""
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.publish import is_device, open_output
 from unprofile.run.plan import Part
+from unprofile.run.pseudonyms import PSEUDONYM
 from unprofile.tables import limits
 from unprofile.tables.convert import output_format, require_writable, writing_new
 from unprofile.tables.files import InputFile
@@ -75,12 +77,18 @@ def _require_replaceable(parts: Sequence[Part], input: Path, output: Path) -> No
         raise InputError(f"{output} is a file, and the input is a folder.", "Name a new one.")
     names = {Path(part.source.file.name).relative_to(input) for part in parts}
     for path in output.rglob("*"):
-        if not path.is_dir() and path.relative_to(output) not in names:
+        within = path.relative_to(output)
+        if not path.is_dir() and within not in names and not PSEUDONYM.search(str(within)):
             raise InputError(
-                f"The folder {output} holds {path.relative_to(output)}, which is no output of "
-                "this run.",
+                f"The folder {output} holds {within}, which is no output of this run.",
                 "Name a new or empty folder.",
             )
+
+
+def move_files(folder: Path, moves: Mapping[Path, Path]) -> None:
+    """Rename files inside a folder, and remove the folders that this empties."""
+    for old, new in moves.items():
+        os.renames(folder / old, folder / new)
 
 
 class Destination(ExitStack):

@@ -1,4 +1,4 @@
-"""Search a finished output for the texts that it should no longer hold, before it is published."""
+"""Search a finished output for the texts and names that it should no longer hold."""
 
 import json
 import re
@@ -11,7 +11,8 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.run.chunks import Cell
 from unprofile.run.destination import Output
-from unprofile.run.plan import Part, plan_parts
+from unprofile.run.known import Known
+from unprofile.run.plan import Part
 from unprofile.tables.files import InputFile, utf8
 from unprofile.tables.formats import FORMATS
 from unprofile.tables.opening import open_source
@@ -24,6 +25,8 @@ _WORDS, _MIN_CHARACTERS, _MIN_DROPPED_CHARACTERS = 4, 15, 30
 _REACH = 100
 _BLOCK, _OVERLAP = 2**16, 2**12
 _SEPARATED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_FONT = re.compile(r'<(?:\w+:)?(?:rFonts?|sym)\b[^<>]*>|typeface="[^"]*"|font-family:[^;]*')
+_STYLE_PART = re.compile("styles|theme|fontTable|numbering")
 _JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
 
@@ -37,7 +40,7 @@ class Originals:
     _dropped_rows: int = 0
 
     def add_row(
-        self, row: int, part: Part, record: Record, cells: list[Cell], changes: Changes | None
+        self, row: int, part: Part, record: Record, cells: Sequence[Cell], changes: Changes | None
     ) -> None:
         """Without `changes`, the row is dropped."""
         is_sampled = row % (self.rows // MAX_SAMPLE + 1) == 0
@@ -72,9 +75,11 @@ class Originals:
         return {text: row for text, row in self._dropped_cells.items() if row} | self.excerpts
 
 
-def check_outputs(originals: Originals, outputs: Sequence[Output], allowed: bool) -> str | None:
+def check_outputs(
+    originals: Originals, outputs: Sequence[Output], allowed: bool, survivor: str | None = None
+) -> str | None:
     """Stop if an original is left. If that is allowed, warn of it, and give the warning."""
-    survivor = find_survivor(originals, outputs)
+    survivor = survivor or find_survivor(originals, outputs)
     if survivor and not allowed:
         fix = "Nothing was written. Rewrite it with {}, remove it with {} or by hand, or use {}."
         settings = map(Setting, ("columns", "drop", "allow_originals"))
@@ -82,6 +87,18 @@ def check_outputs(originals: Originals, outputs: Sequence[Output], allowed: bool
     if survivor:
         logger.warning(survivor)
     return survivor
+
+
+def find_known(known: Known, outputs: Sequence[Output]) -> str | None:
+    """Where a name, a number or a secret that was hidden still stands, in words."""
+    for _, file, format in outputs if known.kinds else ():
+        for place, text in _unpacked(file, format):
+            for found in known.find(_FONT.sub("", text) if FORMATS[format].member else text):
+                # The themes and styles of Office have words of their own, such as "Georgia".
+                is_own = len(found.phrase) == 1 and _STYLE_PART.search(place)
+                if not is_own and found.phrase not in known.allowed:
+                    return f"{file.name} holds, in {place}, a hidden fact of the kind {found.kind}."
+    return None
 
 
 def find_survivor(originals: Originals, outputs: Sequence[Output]) -> str | None:
@@ -138,7 +155,7 @@ def _trace(
         reading = Reading(format=format, expected=expected)
     with suppress(InputError):
         source = open_source(file, reading)
-        (twin,) = plan_parts([source], [c for c in part.columns if source.match(c)])
+        twin = Part(source, [*filter(None, map(source.match, part.columns))], [])
         others = [c for c in source.columns if not twin.covers(c, twin.columns)]
         for record in source.scan():
             if record.row is None:

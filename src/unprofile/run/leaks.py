@@ -1,19 +1,20 @@
-"""Warn, before any work, of what the output will still hold that could undo the rewriting."""
+"""Say, before any work, what becomes of a file's columns and what its copy will lack or keep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from unprofile.errors import Phrase, Setting
 from unprofile.run.plan import Part
-from unprofile.tables.contents import telling_columns
+from unprofile.tables.classifier import classify
 from unprofile.tables.documents import DocumentSource
-from unprofile.tables.names import has_letter, is_personal_name, listing
+from unprofile.tables.headings import Holds
+from unprofile.tables.names import has_letter, listing
 from unprofile.tables.speakers import is_role
 
 _COLUMN, _DROP = Setting("columns"), Setting("drop")
-_TEXT = "text"
+_MOST_NAMED = 30
 
 
-def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str | Phrase]:
+def leak_warnings(parts: Sequence[Part]) -> list[str | Phrase]:
     warnings: list[str | Phrase] = [*_of_columns(parts), *_of_speakers(parts)]
     for part in parts:
         source = part.source
@@ -24,48 +25,46 @@ def leak_warnings(parts: Sequence[Part], keeps_format: bool) -> list[str | Phras
                 template = "The first rows have no words under {}. Check {}."
                 warnings.append(Phrase(template, repr(column), _COLUMN))
         warnings += _of_twins(part)
-        if keeps_format and (leftovers := source.leftovers()):
-            other = "txt" if source.format == "docx" else "csv"
-            advice = (
-                "" if source.format == "whatsapp" else f", or write a .{other} file, which has none"
-            )
-            warnings.append(
-                f"The output still holds these parts of {source.file.name}, as they were: "
-                f"{'; '.join(leftovers)}. Check them{advice}."
-            )
     return warnings
 
 
-def telling(part: Part) -> dict[str, str]:
-    """The kept columns that may tell on an author, and what each holds if its name doesn't say."""
-    source, found = part.source, {}
-    if isinstance(source, DocumentSource):
-        return {}
-    kept = [c for c in source.columns if not part.covers(c, [*part.columns, *part.drop])]
-    kinds = telling_columns({column: source.contents[column] for column in kept})
-    for column in kept:
-        question = source.questions.get(column, "")
-        if is_personal_name(column) or column in (part.author, part.label):
-            found[column] = ""
-        elif is_personal_name(question):
-            found[column] = listing([question])
-        elif source.contents[column].is_text:
-            found[column] = _TEXT
-        elif column in kinds:
-            found[column] = kinds[column]
+def left_out_of(parts: Sequence[Part]) -> list[str]:
+    found = [what for part in parts for what in part.source.left_out()]
+    emptied = [column for part in parts for column in part.emptied]
+    hidden = [f"the cells of the hidden columns {listing(emptied)}"] if emptied else []
+    return list(dict.fromkeys(found + hidden))
+
+
+def telling(part: Part) -> dict[str, Holds]:
+    """The columns that stay as they are, and may tell on an author."""
+    found = {}
+    for column, holds in classify(part.source).items():
+        is_treated = column in part.replaced or column in part.emptied
+        if not (is_treated or part.covers(column, [*part.columns, *part.drop])):
+            if (
+                holds.fact
+                or holds in (Holds.TEXT, Holds.TIME)
+                or column in (part.author, part.label)
+            ):
+                found[column] = holds
     return found
 
 
+def with_holdings(columns: Mapping[str, Holds]) -> str:
+    named = [f"{listing([column])} ({holds.words})" for column, holds in columns.items()]
+    more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
+    return ", ".join(named[:_MOST_NAMED]) + more
+
+
 def _of_columns(parts: Sequence[Part]) -> Iterator[Phrase]:
-    found = {column: why for part in parts for column, why in telling(part).items()}
-    personal = {column: why for column, why in found.items() if why != _TEXT}
-    free = [column for column in found if column not in personal]
-    if personal:
-        named = [listing([c]) + (f" ({why})" if why else "") for c, why in personal.items()]
-        template = "The output still holds {}, which may tell who wrote a row. Use {} for each."
-        more = f" and {len(named) - 30:,} more" if len(named) > 30 else ""
-        yield Phrase(template, ", ".join(named[:30]) + more, _DROP)
-    if free:
+    found = {column: holds for part in parts for column, holds in telling(part).items()}
+    if personal := {column: holds for column, holds in found.items() if holds is not Holds.TEXT}:
+        template = (
+            "The output still holds {}, which may tell who wrote a row. Use {} for each, or make "
+            "a `release`, which bands or removes such columns."
+        )
+        yield Phrase(template, with_holdings(personal), _DROP)
+    if free := [column for column in found if column not in personal]:
         template = (
             "{} also holds text, which is not rewritten. Add it with {}, or remove it with {}."
         )

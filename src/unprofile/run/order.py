@@ -7,14 +7,15 @@ from pathlib import Path
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.options import Names, Options, PathName, require_choice
-from unprofile.registry import find_method
+from unprofile.registry import find_method, policy_of
 from unprofile.run.chunks import default_chunk_size
 from unprofile.run.destination import Target, choose_target
 from unprofile.run.flags import chosen_flags
 from unprofile.run.leaks import leak_warnings
-from unprofile.run.plan import Part, plan_parts
+from unprofile.run.plan import Part, plan_parts, with_fates
 from unprofile.run.speakers import mask_speakers
 from unprofile.tables.files import InputFile
+from unprofile.tables.names import listing
 from unprofile.tables.opening import open_source, open_sources
 from unprofile.tables.source import Reading, Source
 
@@ -36,6 +37,9 @@ class Order:
     chunk_size: int | None = None
     speakers: Sequence[str] = ()
     allow_originals: bool = False
+    keep_columns: Sequence[str] = ()
+    #: The review sheet takes every text, flagged or not.
+    review_all: bool = False
 
     def __post_init__(self) -> None:
         for name in self.options.method:
@@ -79,7 +83,12 @@ def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> 
     else:
         path, stamps, sources = Path(input), _stamps(Path(input)), open_sources(input, reading)
     problems = _admit(sources, order.malformed)
-    parts = plan_parts(sources, order.columns, order.drop, *roles, order.speakers)
+    parts = plan_parts(
+        sources, order.columns, order.drop, *roles, order.speakers, order.keep_columns
+    )
+    kinds = policy_of(order.options).kinds
+    parts = [with_fates(part, kinds, is_confined=bool(order.columns)) for part in parts]
+    _require_work(parts)
     for source in sources:
         mask_speakers(source, order.options)
     target = choose_target(parts, path, output)
@@ -87,11 +96,21 @@ def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> 
         fix = Phrase("Use {}.", Setting("malformed", "skip"))
         raise InputError("A malformed record can't be converted.", fix)
     notes = [note for source in sources for note in source.notes]
-    warnings = [*notes, *problems, *leak_warnings(parts, keeps_format=target.format is None)]
+    warnings = [*notes, *problems, *leak_warnings(parts)]
     for warning in warnings:
         logger.warning(warning)
     size = order.chunk_size or default_chunk_size(order.options)
     return Plan(order, path, parts, target, size, warnings, stamps)
+
+
+def _require_work(parts: Sequence[Part]) -> None:
+    """A copy in which nothing changed would pass for a safe one."""
+    source = parts[0].source
+    if source.rows and not any(part.columns or part.replaced for part in parts):
+        cause = (
+            f"No column of {source.file.name} looks like text. It has: {listing(source.columns)}."
+        )
+        raise InputError(cause, Phrase("Choose with {}.", Setting("columns")))
 
 
 def _admit(sources: Sequence[Source], malformed: str) -> list[Phrase]:

@@ -5,16 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from unprofile.facts.turns import BEFORE_CHARACTERS
 from unprofile.result import Rewrite, Status
 from unprofile.rewriter import ONLY_CASE
-from unprofile.tables.documents import Role
-from unprofile.text.edits import Edit, apply_edits, diff_edits
-from unprofile.text.fact import Fact
+from unprofile.tables.pieces import Role
+from unprofile.text.edits import Edit, diff_edits
 from unprofile.text.normal_form import normalise
 from unprofile.text.people import people
 from unprofile.text.sentences import split_sentences
 
-SPARED = "not chosen for rewording"
 _PRONOUN = re.compile(r"(?i)\b(?:s?he|hi[ms]|hers?|(?:him|her)self|s?hes)\b")
 _PARTNER = re.compile(
     rf"(?i)\b(?:{'|'.join(word for word, who in people().items() if who.role == 'partner')})\b"
@@ -22,13 +21,11 @@ _PARTNER = re.compile(
 _RECENT_CHARACTERS = 300
 _BREAK = "\n\n"
 
-FactsIn = Callable[[Sequence[str]], list[list[Fact]]]
-
 
 class Setup(NamedTuple):
-    """How one text of a batch is to be read. It is empty for the row of a table."""
+    """How one text of a batch is to be read."""
 
-    role: Role = Role.PROSE
+    role: Role = Role.BODY
     #: Earlier words of the document, which are rewritten with the text and then cut off.
     lead_in: str = ""
 
@@ -37,6 +34,8 @@ class Setup(NamedTuple):
 class Memory:
     """What the passages so far have said that a later "he" or "she" may point to."""
 
+    #: The end of the last passage, which may be the question that the next one answers.
+    latest: str = ""
     _partner: str = ""
     _recent: str = ""
 
@@ -48,6 +47,7 @@ class Memory:
             if len(recent) > _RECENT_CHARACTERS:
                 recent = recent[-_RECENT_CHARACTERS:].partition(" ")[2]
             lead_in = f"{self._partner}{_BREAK}{recent.strip()}".strip() + _BREAK
+        self.latest = text[-BEFORE_CHARACTERS:] or self.latest
         self._recent = f"{self._recent[-_RECENT_CHARACTERS - 1 :]}{_BREAK}{text}"
         if mentions := list(_PARTNER.finditer(text)):
             at = mentions[-1].start()
@@ -61,7 +61,6 @@ def rewrite_passages(
     texts: Sequence[str],
     setups: Sequence[Setup],
     rewrite: Callable[[Sequence[int], list[str]], list[Rewrite]],
-    facts_in: FactsIn,
 ) -> list[Rewrite]:
     """`rewrite` is given texts, and the place of each in the batch."""
     pairs = list(zip(texts, setups, strict=True))
@@ -70,9 +69,7 @@ def rewrite_passages(
     # A method may have run the lead-in and the passage together.
     again = [index for index, result in enumerate(cut) if result is None]
     alone = iter(rewrite(again, [texts[index] for index in again]) if again else ())
-    return [
-        _in_role(new or next(alone), *pair, facts_in) for new, pair in zip(cut, pairs, strict=True)
-    ]
+    return [_in_role(new or next(alone), *pair) for new, pair in zip(cut, pairs, strict=True)]
 
 
 def _without_lead_in(result: Rewrite, text: str, setup: Setup) -> Rewrite | None:
@@ -96,15 +93,12 @@ def _without_lead_in(result: Rewrite, text: str, setup: Setup) -> Rewrite | None
     shift = len(result.text) - len(new.text)
     facts = (fact for fact in result.remains if fact.start >= shift)
     remains = tuple(replace(f, start=f.start - shift, end=f.end - shift) for f in facts)
-    return replace(new, remains=remains, masking=own(result.masking))
+    facts = (fact for fact in result.concealed if fact.start >= size)
+    concealed = tuple(replace(f, start=f.start - size, end=f.end - size) for f in facts)
+    return replace(new, remains=remains, masking=own(result.masking), concealed=concealed)
 
 
-def _in_role(result: Rewrite, text: str, setup: Setup, facts_in: FactsIn) -> Rewrite:
-    if setup.role is Role.SPARED:
-        masked = apply_edits(text, result.masking)
-        (remains,) = facts_in([masked])
-        masking = result.masking
-        return Rewrite(masked, Status.SKIPPED, SPARED, masking, (), tuple(remains), masking)
+def _in_role(result: Rewrite, text: str, setup: Setup) -> Rewrite:
     if setup.role is Role.HEADING and result.text.endswith(".") and text[-1:] not in ".!?…":
         new = result.text[:-1]
         result = replace(result, text=new, edits=tuple(diff_edits(text, new, "rewritten")))

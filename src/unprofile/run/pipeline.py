@@ -5,21 +5,28 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from unprofile.errors import UnprofileError
+from unprofile.facts.finder import Finder
 from unprofile.notices import logger
+from unprofile.registry import policy_of
 from unprofile.run import review_sheet
 from unprofile.run.batch import Outcomes
 from unprofile.run.checkpoint import Checkpoint
 from unprofile.run.chunks import Chunk, cut_chunks
-from unprofile.run.destination import Destination
+from unprofile.run.destination import Destination, Output, move_files
 from unprofile.run.executors import Executor
-from unprofile.run.last_check import Originals, check_outputs
+from unprofile.run.file_names import safe_paths
+from unprofile.run.known import Known
+from unprofile.run.last_check import Originals, check_outputs, find_known
+from unprofile.run.leaks import left_out_of
 from unprofile.run.order import Plan
 from unprofile.run.outputs import open_log, table_format
-from unprofile.run.recorder import ChangeHook, FactHook, Recorder
+from unprofile.run.pseudonyms import pseudonym
+from unprofile.run.recorder import ChangeHook, FactHook, Recorder, withhold_flagged
 from unprofile.run.summary import Cancelled, Summary
 from unprofile.tables.convert import write_rows
 
@@ -38,54 +45,99 @@ class Hooks:
             raise Cancelled("The run was cancelled.")
 
 
-def run_plan(
-    plan: Plan,
-    place: Path | IO[bytes],
-    executor: Executor,
-    hooks: Hooks,
-    checkpoint: Checkpoint | None = None,
-    log: Path | None = None,
-    review: Path | None = None,
-    review_all: bool = False,
-) -> Summary:
-    columns = list(dict.fromkeys(column for part in plan.parts for column in part.columns))
-    summary = Summary(columns=columns, warnings=list(map(str, plan.warnings)))
+@dataclass(frozen=True)
+class Places:
+    """Where a run writes."""
 
-    def report() -> None:
+    output: Path | IO[bytes]
+    log: Path | None = None
+    review: Path | None = None
+
+
+def rewritten_chunks(
+    plan: Plan, executor: Executor | None, hooks: Hooks, checkpoint: Checkpoint | None
+) -> Iterator[tuple[Chunk, Outcomes]]:
+    """Each chunk in order, from the checkpoint as far as it goes, and then from the executor."""
+
+    def report(rows: int) -> None:
         if hooks.progress:
-            hooks.progress(summary.rows, plan.rows)
+            hooks.progress(rows, plan.rows)
         hooks.check_cancel()
 
-    with ExitStack() as stack:
-        destination = stack.enter_context(Destination(plan.parts, plan.target, place))
-        recorder = Recorder(
-            destination, summary, plan.order, Originals(plan.rows), review_all=review_all
-        )
-        recorder.on_change, recorder.on_fact = hooks.on_change, hooks.on_fact
-        recorder.log = stack.enter_context(open_log(log)) if log else None
-        recorder.review_rows = [] if review else None
-        report()
-        chunks = cut_chunks(plan.parts, plan.chunk_size)
-        # The journal comes first in the zip, so that no chunk is taken once it has run out.
-        for saved, chunk in zip(checkpoint.replay() if checkpoint else (), chunks, strict=False):
-            recorder.record(chunk, saved)
-            summary.resumed = summary.rows
-            report()
-        for chunk, outcomes in _rewritten(chunks, executor, hooks):
-            _require_same_models(summary.details, outcomes.details)
-            recorder.withhold(chunk, outcomes)
-            if checkpoint:
-                checkpoint.save(outcomes)
-            recorder.record(chunk, outcomes)
-            report()
+    report(0)
+    chunks, details = cut_chunks(plan.parts, plan.chunk_size), dict[str, str]()
+    # The journal comes first in the zip, so that no chunk is taken once it has run out.
+    for saved, chunk in zip(checkpoint.replay() if checkpoint else (), chunks, strict=False):
+        details |= saved.details
+        yield chunk, saved
+        report(chunk.batch.last_row)
+    for chunk, outcomes in _rewritten(chunks, executor, hooks) if executor else ():
+        _require_same_models(details, outcomes.details)
+        details |= outcomes.details
+        withhold_flagged(plan.order, chunk, outcomes)
+        if checkpoint:
+            checkpoint.save(outcomes)
+        yield chunk, outcomes
+        report(chunk.batch.last_row)
+
+
+def run_plan(
+    plan: Plan,
+    places: Places,
+    executor: Executor,
+    hooks: Hooks,
+    checkpoint: Checkpoint | None,
+    key: bytes,
+) -> Summary:
+    """`key` makes the pseudonyms."""
+    finder = Finder(policy_of(plan.order.options))
+    known = Known(finder.terms.kept.headings)
+
+    def write(chunks: Iterator[tuple[Chunk, Outcomes]], hooks: Hooks, is_again: bool) -> Recorder:
+        with ExitStack() as stack:
+            destination = stack.enter_context(Destination(plan.parts, plan.target, places.output))
+            recorder = Recorder(destination, plan.order, Originals(plan.rows), known, key, is_again)
+            recorder.on_change, recorder.on_fact = hooks.on_change, hooks.on_fact
+            recorder.log = stack.enter_context(open_log(places.log)) if places.log else None
+            recorder.review_rows = [] if places.review else None
+            for chunk, outcomes in chunks:
+                recorder.record(chunk, outcomes)
+        return recorder
+
+    recorder = write(rewritten_chunks(plan, executor, hooks, checkpoint), hooks, False)
+    resumed = recorder.summary.resumed
+    survivor = find_known(known, recorder.destination.outputs)
+    if survivor and checkpoint:
+        # A name was missed in one place, and only found in a later one.
+        chunks = rewritten_chunks(plan, None, Hooks(cancel=hooks.cancel), checkpoint)
+        recorder = write(chunks, Hooks(), True)
+        survivor = find_known(known, recorder.destination.outputs)
     plan.require_unchanged_input()
-    if warning := check_outputs(
-        recorder.originals, destination.outputs, plan.order.allow_originals
-    ):
+
+    summary, outputs = recorder.summary, recorder.destination.outputs
+    summary.resumed, summary.warnings = resumed, list(map(str, plan.warnings))
+    summary.columns = list(dict.fromkeys(c for part in plan.parts for c in part.columns))
+    summary.pseudonymised = list(dict.fromkeys(c for part in plan.parts for c in part.replaced))
+    summary.left_out = left_out_of(plan.parts) if plan.target.format is None else []
+    survivor = survivor if checkpoint else None
+    if warning := check_outputs(recorder.originals, outputs, plan.order.allow_originals, survivor):
         summary.warnings.append(warning)
-    if review:
-        write_rows(review, table_format(review), review_sheet.COLUMNS, recorder.review_rows or [])
+    if plan.target.mirrors and isinstance(places.output, Path):
+        summary.renamed = _rename(places.output, outputs, finder, known, key)
+    if places.review:
+        rows = recorder.review_rows or []
+        write_rows(places.review, table_format(places.review), review_sheet.COLUMNS, rows)
     return summary
+
+
+def _rename(
+    folder: Path, outputs: list[Output], finder: Finder, known: Known, key: bytes
+) -> dict[str, str]:
+    paths = [output.file.path.relative_to(folder) for output in outputs if output.file.path]
+    safe = safe_paths(paths, finder, known, partial(pseudonym, key))
+    moves = {old: new for old, new in safe.items() if old != new}
+    move_files(folder, moves)
+    return {str(old): str(new) for old, new in moves.items()}
 
 
 def _rewritten(

@@ -1,22 +1,18 @@
 """Decide, before any work, which columns of which files are rewritten, dropped or consulted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
+from unprofile.tables.classifier import classify
 from unprofile.tables.documents import DocumentSource
 from unprofile.tables.formats import FORMATS
-from unprofile.tables.header import is_made_of_names, reads_like_data
-from unprofile.tables.names import (
-    choose_text_column,
-    is_text_name,
-    listing,
-)
+from unprofile.tables.headings import Holds
+from unprofile.tables.names import listing
+from unprofile.tables.pieces import Role
 from unprofile.tables.source import Source
 from unprofile.text.folding import fold
-
-_COLUMN, _DROP, _NO_HEADER = Setting("columns"), Setting("drop"), Setting("header_row", 0)
 
 
 @dataclass(frozen=True)
@@ -31,6 +27,13 @@ class Part:
     task: str | None = None
     #: The speakers whose turns are masked but not reworded.
     spared: frozenset[str] = frozenset()
+    #: Columns of short answers, which are not reworded, with the role of their cells.
+    masked: dict[str, Role] = field(default_factory=dict)
+    #: Columns that get pseudonyms, with the kind of fact that each holds.
+    replaced: dict[str, str] = field(default_factory=dict)
+    emptied: list[str] = field(default_factory=list)
+    #: Columns that stay as they are by the user's wish.
+    untouched: list[str] = field(default_factory=list)
 
     def covers(self, column: str, chosen: Sequence[str]) -> bool:
         return _is_within(column, chosen, self.source)
@@ -44,33 +47,63 @@ def plan_parts(
     label: str | None = None,
     task: str | None = None,
     speakers: Sequence[str] = (),
+    keep: Sequence[str] = (),
 ) -> list[Part]:
+    """Each source with its columns of text: those that are named, or else all that it has."""
     first = sources[0]
     if len(sources) == 1 and not first.columns and not first.file.head(64).strip(b" \t\r\n"):
         raise InputError(f"{first.file.name} is empty.", "Export it again.")
     if doubts := [source.doubt for source in sources if source.doubt]:
         raise doubts[0]
-    columns, drop = _split_lists(columns, sources), _split_lists(drop, sources)
-    for name in (*columns, *drop, author, label, task):
+    columns, drop, keep = (_split_lists(names, sources) for names in (columns, drop, keep))
+    for name in (*columns, *drop, *keep, author, label, task):
         if name is not None and not any(source.match(name) for source in sources):
             first.find(name)
 
     spared = _spared_speakers(sources, [speakers] if isinstance(speakers, str) else speakers)
     parts = []
     for source in sources:
-        dropped = _matches(source, drop)
-        chosen = _text_columns(source, columns, dropped)
+        dropped, kept = _matches(source, drop), _matches(source, keep)
+        author_of, label_of, task_of = (n and source.match(n) for n in (author, label, task))
+        taken = [*dropped, *kept, *filter(None, [author_of, label_of, task_of])]
+        chosen = _text_columns(source, columns, taken)
+        if clash := {*kept} & {*chosen, *dropped}:
+            raise InputError(f"The column {min(clash)!r} is given two roles.", "Choose one.")
         for column in chosen:
             if source.rows and _is_within(column, dropped, source):
                 raise InputError(f"{column!r} is both rewritten and dropped.", "Choose one.")
             length, line = source.longest.get(column, (0, 0))
             if length > limits.MAX_CELL_CHARACTERS:
                 raise oversize_error(source, column, line)
-        author_of, label_of, task_of = (n and source.match(n) for n in (author, label, task))
         if isinstance(source, DocumentSource) and source.speakers:
             author_of = author_of or "speaker"
-        parts.append(Part(source, chosen, dropped, author_of, label_of, task_of, spared))
+        roles = author_of, label_of, task_of
+        parts.append(Part(source, chosen, dropped, *roles, spared, untouched=kept))
     return parts
+
+
+def with_fates(part: Part, kinds: Collection[str], is_confined: bool) -> Part:
+    """Decide on the columns that hold no text. `kinds` are the kinds of fact that are hidden.
+
+    A confined run changes only the columns that the user named, and those that the file hides.
+    """
+    source = part.source
+    part = replace(part, masked={}, replaced={}, emptied=[], untouched=[*part.untouched])
+    settled = [*part.columns, *part.drop, *part.untouched]
+    for column, holds in classify(source).items():
+        if part.covers(column, settled):
+            continue
+        if column in source.hidden_columns:
+            part.emptied.append(column)
+        elif is_confined or column in (part.label, part.task):
+            part.untouched.append(column)
+        elif holds.identifies and holds.fact in kinds:
+            part.replaced[column] = holds.fact
+        elif holds.identifies:
+            part.untouched.append(column)
+        elif holds is Holds.SHORT:
+            part.masked[column] = Role.NAME
+    return part
 
 
 def oversize_error(source: Source, column: str, line: int) -> InputError:
@@ -91,45 +124,16 @@ def _spared_speakers(sources: Sequence[Source], chosen: Sequence[str]) -> frozen
     return frozenset(name for name in known if chosen and fold(name) not in map(fold, chosen))
 
 
-def _text_columns(source: Source, names: Sequence[str], dropped: Sequence[str]) -> list[str]:
+def _text_columns(source: Source, names: Sequence[str], taken: Sequence[str]) -> list[str]:
     if FORMATS[source.format].is_prose:
         return ["text"]
     if not source.rows:
         return _matches(source, names) if source.columns else []
     if names:
-        chosen = _matches(source, names) or [source.find(names[0])]
-        is_plain = is_made_of_names(source.columns) and not any(" " in c for c in chosen)
-        if not is_plain and not all(map(is_text_name, chosen)):
-            _note_first_row(source)
-        return chosen
-    samples = {
-        c: texts for c, texts in source.samples.items() if not _is_within(c, dropped, source)
-    }
-    name = source.file.name
-    if not samples:
-        raise InputError(
-            f"{name} has no column left to rewrite.", Phrase("Check it and {}.", _DROP)
-        )
-    column = choose_text_column(samples, name)
-    require_header(source, column)
-    if (" " in column or not is_made_of_names(source.columns)) and not is_text_name(column):
-        _note_first_row(source)
-    return _matches(source, [column])
-
-
-def require_header(source: Source, text_column: str) -> None:
-    """A header is copied as it is, so a row of data must not be taken for one."""
-    is_guess = source.header_is_guess and not source.questions
-    if is_guess and reads_like_data(source.samples, text_column):
-        fix = "Use {} if there is no header, or else name the text's column with {}."
-        cause = f"The first row of {source.file.name} reads like data, not like column names."
-        raise InputError(cause, Phrase(fix, _NO_HEADER, _COLUMN))
-
-
-def _note_first_row(source: Source) -> None:
-    if source.header_is_guess and not source.questions:
-        fact = f"The first row of {source.file.name} is taken for its header and not rewritten."
-        source.note(fact, "If it is data, use {}.", _NO_HEADER)
+        return _matches(source, names) or [source.find(names[0])]
+    taken = [*taken, *source.hidden_columns]
+    texts = [column for column, holds in classify(source).items() if holds is Holds.TEXT]
+    return [column for column in texts if not _is_within(column, taken, source)]
 
 
 def _split_lists(names: Sequence[str], sources: Sequence[Source]) -> list[str]:

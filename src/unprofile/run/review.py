@@ -222,7 +222,10 @@ def _read_log(path: Path) -> dict[Place, tuple[str, str]]:
 
 
 def _sources(path: Path, columns: Sequence[str], reading: Reading | None) -> list[Source]:
-    return open_sources(path, replace(reading or Reading(), expected=tuple(columns)))
+    """A rewritten file has pictures only if the user kept them."""
+    return open_sources(
+        path, replace(reading or Reading(), expected=tuple(columns), keep_pictures=True)
+    )
 
 
 def _rows(parts: Sequence[Part]) -> Iterator[list[Cell]]:

@@ -17,7 +17,8 @@ from unprofile.run.checkpoint import Checkpoint
 from unprofile.run.executors import Executor, Placement
 from unprofile.run.order import Order, plan_run
 from unprofile.run.outputs import Recovery, require_distinct, table_format
-from unprofile.run.pipeline import Hooks, run_plan
+from unprofile.run.pipeline import Hooks, Places, run_plan
+from unprofile.run.pseudonyms import key_of_seed
 from unprofile.run.recorder import ChangeHook, FactHook
 from unprofile.run.resources import resource_files
 from unprofile.run.summary import Summary
@@ -32,6 +33,7 @@ def rewrite_file(
     *,
     columns: Sequence[str] = (),
     drop: Sequence[str] = (),
+    keep_columns: Sequence[str] = (),
     author: str | None = None,
     speakers: Sequence[str] = (),
     label_column: str | None = None,
@@ -68,6 +70,7 @@ def rewrite_file(
     roles = author, label_column, task_column
     order = Order(options, columns, drop, *roles, reading, malformed, flagged, flag, chunk_size)
     order = replace(order, speakers=speakers, allow_originals=allow_originals)
+    order = replace(order, keep_columns=keep_columns, review_all=review_all)
     placement = Placement(workers, scheduler, rewriter)
     path = Path(output) if isinstance(output, str | os.PathLike) else None
     paths = [path, *(None if name is None else Path(name) for name in (log, review))]
@@ -106,14 +109,8 @@ def rewrite_file(
         seeded = replace(options, seed=secret if options.seed is None else options.seed)
         with closing(executor or placement.start(seeded, plan.rows)) as executor:
             hooks = Hooks(progress, cancel, on_change, on_fact)
-            place = cast(IO[bytes], output) if draft is None else draft
-            return run_plan(
-                plan,
-                place,
-                executor,
-                hooks,
-                recovery.checkpoint,
-                log_draft,
-                review_draft,
-                review_all,
+            places = Places(
+                cast(IO[bytes], output) if draft is None else draft, log_draft, review_draft
             )
+            key = key_of_seed(seeded.seed or 0)
+            return run_plan(plan, places, executor, hooks, recovery.checkpoint, key)

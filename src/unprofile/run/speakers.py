@@ -5,13 +5,14 @@ from collections import Counter
 from unprofile.hiding.numbering import Numbering
 from unprofile.options import Options
 from unprofile.registry import policy_of
+from unprofile.run.known import Known
 from unprofile.tables.documents import DocumentSource
 from unprofile.tables.source import Source
 from unprofile.tables.speakers import is_role
 from unprofile.text.spans import find_identifiers
 
 
-def mask_speakers(source: Source, options: Options) -> Numbering:
+def mask_speakers(source: Source, options: Options, known: Known | None = None) -> Numbering:
     """Set the source's masks, and give the numbering that the rest of the document goes on with.
 
     A name is numbered whatever the style of masks, or nobody could follow the exchange.
@@ -26,6 +27,8 @@ def mask_speakers(source: Source, options: Options) -> Numbering:
         if kind in policy.kinds:
             is_plain = kind != "name" and counts[kind] == 1 and options.mask_as != "numbered"
             source.masks[label] = f"[{kind}]" if is_plain else numbering.mask(kind, label)
+            if known:
+                known.add(label, kind, is_document=True)
     return numbering
 
 

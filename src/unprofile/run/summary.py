@@ -19,6 +19,12 @@ class Summary:
     skipped: int = 0
     #: The columns that were rewritten.
     columns: list[str] = field(default_factory=list)
+    #: The columns whose cells were replaced by keyed pseudonyms.
+    pseudonymised: list[str] = field(default_factory=list)
+    #: The parts of the input that the output lacks, such as "comments".
+    left_out: list[str] = field(default_factory=list)
+    #: In a folder, the new name of each file whose own name told of someone.
+    renamed: dict[str, str] = field(default_factory=dict)
     #: Rows by the reason that they need a look, and how many rows have any.
     flagged: dict[str, int] = field(default_factory=dict)
     flagged_rows: int = 0

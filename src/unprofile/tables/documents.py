@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from typing import IO, NamedTuple
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
+from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.tables.source import Changes, Record, Revision, Source, Writer
 from unprofile.tables.speakers import TIME, label_of
 from unprofile.tables.spreading import spread
@@ -43,15 +44,7 @@ class Kind(Enum):
     SPEAKER = auto()
 
 
-class Role(StrEnum):
-    PROSE = "prose"
-    #: It needs no full stop.
-    HEADING = "heading"
-    #: It is masked and not reworded: a chat's own notice, or the turn of a speaker left out.
-    SPARED = "spared"
-
-
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     kind: Kind
     raw: str
     #: The words or the name that `raw` spells.
@@ -64,19 +57,19 @@ class Turn:
 
     speakers: list[str] = field(default_factory=list)
     time: str = ""
-    role: Role = Role.PROSE
+    role: Role = Role.BODY
     #: What a line end inside the turn means: a space if lines are wrapped.
     line_break: str = " "
-    pieces: list[Piece] = field(default_factory=list)
+    segments: list[Segment] = field(default_factory=list)
 
     def add_frame(self, raw: str) -> None:
-        self.pieces.append(Piece(Kind.FRAME, raw))
+        self.segments.append(Segment(Kind.FRAME, raw))
 
     def add_label(self, label: re.Match[str], name: str | None = None) -> None:
         """A match whose group `name` spells the speaker."""
         line, name = label.string, name or label["name"]
         self.add_frame(line[label.start() : label.start("name")])
-        self.pieces.append(Piece(Kind.SPEAKER, label["name"], name))
+        self.segments.append(Segment(Kind.SPEAKER, label["name"], name))
         self.add_frame(line[label.end("name") : label.end()])
         if name not in self.speakers:
             self.speakers.append(name)
@@ -89,18 +82,18 @@ class Turn:
             stretch = line[position : mark.start() if mark else None]
             for index, raw in enumerate(_BLANKS.split(stretch)):
                 if index % 2:
-                    self.pieces.append(Piece(Kind.SPACE, raw))
+                    self.segments.append(Segment(Kind.SPACE, raw))
                 elif raw:
                     said = "" if raw in (_REMOVED, _SHORTENED) else unescape(raw)
-                    self.pieces.append(Piece(Kind.WORDS, raw, said))
+                    self.segments.append(Segment(Kind.WORDS, raw, said))
             if mark:
-                self.pieces.append(Piece(Kind.MARK, mark[0]))
+                self.segments.append(Segment(Kind.MARK, mark[0]))
                 position = mark.end()
 
     def stretches(self) -> list[str]:
         """Each piece of words with the space before it. Together they are the turn's text."""
         found, gap, speaker, has_words = [], "", "", False
-        for kind, raw, said in self.pieces:
+        for kind, raw, said in self.segments:
             if kind is Kind.WORDS:
                 is_joined = not has_words or not said or (gap == " " and said[0] in ",.;:!?")
                 found.append(said if is_joined else gap + said)
@@ -113,25 +106,25 @@ class Turn:
 
     def spelt(
         self, text: str | None, masks: Mapping[str, str], escape: Callable[[str], str] = str
-    ) -> list[Piece]:
+    ) -> list[Segment]:
         """The pieces with `text` in place of the words, and masks in place of speakers."""
-        pieces = [
+        segments = [
             piece._replace(raw=masks.get(piece.said, piece.raw))
             if piece.kind is Kind.SPEAKER
             else piece
-            for piece in self.pieces
+            for piece in self.segments
         ]
-        places = [index for index, piece in enumerate(pieces) if piece.kind is Kind.WORDS]
+        places = [index for index, piece in enumerate(segments) if piece.kind is Kind.WORDS]
         if text is None or not places:
-            return pieces
+            return segments
         stretches = self.stretches()
         for index, old, new in zip(places, stretches, spread(stretches, text), strict=True):
             if new != old:
-                # Where a tag alone parts two pieces, a space between them must be written.
+                # Where a tag alone parts two segments, a space between them must be written.
                 is_glued = index != places[0] and not old[:1].isspace() and new[:1].isspace()
                 words = " " * is_glued + " ".join(new.split())
-                pieces[index] = Piece(Kind.WORDS, escape(words), words)
-        return pieces
+                segments[index] = Segment(Kind.WORDS, escape(words), words)
+        return segments
 
 
 class DocumentSource(Source):
@@ -157,7 +150,7 @@ class DocumentSource(Source):
         return list(self.file.lines())
 
     def add_turn(self, line: int, turn: Turn) -> None:
-        raw = "".join(piece.raw for piece in turn.pieces)
+        raw = "".join(piece.raw for piece in turn.segments)
         if problem := self.file.fault(raw):
             self.records.append(Record(line, raw, problem=problem))
             return
@@ -172,6 +165,15 @@ class DocumentSource(Source):
     def scan(self) -> Iterator[Record]:
         return iter(self.records)
 
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
+
+    def role(self, record: Record, address: Address) -> Role:
+        return Role(record.origin.role)
+
     def value(self, record: Record, index: int) -> str:
         if index == 0 and self.masks:
             return ", ".join(self.masks.get(name, name) for name in record.origin.speakers)
@@ -180,7 +182,7 @@ class DocumentSource(Source):
     def escape(self, words: str) -> str:
         return words
 
-    def revised(self, record: Record, changes: Changes, drop: Sequence[str]) -> list[Piece]:
+    def revised(self, record: Record, changes: Changes, drop: Sequence[str]) -> list[Segment]:
         masks = dict.fromkeys(self.speakers, "[name]") if "speaker" in drop else self.masks
         turn: Turn = record.origin
         return turn.spelt(changes.get(_TEXT), masks, self.escape)
@@ -213,25 +215,28 @@ def labelled_turns(lines: Iterable[str], speakers: Collection[str], last: list[s
     return turns
 
 
-def _without_holes(pieces: list[Piece]) -> str:
+def _without_holes(segments: list[Segment]) -> str:
     """A piece that lost its words takes a space with it, since a blank line would end a cue."""
-    spelt = [piece.raw for piece in pieces]
-    filler = _SHORTENED if any(p.kind is Kind.WORDS and p.said for p in pieces) else _REMOVED
+    spelt = [piece.raw for piece in segments]
+    filler = _SHORTENED if any(p.kind is Kind.WORDS and p.said for p in segments) else _REMOVED
     start = 0
-    for end in [*(i for i, piece in enumerate(pieces) if piece.kind is Kind.FRAME), len(pieces)]:
-        holes = [i for i in range(start, end) if not spelt[i] and pieces[i].kind is Kind.WORDS]
-        shown = [i for i in range(start, end) if _is_shown(pieces[i])] if holes else []
+    for end in [
+        *(i for i, piece in enumerate(segments) if piece.kind is Kind.FRAME),
+        len(segments),
+    ]:
+        holes = [i for i in range(start, end) if not spelt[i] and segments[i].kind is Kind.WORDS]
+        shown = [i for i in range(start, end) if _is_shown(segments[i])] if holes else []
         if holes and not shown:
             shown = [holes.pop(0)]
             spelt[shown[0]] = filler
         for hole in holes:
             beside = hole + 1 if hole < shown[-1] else hole - 1
-            if pieces[beside].kind is Kind.SPACE:
+            if segments[beside].kind is Kind.SPACE:
                 spelt[beside] = ""
         start = end + 1
     return "".join(spelt)
 
 
-def _is_shown(piece: Piece) -> bool:
+def _is_shown(piece: Segment) -> bool:
     is_tag = piece.kind is Kind.MARK and piece.raw.startswith(("<", "{", "\u200e"))
     return bool(piece.raw.strip()) and not is_tag

@@ -10,19 +10,6 @@ _TEXT_NAME = re.compile(
     "(?:text|body|content|comment|review|post|message|tweet|sentence|utterance|response|answer"
     "|feedback|selftext|transcript|essay)s?"
 )
-_PERSONAL_WORD = re.compile(
-    "gender|sex|age|birth(?:day|date|year)?|dob|born|race|ethnic(?:ity)?|dialect|nationality"
-    "|religion|pronouns|(?:fe)?male|authors?|user(?:id)?"
-    "|(?:user|first|last|sur|full|nick|screen)?name"
-    "|handle|speaker|writer|reviewer|commenter|poster|sender|participants?|e?mail|phone"
-    "|ip|ipaddress|lat|latitude|lon|lng|longitude|postcode|zipcode"
-)
-# "Product name" names no person.
-_THING = re.compile("product|file|item|business|company|place|hotel|app|sheet|category")
-_PERSONAL_QUESTION = re.compile(
-    r"(?i)\bhow old are you|\byour (?:\w+ )?(?:gender|sex|age|name|e-?mail|phone|address|ethnicity"
-    r"|race|religion|date of birth)\b"
-)
 _ID_WORD = re.compile("(?:row|post|doc|user|uu|gu|[pu])?id|key|index|row|respondent|participant")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MOST_LISTED = 30
@@ -63,16 +50,6 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def is_personal_name(name: str) -> bool:
-    """Whether a column so named may hold an author's attribute or identity."""
-    if _PERSONAL_QUESTION.search(name):
-        return True
-    words = set(words_of(name))
-    if len(words) > 6 or any(map(_THING.fullmatch, words)):
-        return False
-    return any(map(_PERSONAL_WORD.fullmatch, words))
-
-
 def is_id_name(name: str) -> bool:
     """Whether a column so named may hold a key to its row, or to someone or something else."""
     words = words_of(name)
@@ -93,11 +70,7 @@ def choose_text_column(samples: Mapping[str, Sequence[str]], where: str) -> str:
     free = [column for column in columns if is_free_text(samples[column])]
     worded = [column for column in columns if any(map(has_letter, samples[column]))]
     named = [column for column in columns if is_text_name(column)]
-    spaced = [
-        column
-        for column in worded
-        if not is_personal_name(column) and any(map(_has_two_words, samples[column]))
-    ]
+    spaced = [c for c in worded if "name" not in fold(c) and any(map(_has_two_words, samples[c]))]
     called_text = [column for column in named if fold(column) == "text"]
     if called_text and (called_text[0] in worded or not free):
         return called_text[0]

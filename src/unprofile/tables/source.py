@@ -12,16 +12,18 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
 from unprofile.tables.contents import Contents
 from unprofile.tables.files import InputFile
+from unprofile.tables.headings import Holds
 from unprofile.tables.names import listing, match_column
 from unprofile.tables.paths import Paths, as_text, edited
+from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.text.folding import fold
 
 SAMPLED_ROWS = 200
 _PROBLEMS_KEPT = 10
 _PLACED_NAME = re.compile(r"(.*) \((\d{1,6})\)|column (\d{1,6})")
 
-#: Where a text lies in its record: a column's position, or a path of keys and positions.
-Address = Any
+#: New texts. One for a cell that is no string is stored in the cell's type if it fits, and
+#: otherwise as text, or as nothing where a column has one type.
 Changes = Mapping[Address, str]
 #: A row's typed values, by top-level column.
 Values = Mapping[str, Any]
@@ -37,6 +39,8 @@ class Reading:
     sheet: str | None = None
     #: Counted from 1; 0 says that there is no header.
     header_row: int | None = None
+    #: Pictures are copied, less their metadata. Nobody has looked at what they show.
+    keep_pictures: bool = False
     #: Column names that the caller will ask for. They help to find the header and the sheet.
     expected: tuple[str, ...] = ()
     #: Column names that the caller will drop. Then a cell must not stand in the wrong column.
@@ -56,6 +60,8 @@ class Record:
     start: int = 0
     #: What else the format needs to write the record back.
     origin: Any = None
+    #: The file hides this row from its reader.
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,11 @@ def writing(writer: Writer[_Item]) -> Iterator[Callable[[_Item], None]]:
 
 
 class Source(ABC):
-    """One input file. It can be scanned any number of times, in constant memory."""
+    """One input file. It can be scanned any number of times, in constant memory.
+
+    A copy holds only what its format understands. Every word in it is in a column, or in one of
+    the `pieces` of a record, or is the format's own syntax. All else is `left_out`.
+    """
 
     #: What messages call a record's position.
     unit = "line"
@@ -110,6 +120,8 @@ class Source(ABC):
         self.positions: dict[str, int] = {}
         #: What a survey's second header row says of each column.
         self.questions: dict[str, str] = {}
+        #: The columns that the file hides from its reader.
+        self.hidden_columns: set[str] = set()
         #: A workbook's sheets, of which one is read.
         self.sheets: list[str] = []
         self.sheet_name = ""
@@ -125,6 +137,8 @@ class Source(ABC):
         self.rows = 0
         self.samples: dict[str, list[str]] = {}
         self.contents: dict[str, Contents] = defaultdict(Contents)
+        #: What the classifier made of each column, once it has been asked.
+        self.holds: dict[str, Holds] | None = None
         self.problems: list[Record] = []
         self.problem_count = 0
         #: For columns with very long cells, the longest one's length and line.
@@ -132,6 +146,14 @@ class Source(ABC):
 
     @abstractmethod
     def scan(self) -> Iterator[Record]: ...
+
+    @abstractmethod
+    def pieces(self, record: Record) -> Iterable[Piece]:
+        """The words outside the columns that a copy writes with this record, row or not."""
+
+    @abstractmethod
+    def left_out(self) -> list[str]:
+        """The parts of this file that a copy lacks, such as "comments". They quote nothing."""
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         """Writes a copy without `drop`. It is sent each record that stays, row or not, in order."""
@@ -152,6 +174,14 @@ class Source(ABC):
         value = self.value(record, index) if index < len(record.row) else None
         return [(index, value)] if type(value) is str else []
 
+    def role(self, record: Record, address: Address) -> Role:
+        """The role of one of the row's `texts`, when its column is rewritten."""
+        return Role.BODY
+
+    def scalars(self, record: Record, column: str) -> list[tuple[Address, str]]:
+        """Like `texts`, with numbers and dates too."""
+        return [(self.positions[column], cell)] if (cell := self.cell(record, column)) else []
+
     def cell(self, record: Record, column: str) -> str:
         """The cell as text, whatever its type."""
         index = self.positions[column]
@@ -168,10 +198,6 @@ class Source(ABC):
     def top_columns(self, drop: Sequence[str]) -> list[str]:
         """The keys of `values`."""
         return [column for column in self.columns if column not in drop]
-
-    def leftovers(self) -> list[str]:
-        """What an output in this format carries over besides the rows, that could tell on them."""
-        return []
 
     def match(self, name: str) -> str | None:
         """By its name or its question, or by its place: "column 2", or "Other (2)" for a twin."""
@@ -208,7 +234,7 @@ class Source(ABC):
     def note_titles(self, count: int) -> None:
         if count and self.header_is_guess:
             what = f"{count} {self.unit}{'s' if count > 1 else ''} above its header"
-            fact = f"{self.file.name} has {what}, taken for a title and not rewritten."
+            fact = f"{self.file.name} has {what}, taken for a title."
             self.note(fact, "If the header is elsewhere, say so with {}.", Setting("header_row"))
 
     def survey(self) -> None:
@@ -236,7 +262,7 @@ class Source(ABC):
 
     def _observe(self, record: Record) -> None:
         for column, index in self.positions.items():
-            if index < len(record.row) and record.row[index]:
+            if index < len(record.row) and record.row[index] not in (None, ""):
                 self.contents[column].see(as_text(self.value(record, index)))
         # Later rows are sampled too, since a column may be empty at the top.
         if self.rows <= SAMPLED_ROWS or self.rows % 997 == 0:
@@ -279,6 +305,10 @@ class NestedSource(Source):
         if type(row) is dict and type(text := row.get(column)) is str and "." not in column:
             return [((column,), text)]
         return [leaf for leaf in self.paths.walk(row, column) if type(leaf[1]) is str]
+
+    def scalars(self, record: Record, column: str) -> list[tuple[Address, str]]:
+        leaves = self.paths.walk(self.tree(record, column), column)
+        return [(p, as_text(v)) for p, v in leaves if v is not None and type(v) is not bool]
 
     def cell(self, record: Record, column: str) -> str:
         leaves = self.paths.walk(self.tree(record, column), column)

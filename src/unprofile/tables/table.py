@@ -10,6 +10,7 @@ from unprofile.notices import logger
 from unprofile.tables.files import InputFile
 from unprofile.tables.names import choose_text_column
 from unprofile.tables.opening import open_sources
+from unprofile.tables.pieces import Piece
 from unprofile.tables.source import Reading, Record, Source, no_column_error
 from unprofile.text.folding import fold, fold_label
 
@@ -97,6 +98,12 @@ class _Columns(Source):
         self._cells = cells
         self.set_columns({name: index for index, name in enumerate(cells)})
         self.survey()
+
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
 
     def scan(self) -> Iterator[Record]:
         rows = zip(*self._cells.values(), strict=True)

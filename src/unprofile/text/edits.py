@@ -1,7 +1,7 @@
 """Edits: what changed in a text, where, and why."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -83,3 +83,11 @@ def compose_edits(original: str, first: Sequence[Edit], second: Sequence[Edit]) 
             reasons = dict.fromkeys(part for span in group for part in span[3].reason.split(", "))
             composed.append(Edit(low, end - shift, before, after, ", ".join(reasons)))
     return tuple(composed)
+
+
+def place_before(position: int, edits: Iterable[Edit]) -> int:
+    """Where a position in an edited text lay before these edits."""
+    for edit in edits:
+        if position > edit.start:
+            position = max(edit.end, position - len(edit.after) + len(edit.before))
+    return position

@@ -12,6 +12,7 @@ from unprofile.tables.formulas import defuse, looks_like_formula
 from unprofile.tables.header import names_text, sparing_title
 from unprofile.tables.names import has_letter, unique_names
 from unprofile.tables.paths import as_text
+from unprofile.tables.pieces import Piece
 from unprofile.tables.source import NewTable, Reading, Record, Revision, Source, Values, Writer
 
 _SNIFFED_LINES = 300
@@ -35,6 +36,12 @@ class DelimitedSource(Source):
         self._drops = bool(reading.dropped)
         self._surplus_lines: list[int] = []
         self.note_titles(layout.titles)
+
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
 
     def scan(self) -> Iterator[Record]:
         width, header_line = len(self.columns), self.layout.header_line

@@ -12,6 +12,7 @@ from unprofile.tables.files import InputFile, utf8
 from unprofile.tables.formats import json_syntax as syntax
 from unprofile.tables.names import is_text_name, listing, match_column, unique_names
 from unprofile.tables.paths import Keys, Paths, as_json, as_text
+from unprofile.tables.pieces import Piece
 from unprofile.tables.source import (
     SAMPLED_ROWS,
     Changes,
@@ -40,6 +41,12 @@ class JsonSource(NestedSource):
         self._records = records
         self._names: dict[Keys, str] = {}
         self._flat_shapes: set[tuple[str, ...]] = set()
+
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
 
     def scan(self) -> Iterator[Record]:
         kind = None

@@ -26,6 +26,7 @@ from unprofile.tables.formats.arrow_types import (
 )
 from unprofile.tables.names import is_text_name
 from unprofile.tables.paths import as_text, edited
+from unprofile.tables.pieces import Piece
 from unprofile.tables.source import (
     SAMPLED_ROWS,
     Changes,
@@ -103,6 +104,12 @@ class ParquetSource(NestedSource):
             except (pa.ArrowException, OSError):
                 cause = f"{self.file.name} is not a Parquet file, or is damaged."
                 raise InputError(cause, "Export it again.") from None
+
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
 
     def scan(self) -> Iterator[Record]:
         line = 0

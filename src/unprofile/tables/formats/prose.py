@@ -10,6 +10,7 @@ from unprofile.tables import limits
 from unprofile.tables.files import InputFile, utf8
 from unprofile.tables.formats.csv_syntax import line_end
 from unprofile.tables.paths import as_text
+from unprofile.tables.pieces import Piece
 from unprofile.tables.source import NewTable, Reading, Record, Revision, Source, Values, Writer
 
 _FENCE = re.compile(r"\s{0,8}(`{3,}(?=[^`]*$)|~{3,})")
@@ -37,6 +38,12 @@ class ProseSource(Source):
         if format == "md" and len(head) > 2 and head[0] in ("---", "+++") and _FIELD.match(head[1]):
             self._front_matter = head.index(head[0], 1) + 1 if head[0] in head[1:] else 0
         self._has_code = False
+
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
 
     def scan(self) -> Iterator[Record]:
         number = 1

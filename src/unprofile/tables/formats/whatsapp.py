@@ -2,9 +2,10 @@
 
 import re
 
-from unprofile.tables.documents import DocumentSource, Role, Turn
+from unprofile.tables.documents import DocumentSource, Turn
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import split_lines
+from unprofile.tables.pieces import Role
 from unprofile.tables.source import Reading
 
 _WHEN = (
@@ -39,7 +40,7 @@ class WhatsAppSource(DocumentSource):
                 line = line[(sender or stamp).end() :]
                 # The app's own notices have no sender, or on iOS start with a direction mark.
                 if not sender or line.startswith("\u200e"):
-                    turn.role = Role.SPARED
+                    turn.role = Role.NOTE
             turn.add_words(line, _MARKS)
         for number, turn in turns:
             self.add_turn(number, turn)

@@ -49,7 +49,12 @@ def describe_table(path: Path, reading: Reading) -> dict[str, Any]:
     fates |= dict.fromkeys(sorted_.pseudonymised, "pseudonym")
     if is_document:
         fates = {"text": "rewrite"}
-    tells = {} if is_document else sorted_.dropped | telling(Part(source, sorted_.texts, []))
+    tells = (
+        {}
+        if is_document
+        else sorted_.dropped
+        | {c: h.words for c, h in telling(Part(source, sorted_.texts, [])).items()}
+    )
     columns = [table.texts(name)[:_ROWS] for name in table.columns]
     return {
         "columns": table.columns,

@@ -7,9 +7,10 @@ from typing import IO, Any
 
 from docx.oxml.ns import qn
 
-from unprofile.tables.documents import DocumentSource, Role, labelled_turns
+from unprofile.tables.documents import DocumentSource, labelled_turns
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.word.package import WordPackage, unlink
+from unprofile.tables.pieces import Role
 from unprofile.tables.source import Reading, Revision, Writer
 from unprofile.tables.speakers import find_speakers
 from unprofile.tables.spreading import spread
@@ -96,7 +97,7 @@ class WordSource(DocumentSource):
             for turn in labelled_turns(lines, speakers, last):
                 if not (last := turn.speakers):
                     turn.line_break = "\n"
-                    turn.role = Role.HEADING if passage.is_heading else Role.PROSE
+                    turn.role = Role.HEADING if passage.is_heading else Role.BODY
                 self.add_turn(number, turn)
 
     def leftovers(self) -> list[str]:

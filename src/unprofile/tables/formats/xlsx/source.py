@@ -25,6 +25,7 @@ from unprofile.tables.formats.xlsx.sheet import SheetPatch
 from unprofile.tables.header import count_subheaders, find_header, names_text, sparing_title
 from unprofile.tables.names import is_free_text, listing, unique_names
 from unprofile.tables.paths import as_text
+from unprofile.tables.pieces import Piece
 from unprofile.tables.source import Reading, Record, Revision, Source, Writer
 from unprofile.text.folding import fold
 
@@ -144,6 +145,12 @@ class WorkbookSource(Source):
         fact = f"Of the sheets in {self.file.name}, {chosen.title!r} is read."
         self.note(fact, "If another is meant, name it with {}.", Setting("sheet"))
         return chosen
+
+    def pieces(self, record: Record) -> list[Piece]:
+        return []
+
+    def left_out(self) -> list[str]:
+        return []
 
     def scan(self) -> Iterator[Record]:
         for number, row in enumerate(self._rows, 1):

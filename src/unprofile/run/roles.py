@@ -1,0 +1,109 @@
+"""Hide what is personal in the pieces of a file that are not running words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from unprofile.facts.finder import Finder
+from unprofile.facts.lists import key_of
+from unprofile.facts.mentions import TITLES
+from unprofile.facts.terms import TERM
+from unprofile.facts.turns import Turn
+from unprofile.hiding.numbering import Numbering
+from unprofile.result import Rewrite
+from unprofile.tables.classifier import NO_ANSWER
+from unprofile.tables.headings import holds_by_heading
+from unprofile.tables.pieces import Role
+from unprofile.tables.speakers import is_role
+from unprofile.text import english
+from unprofile.text.doc import Doc
+from unprofile.text.edits import Edit
+from unprofile.text.fact import Fact
+from unprofile.text.identifiers import find_identifiers
+
+_IDENTIFYING = ("name", "email", "handle", "phone", "secret", "id")
+# In the name of something, these stand for spaces.
+_JOINT = re.compile(r"(?<=[^\W_])[_.+-](?=[^\W\d_])|(?<=[^\W\d_])[_.+-](?=\d)")
+_LOWER_WORD = re.compile(r"\b[a-z]{3,}\b")
+_SURE = 0.6
+
+
+def mask_pieces(
+    finder: Finder, texts: Sequence[str], roles: Sequence[Role], turns: Sequence[Turn | None]
+) -> list[Rewrite]:
+    """Facts become labels, and no other character changes. A turn's `before` is the label."""
+    pieces = list(zip(texts, roles, turns, strict=True))
+    # Headings and short answers recur, and each is read once.
+    distinct = list(dict.fromkeys(pieces))
+    docs = [Doc(_as_words(text, role)) for text, role, _ in distinct]
+    found = finder.find(docs, [turn for *_, turn in distinct])
+    results = {}
+    for (text, role, turn), facts in zip(distinct, found, strict=True):
+        facts = [replace(fact, text=text[fact.start : fact.end]) for fact in facts]
+        chosen = list(_chosen(finder, text, role, turn.before if turn else "", facts))
+        is_numbered = finder.policy.style == "numbered"
+        masks = Numbering().masks(text, chosen) if is_numbered else [f"[{f.kind}]" for f in chosen]
+        edits = [
+            Edit(fact.start, fact.end, fact.text, mask, f"masked {fact.kind}")
+            for fact, mask in zip(chosen, masks, strict=True)
+        ]
+        result = Rewrite.from_edits(text, edits)
+        results[text, role, turn] = replace(result, masking=result.edits, concealed=tuple(chosen))
+    return [results[piece] for piece in pieces]
+
+
+def _as_words(text: str, role: Role) -> str:
+    """At the same offsets: "joan_pike-2" is read as "Joan Pike 2"."""
+    if role not in (Role.NAME, Role.LABEL) or find_identifiers(text):
+        return text
+    words = _JOINT.sub(" ", text)
+    if role is Role.LABEL:
+        return words
+    return _LOWER_WORD.sub(
+        lambda w: w[0].title() if w[0] in english.proper_names() else w[0], words
+    )
+
+
+def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]) -> Iterator[Fact]:
+    policy = finder.policy
+    if role is Role.FIELD:
+        holds, value = holds_by_heading(label), text.strip()
+        kind = holds.fact if holds else ""
+        if kind in policy.kinds and not (NO_ANSWER.fullmatch(value) or is_role(value)):
+            start = text.index(value)
+            # A list of people, or a name beside an address, is told apart by the finder.
+            if kind != "name" or not _cover(facts, value):
+                yield Fact(start, start + len(value), value, kind)
+                return
+            facts = [replace(fact, is_public=False) for fact in facts]
+        yield from filter(policy.hides, facts)
+        return
+    for fact in facts:
+        if fact.detail == TERM or (fact.kind in policy.kinds and _identifies(fact, text, role)):
+            yield fact
+
+
+def _cover(facts: list[Fact], value: str) -> bool:
+    """Whether the facts leave no capital of the value."""
+    sure = "".join(fact.text for fact in facts if not fact.is_unsure)
+    return bool(sure) and sum(map(str.isupper, sure)) == sum(map(str.isupper, value))
+
+
+def _identifies(fact: Fact, text: str, role: Role) -> bool:
+    if fact.kind == "url":
+        return role is not Role.CODE and "/" in fact.text
+    if fact.kind not in _IDENTIFYING or fact.score < _SURE:
+        return False
+    # The tagger takes most of a program, and most of a form's codes, for ids and names.
+    if fact.score == 1 and (fact.kind not in ("id", "secret") or role is Role.CODE):
+        return True
+    if fact.kind != "name":
+        return fact.kind == "secret" and role is Role.CODE and fact.score > 0.9
+    words = [word for word in key_of(_JOINT.sub(" ", fact.text)).split() if word.isalpha()]
+    is_full = len(words) > 1 and fact.text[0].isupper()
+    if role is Role.CODE:
+        return " " in fact.text and fact.text.istitle()
+    if role is Role.LABEL and not is_full and " " not in text.strip():
+        return False
+    is_unusual = any(len(w) > 2 and not english.is_common_word(w) for w in words)
+    return is_unusual or (is_full and (words[0] in TITLES or words[0] in english.proper_names()))
