@@ -1,6 +1,7 @@
 """Audit a release at a share withheld, and find the least share that meets a target."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,27 +11,35 @@ from unprofile.audit.pairs import ROW_NUMBER
 from unprofile.audit.results import Attribute
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
-from unprofile.registry import policy_of
 from unprofile.release.balancer import Balancer, Point
+from unprofile.release.findings import put_plainly
+from unprofile.release.measured import Cells, Measured
 from unprofile.release.outcome import Balance
-from unprofile.release.plan import Plan, Texts
 from unprofile.tables.table import as_table
 
 
 @dataclass(frozen=True)
 class Choice:
     report: Report
-    #: The cells that differ from the input's. A withheld row's texts are None.
-    cells: Texts
+    #: What is left of each row's text.
+    texts: Cells
     balance: Balance | None = None
     #: The target that it was chosen for, and what it would take if that was missed.
     target: float | None = None
     shortfall: Phrase | None = None
 
+    @property
+    def findings(self) -> list[str]:
+        """What attackers learn of each attribute, or else of who wrote what. Fit to publish."""
+        return put_plainly(self.report.results, self.balance)
+
 
 class Chooser:
-    def __init__(self, plan: Plan, cells: Texts, seed: int) -> None:
-        self._plan, self._cells, self._seed = plan, cells, seed
+    def __init__(
+        self, plan: Measured, texts: Cells, columns: Mapping[str, Cells], seed: int
+    ) -> None:
+        """`columns` are the others that are published with the texts."""
+        self._plan, self._texts, self._columns, self._seed = plan, texts, columns, seed
         is_probed = plan.neural and plan.attributes
         self._probes = [EmbeddingProbe(OUTSIDE_PROBE)] if is_probed else []
 
@@ -39,7 +48,7 @@ class Chooser:
         plan = self._plan
         if not plan.attributes:
             raise InputError("Withholding takes labels.", Phrase("Add {}.", Setting("attribute")))
-        trials = plan.trials({plan.text: plan.joined(self._cells)})
+        trials = plan.trials(self._texts)
         return Balancer(trials, plan.task, plan.unit, plan.neural, self._seed, self._probes)
 
     def curve(self) -> list[Point]:
@@ -52,13 +61,11 @@ class Chooser:
         percent = min(percent, balancer.most)
         logger.info(f"Auditing with {percent:.0f}% withheld.")
         balance = Balance.of(balancer, percent, balancer.curve(percent), plan.task)
-        cells = dict(self._cells)
-        for name in plan.measured:
-            # A whole row keeps each of its texts; one cut into sentences has only one.
-            left = cells[name] if plan.unit == "row" else balance.texts
-            rows = zip(cells[name], balance.texts, left, strict=True)
-            cells[name] = [None if None in row else row[2] for row in rows]
-        return Choice(self._audit(cells, balancer), cells, balance)
+        texts = [
+            None if old is None else new
+            for old, new in zip(self._texts, balance.texts, strict=True)
+        ]
+        return Choice(self._audit(texts, balancer), texts, balance)
 
     def least_for(self, target: float) -> Choice:
         """The curve only proposes. The audit of the very rows that would be published decides."""
@@ -79,13 +86,11 @@ class Chooser:
 
     @cached_property
     def _unbalanced(self) -> Choice:
-        return Choice(self._audit(self._cells, None), self._cells)
+        return Choice(self._audit(self._texts, None), self._texts)
 
-    def _audit(self, cells: Texts, balancer: Balancer | None) -> Report:
-        plan, texts = self._plan, self._plan.joined(cells)
-        public = {name: plan.table.column(name) for name in plan.columns.kept}
-        public |= {name: [*each] for name, each in cells.items() if name not in plan.measured}
-        public |= {plan.text: texts, ROW_NUMBER: plan.original.column(ROW_NUMBER)}
+    def _audit(self, texts: Cells, balancer: Balancer | None) -> Report:
+        plan = self._plan
+        public = {**self._columns, plan.text: texts, ROW_NUMBER: plan.original.column(ROW_NUMBER)}
         kept = [row for row, text in enumerate(texts) if text is not None]
         rows = {name: [each[row] for row in kept] for name, each in public.items()}
         return audit(
@@ -100,7 +105,7 @@ class Chooser:
             id=ROW_NUMBER,
             unbalanced=balancer and balancer.replay,
             method=plan.method + f"; the most telling {plan.unit}s withheld" * bool(balancer),
-            policy=policy_of(plan.options),
+            policy=plan.policy,
         )
 
     def _shortfall(self, best: Choice, target: float, cap: float) -> Phrase:
