@@ -14,6 +14,7 @@ from unprofile.result import Rewrite
 from unprofile.tables.classifier import NO_ANSWER
 from unprofile.tables.headings import holds_by_heading
 from unprofile.tables.pieces import Role
+from unprofile.tables.questions import asked_for
 from unprofile.tables.speakers import is_role
 from unprofile.text import english
 from unprofile.text.doc import Doc
@@ -67,7 +68,9 @@ def _as_words(text: str, role: Role) -> str:
 def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]) -> Iterator[Fact]:
     policy = finder.policy
     if role is Role.FIELD:
-        holds, value = holds_by_heading(label), text.strip()
+        asked = asked_for(label)
+        # An answer keeps its full stop.
+        holds, value = asked or holds_by_heading(label), text.strip().rstrip(".!" if asked else "")
         kind = holds.fact if holds else ""
         if kind in policy.kinds and not (NO_ANSWER.fullmatch(value) or is_role(value)):
             start = text.index(value)

@@ -1,7 +1,7 @@
 """What transcripts, chats and Word documents share: turns, in which only the words change."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import IO, NamedTuple
@@ -9,28 +9,19 @@ from typing import IO, NamedTuple
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
+from unprofile.tables.marks import MARKS, NOTES, REMOVED, SHORTENED, in_capitals, in_lower_case
 from unprofile.tables.pieces import Address, Piece, Role
+from unprofile.tables.questions import is_bare_answer
 from unprofile.tables.source import Changes, Record, Revision, Source, Writer
-from unprofile.tables.speakers import TIME, label_of
+from unprofile.tables.speakers import FIELD, TIME_RANGE, Speakers, cast_name, is_role
 from unprofile.tables.spreading import spread
+from unprofile.text.identifiers import MASK
 
-_SOUNDS = (
-    "laugh|chuckl|giggl|sigh|cough|paus|silence|inaudible|unintelligible|indistinct|unclear|music"
-    "|cross-? ?talk|overlap|applau|noise|cries|crying|sob|sniff|breath|exhal|inhal|clears throat"
-    "|whisper|interrupt|nods|groan|gasp|phone ring|recording|end of|foreign|blank_audio"
-)
-#: What a transcriber adds: [laughs], (long pause), [inaudible 00:12], (0.5), [00:01:02].
-MARKS = (
-    rf"[\[(*{{]{{1,2}} ?(?i:(?:(?:all|both|long|short|soft|loud|background|nervous) )?(?:{_SOUNDS})"
-    rf"[a-z_]{{0,12}}(?: [a-z]{{1,12}})?)(?:,? {TIME})? ?[\])*}}]{{1,2}}"
-    rf"|\[(?!address\])[a-z]{{2,14}}(?:s|ing)(?: [a-z]{{1,12}})?\]"
-    rf"|\[[A-Z]{{3,14}}(?: [A-Z]{{2,14}}){{0,2}}\]"
-    rf"|[\[(#]{TIME}[\])#]|\((?:\.{{1,3}}|\d\.\d)\)|^{TIME}(?: ?-+> ?{TIME})?(?=\s*$)|[♪♫]+"
-)
-_MARK = re.compile(MARKS)
+_MARK = re.compile(f"{MARKS}|{NOTES}")
 _BLANKS = re.compile(r"(^\s+|(?<=\S)\s+$|(?<=\S)[ ]*[\t\r\n]\s*)")
-#: Stand for a turn, and for one cue of a turn, of which no word is left.
-_REMOVED, _SHORTENED = "[removed]", "[...]"
+_TIME_LINE = re.compile(rf"\s*({TIME_RANGE})\s*")
+_NOTICE = re.compile(r"\s*(?P<name>\S.{0,80}?) (?:started|stopped) transcription\s*")
+_NEXT_FIELD = re.compile(r"((?:\t+| {2,}| \| |[;,] )(?=[A-Z][\w ]{1,30}:\s))")
 _TEXT = 1
 
 
@@ -42,6 +33,8 @@ class Kind(Enum):
     #: All else: times, cue ids, and the line ends around them.
     FRAME = auto()
     SPEAKER = auto()
+    #: Words that are no part of the row's text, such as a note in brackets or a field's value.
+    PIECE = auto()
 
 
 class Segment(NamedTuple):
@@ -49,6 +42,13 @@ class Segment(NamedTuple):
     raw: str
     #: The words or the name that `raw` spells.
     said: str = ""
+    #: These two are a piece's.
+    role: Role = Role.NOTE
+    label: str = ""
+
+    @property
+    def is_shouted(self) -> bool:
+        return self.role is Role.NOTE and re.sub(MASK, "", self.said).isupper()
 
 
 @dataclass(slots=True)
@@ -61,9 +61,42 @@ class Turn:
     #: What a line end inside the turn means: a space if lines are wrapped.
     line_break: str = " "
     segments: list[Segment] = field(default_factory=list)
+    #: False for what nobody said, such as a line of a cover sheet. It holds only pieces.
+    is_row: bool = True
+    #: The names that it gives to roles.
+    cast: dict[str, str] = field(default_factory=dict)
 
     def add_frame(self, raw: str) -> None:
         self.segments.append(Segment(Kind.FRAME, raw))
+
+    def add_piece(self, raw: str, role: Role, label: str = "", said: str | None = None) -> None:
+        self.segments.append(Segment(Kind.PIECE, raw, raw if said is None else said, role, label))
+
+    def add_value(self, label: str, value: str) -> None:
+        """What a cover sheet has under a label. It holds no line break."""
+        if name := cast_name(label, value):
+            self.add_piece(name, Role.FIELD, "Name")
+            self.cast |= {} if is_role(name) else {label: name}
+        for index, part in enumerate(re.split(r"(\t+)", value[len(name) :])):
+            if index % 2:
+                self.add_frame(part)
+            elif part:
+                self.add_piece(part, Role.FIELD, label)
+
+    def add_fields(self, line: str) -> None:
+        """A line of a cover sheet, which may have several labels."""
+        for index, part in enumerate(_NEXT_FIELD.split(line)):
+            if index % 2:
+                self.add_frame(part)
+            elif found := FIELD.match(part):
+                self.add_frame(part[: found.start("label")])
+                self.add_piece(found["label"], Role.LABEL)
+                self.add_frame(part[found.end("label") : found.start("value")])
+                self.add_value(found["label"], found["value"])
+                self.add_frame(part[found.end() :])
+            else:
+                self.add_value("", part.rstrip())
+                self.add_frame(part[len(part.rstrip()) :])
 
     def add_label(self, label: re.Match[str], name: str | None = None) -> None:
         """A match whose group `name` spells the speaker."""
@@ -84,36 +117,47 @@ class Turn:
                 if index % 2:
                     self.segments.append(Segment(Kind.SPACE, raw))
                 elif raw:
-                    said = "" if raw in (_REMOVED, _SHORTENED) else unescape(raw)
+                    said = "" if raw in (REMOVED, SHORTENED) else unescape(raw)
                     self.segments.append(Segment(Kind.WORDS, raw, said))
-            if mark:
+            if mark and (note := mark.groupdict().get("note")):
+                self.segments.append(Segment(Kind.MARK, line[mark.start() : mark.start("note")]))
+                self.add_piece(note, Role.NOTE, said=unescape(note))
+                self.segments.append(Segment(Kind.MARK, line[mark.end("note") : mark.end()]))
+            elif mark:
                 self.segments.append(Segment(Kind.MARK, mark[0]))
-                position = mark.end()
+            position = mark.end() if mark else position
 
     def stretches(self) -> list[str]:
         """Each piece of words with the space before it. Together they are the turn's text."""
         found, gap, speaker, has_words = [], "", "", False
-        for kind, raw, said in self.segments:
+        for kind, raw, said, *_ in self.segments:
             if kind is Kind.WORDS:
                 is_joined = not has_words or not said or (gap == " " and said[0] in ",.;:!?")
                 found.append(said if is_joined else gap + said)
                 gap, has_words = ("", True) if said else (gap, has_words)
             elif kind is Kind.SPEAKER:
                 gap, speaker = gap if said == speaker else "\n", said
-            elif kind is not Kind.MARK and gap != "\n":
+            elif kind in (Kind.SPACE, Kind.FRAME) and gap != "\n":
                 gap = self.line_break if "\n" in raw or "\r" in raw else " "
         return found
 
+    def pieces(self) -> Iterator[Piece]:
+        for index, each in enumerate(self.segments):
+            if each.kind is Kind.PIECE:
+                text = in_lower_case(each.said) if each.is_shouted else each.said
+                yield Piece((Kind.PIECE, index), text, each.role, each.label)
+
     def spelt(
-        self, text: str | None, masks: Mapping[str, str], escape: Callable[[str], str] = str
+        self, changes: Changes, masks: Mapping[str, str], escape: Callable[[str], str] = str
     ) -> list[Segment]:
-        """The pieces with `text` in place of the words, and masks in place of speakers."""
-        segments = [
-            piece._replace(raw=masks.get(piece.said, piece.raw))
-            if piece.kind is Kind.SPEAKER
-            else piece
-            for piece in self.segments
-        ]
+        """The segments with the new words and pieces, and masks in place of speakers."""
+        segments, text = list(self.segments), changes.get(_TEXT)
+        for index, each in enumerate(segments):
+            if each.kind is Kind.SPEAKER and each.said in masks:
+                segments[index] = each._replace(raw=escape(masks[each.said]))
+            elif each.kind is Kind.PIECE and (new := changes.get((Kind.PIECE, index))) is not None:
+                new = re.sub(r"[\t\r\n]+", " ", in_capitals(new) if each.is_shouted else new)
+                segments[index] = each._replace(raw=escape(new) or "...")
         places = [index for index, piece in enumerate(segments) if piece.kind is Kind.WORDS]
         if text is None or not places:
             return segments
@@ -139,6 +183,9 @@ class DocumentSource(Source):
         self.speakers: dict[str, None] = {}
         #: What the output calls a speaker instead. Set when a run is planned.
         self.masks: dict[str, str] = {}
+        #: The name that a cover sheet gives for a role, such as "Participant" or "P3".
+        self.cast: dict[str, str] = {}
+        self._question = ""
         self.set_columns({"text": _TEXT})
 
     def whole_lines(self) -> list[str]:
@@ -154,7 +201,15 @@ class DocumentSource(Source):
         if problem := self.file.fault(raw):
             self.records.append(Record(line, raw, problem=problem))
             return
-        row = [", ".join(turn.speakers), "".join(turn.stretches()), turn.time]
+        self.cast |= turn.cast
+        if not turn.is_row:
+            self.records.append(Record(line, raw, origin=turn))
+            return
+        text = "".join(turn.stretches())
+        if turn.role.is_reworded and is_bare_answer(text, self._question):
+            turn.role = Role.FIELD
+        self._question = text or self._question
+        row = [", ".join(turn.speakers), text, turn.time]
         self.records.append(Record(line, raw, row, origin=turn))
         self.speakers |= dict.fromkeys(turn.speakers)
         if self.speakers and "speaker" not in self.columns:
@@ -166,7 +221,7 @@ class DocumentSource(Source):
         return iter(self.records)
 
     def pieces(self, record: Record) -> list[Piece]:
-        return []
+        return list(record.origin.pieces()) if isinstance(record.origin, Turn) else []
 
     def left_out(self) -> list[str]:
         return []
@@ -185,7 +240,7 @@ class DocumentSource(Source):
     def revised(self, record: Record, changes: Changes, drop: Sequence[str]) -> list[Segment]:
         masks = dict.fromkeys(self.speakers, "[name]") if "speaker" in drop else self.masks
         turn: Turn = record.origin
-        return turn.spelt(changes.get(_TEXT), masks, self.escape)
+        return turn.spelt(changes, masks, self.escape)
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         if "time" in drop:
@@ -195,30 +250,54 @@ class DocumentSource(Source):
         while revision := (yield):
             record, changes = revision
             raw = record.raw
-            if record.row is not None:
+            if record.origin is not None:
                 raw = _without_holes(self.revised(record, changes, drop))
             stream.write(self.file.encode(raw))
 
 
-def labelled_turns(lines: Iterable[str], speakers: Collection[str], last: list[str]) -> list[Turn]:
-    """Cut one paragraph at each label. Until the first, it is spoken by those who spoke `last`."""
+def labelled_turns(lines: Iterable[str], speakers: Speakers, last: list[str]) -> list[Turn]:
+    """Cut one paragraph at each label. Until the first, it is spoken by those who spoke `last`.
+
+    Give it each paragraph once, in order. A line that nobody says is a turn that is no row.
+    """
     turns: list[Turn] = []
     for line in lines:
-        label = label_of(line) if speakers else None
-        if label and label["name"] in speakers:
+        last = turns[-1].speakers if turns else last
+        if unsaid := _unsaid(line, speakers):
+            unsaid.speakers = list(last)
+            turns.append(unsaid)
+            continue
+        if label := speakers.label_of(line):
             turns.append(Turn())
             turns[-1].add_label(label)
             line = line[label.end() :]
-        elif not turns:
-            turns.append(Turn(list(last)))
+        elif not turns or not turns[-1].is_row:
+            turns.append(Turn(list(last), is_row=not line.isspace()))
         turns[-1].add_words(line)
     return turns
+
+
+def _unsaid(line: str, speakers: Speakers) -> Turn | None:
+    turn = Turn(is_row=False)
+    if speakers.fields[line.strip()] > 0:
+        speakers.fields[line.strip()] -= 1
+        turn.add_fields(line)
+    elif speakers.alone and _TIME_LINE.fullmatch(line):
+        turn.add_frame(line)
+    elif speakers and not speakers.label_of(line) and (notice := _NOTICE.fullmatch(line)):
+        if notice["name"] in speakers:
+            turn.add_label(notice)
+        else:
+            turn.add_frame(line[: notice.start("name")])
+            turn.add_piece(notice["name"], Role.FIELD, "Name")
+            turn.add_frame(line[notice.end("name") :])
+    return turn if turn.segments else None
 
 
 def _without_holes(segments: list[Segment]) -> str:
     """A piece that lost its words takes a space with it, since a blank line would end a cue."""
     spelt = [piece.raw for piece in segments]
-    filler = _SHORTENED if any(p.kind is Kind.WORDS and p.said for p in segments) else _REMOVED
+    filler = SHORTENED if any(p.kind is Kind.WORDS and p.said for p in segments) else REMOVED
     start = 0
     for end in [
         *(i for i, piece in enumerate(segments) if piece.kind is Kind.FRAME),

@@ -11,9 +11,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from unprofile.errors import InputError
-from unprofile.tables.documents import MARKS, DocumentSource, Turn
+from unprofile.tables.documents import DocumentSource, Turn
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import line_end, split_lines
+from unprofile.tables.marks import MARKS, NOTES
 from unprofile.tables.source import Reading, Record
 from unprofile.tables.speakers import count_labels, is_name_like, label_of
 
@@ -22,7 +23,7 @@ _TIMING = re.compile(rf"\s*({_CLOCK})\s*-->\s*({_CLOCK})")
 _SRT_START = re.compile(rf"\s*(?:\d+\s*[\r\n])?\s*{_CLOCK}\s*-->\s*{_CLOCK}[^\r\n]*[\r\n]")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?[ \t]+(?P<name>[^<>]{1,200})>")
 _OPENING = re.compile(r"(?:-|>>|&gt;&gt;) ?")
-_MARKS = re.compile(rf"</?[A-Za-z\d][^<>]{{0,200}}>|\{{\\[^{{}}]{{0,80}}\}}|{MARKS}")
+_MARKS = re.compile(rf"</?[A-Za-z\d][^<>]{{0,200}}>|\{{\\[^{{}}]{{0,80}}\}}|{MARKS}|{NOTES}")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _MACHINE_NOTE = re.compile(r"(?i)NOTE\s+(?:confidence|duration|recognizability|language):\s*\S+\s*")
 #: Without speakers, a pause of this many seconds ends a turn.

@@ -13,7 +13,10 @@ class TranscriptSource(DocumentSource):
     def __init__(self, file: InputFile, reading: Reading) -> None:
         super().__init__(file, "transcript")
         lines = self.whole_lines()
-        speakers = find_speakers(lines) or set(filter(is_name_like, count_labels(lines)))
+        speakers = find_speakers(lines)
+        if not speakers:
+            said = (line for line in lines if line.strip() not in speakers.fields)
+            speakers.update(filter(is_name_like, count_labels(said)))
         number, last = 1, list[str]()
         for is_blank, paragraph in groupby(lines, str.isspace):
             if is_blank:
