@@ -11,7 +11,11 @@ def completion(content, finish_reason="stop", **more):
 
 
 class MockChat(ThreadingHTTPServer):
-    """`reply` gets the last message and gives a text, a body, or (status, body, headers)."""
+    """`reply` gets the last message and gives a text, a body, or (status, body, headers).
+
+    `show` is the reply at Ollama's /api/show. `refuse` gets each whole request, and may give a
+    reply in place of `reply`'s.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -19,7 +23,8 @@ class MockChat(ThreadingHTTPServer):
         self.settings = {"llm": "mock", "llm_url": self.url}
         self.flags = ["--llm", "mock", "--llm-url", self.url]
         self.reply = lambda passage: passage
-        self.requests, self.headers = [], []
+        self.show, self.refuse = (404, {}, {}), lambda request: None
+        self.requests, self.headers, self.shown = [], [], []
         threading.Thread(target=self.serve_forever, args=[0.01]).start()
 
     def reply_in_turn(self, *replies):
@@ -37,10 +42,15 @@ class MockChat(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request)
-        self.server.headers.append(self.headers)
-        reply = self.server.reply(request["messages"][-1]["content"])
-        if self.path != "/v1/chat/completions":
+        if self.path == "/api/show":
+            self.server.shown.append(request)
+            reply = self.server.show
+        elif self.path == "/v1/chat/completions":
+            self.server.requests.append(request)
+            self.server.headers.append(self.headers)
+            passage = request["messages"][-1]["content"]
+            reply = self.server.refuse(request) or self.server.reply(passage)
+        else:
             reply = (404, {}, {})
         reply = completion(reply) if isinstance(reply, str) else reply
         status, body, headers = reply if isinstance(reply, tuple) else (200, reply, {})

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.mock_chat import completion
 from unprofile import InputError, ModelError
 from unprofile.audit import audit
 
@@ -30,6 +31,32 @@ def test_it_reads_single_texts_and_an_authors_together(chat_server, posts, scrub
     assert ("ngrams", "retrained", False) in scores
     assert any("blind guesses" in note for note in report["notes"])
     assert not any("ann@" in passage for passage in chat_server.passages)
+
+
+OVERFLOW = (400, {"message": "This model's maximum context length is 512 tokens."}, {})
+
+
+def test_a_row_with_no_answer_is_never_scored_as_a_miss(chat_server):
+    failures = {"Huge": OVERFLOW, "Wordy": completion("The author is", "length"), "Mute": ""}
+    # The long ones can be read in parts.
+    openings = [*failures, "It rained. " * 50, "It snowed. " * 30, "Fine", "Well", "Good"]
+    rows = [
+        {"text": f"{opening} at {n} o'clock, {word}", "label": label}
+        for label, word in [("a", "zzyzx"), ("b", "qwerty")]
+        for n in range(6)
+        for opening in openings
+    ]
+    chat_server.reply = lambda text: (
+        OVERFLOW if len(text) > 250 else failures.get(text.split()[0], by_marker(text))
+    )
+    call = {"attribute": "label", "attackers": "llm", "neural": False, **chat_server.settings}
+    report = audit(rows, rows, **call).to_dict()
+    found = [s for s in report["attribute"]["attackers"] if s["attacker"] == "llm:mock"]
+    assert [score["balanced_accuracy"] for score in found] == [100, 100]
+    assert any("36 of 96 texts. They are left out" in note for note in report["notes"])
+    chat_server.reply = lambda text: OVERFLOW if "zzyzx" in text else by_marker(text)
+    with pytest.raises(ModelError, match="no answer for most texts"):
+        audit(rows, rows, **call)
 
 
 def test_a_remote_model_needs_a_say_and_is_named_in_the_report(chat_server, posts):

@@ -3,6 +3,7 @@
 import logging
 import socket
 import threading
+import time
 
 import pytest
 
@@ -12,6 +13,7 @@ from unprofile.models import chat
 from unprofile.models.chat import CUT_OFF, EMPTY, TOO_LONG, Chat, Question
 
 QUESTION = Question([{"role": "user", "content": "A private remark."}], 20)
+FULL = {"error": {"message": "Context size has been exceeded."}}
 
 
 @pytest.fixture
@@ -42,7 +44,7 @@ def test_reasoning_is_no_part_of_the_answer(chat_server, ask, reply):
         ("<think>Never closed", EMPTY),
         (completion("It was", "length"), CUT_OFF),
         ((400, {"error": {"type": "exceed_context_size_error"}}, {}), TOO_LONG),
-        ((500, {"error": {"message": "Context size has been exceeded."}}, {}), TOO_LONG),
+        ((500, {"error": {"type": "exceed_context_size_error"}}, {}), TOO_LONG),
         ((400, {"message": "This model's maximum context length is 2048 tokens."}, {}), TOO_LONG),
         ({"error": "The model is loaded with context length of only 512 tokens."}, TOO_LONG),
     ],
@@ -58,6 +60,53 @@ def test_a_model_that_reasons_is_given_room(chat_server, ask):
     assert ask().text == "On context length."
     first, second = (request["max_tokens"] for request in chat_server.requests)
     assert first == 20 and second > 1000
+
+
+def test_a_model_that_reasons_gets_what_is_left_of_a_small_context(chat_server, ask):
+    too_much = (400, {"message": "This model's maximum context length is 2048 tokens."}, {})
+    chat_server.refuse = lambda request: request.get("max_tokens", 0) > 2048 and too_much
+    chat_server.reply_in_turn(completion("", "length", reasoning="Hm"), "Fine.")
+    assert ask() == ("Fine.", "")
+
+
+@pytest.mark.parametrize("status", [500, 400])
+def test_requests_that_fill_a_shared_context_are_sent_singly(chat_server, monkeypatch, status):
+    monkeypatch.setattr(chat, "RETRY_WAITS", (0.05,) * 10)
+    context = threading.Lock()
+
+    def reply(passage):
+        if not context.acquire(blocking=False):
+            return status, FULL, {}
+        time.sleep(0.02)
+        context.release()
+        return passage
+
+    chat_server.reply, texts = reply, list("abcdefghijkl")
+    questions = [Question([{"role": "user", "content": text}], 20) for text in texts]
+    assert [a.text for a in Chat(Options(**chat_server.settings)).ask(questions)] == texts
+    assert len(chat_server.requests) > len(texts)
+
+
+def test_a_context_that_stays_full_fails_only_that_question(chat_server, ask):
+    chat_server.reply_in_turn((500, FULL, {}))
+    assert (ask(), len(chat_server.requests)) == (("", TOO_LONG), 3)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "refused"),
+    [
+        ((400, {"error": 'Error rendering prompt: "System role not supported"'}, {}), 1),
+        ({"error": "Only user and assistant roles are supported!"}, 1),
+        ((500, {"error": {"message": "Conversation roles must alternate"}}, {}), 1),
+        ((500, "Internal Server Error", {}), 3),
+    ],
+)
+def test_a_template_with_no_system_role_still_gets_instructions(chat_server, refusal, refused):
+    chat_server.refuse = lambda request: request["messages"][0]["role"] == "system" and refusal
+    question = Question([{"role": "system", "content": "Be plain."}, *QUESTION.messages], 20)
+    answers = Chat(Options(**chat_server.settings)).ask([question] * 2)
+    assert answers == [("Be plain.\n\nA private remark.", "")] * 2
+    assert len(chat_server.requests) == refused + 2
 
 
 def test_a_busy_server_is_asked_again_when_it_says(chat_server, ask, monkeypatch):
@@ -115,15 +164,44 @@ def test_a_proxy_never_carries_a_loopback_request(ask, monkeypatch):
         assert ask().text == "A private remark."
 
 
-# Making a client sends nothing, so these addresses are only read.
+# Making a client sends nothing to a remote address, so these are only read.
 @pytest.mark.parametrize(
     ("model", "url"),
-    [("m", "https://models.invalid/v1"), ("m", "http://localhost.invalid"), ("m:9b-cloud", None)],
+    [
+        *(("m", url) for url in ("https://models.invalid/v1", "http://localhost.invalid")),
+        *((model, None) for model in ("m:9b-cloud", "m:cloud ", "m: Cloud\t", "m:cloud\u00a0")),
+    ],
 )
-def test_text_leaves_the_machine_only_by_the_users_say(model, url):
+def test_text_leaves_the_machine_only_by_the_users_say(chat_server, model, url):
+    url = url or chat_server.url
     with pytest.raises(InputError, match=r"off this machine.*llm_remote"):
         Chat(Options(llm=model, llm_url=url))
     assert "leaves this machine" in str(Chat(Options(llm=model, llm_url=url, llm_remote=True)))
+
+
+def test_a_model_that_ollama_passes_on_is_remote_whatever_its_name(chat_server, ask):
+    made_earlier = Chat(Options(**chat_server.settings))
+    chat_server.show = {"remote_host": "https://models.invalid:443", "remote_model": "big"}
+    for attempt in (lambda: ask(llm=" mock "), lambda: made_earlier.ask([QUESTION])):
+        with pytest.raises(InputError, match=r"off this machine.*llm_remote"):
+            attempt()
+    assert not chat_server.requests and chat_server.shown == [{"model": "mock"}] * 3
+    assert "leaves this machine" in str(Chat(Options(**chat_server.settings, llm_remote=True)))
+
+
+@pytest.mark.parametrize(
+    "show", [{"template": "x"}, {"error": "Unexpected endpoint"}, (501, [], {}), (400, None, {})]
+)
+def test_a_server_that_names_no_other_host_is_local(chat_server, ask, show):
+    chat_server.show = show
+    assert ask().text == "A private remark."
+
+
+def test_no_text_is_sent_while_the_server_cannot_say_where_it_goes(chat_server, ask):
+    chat_server.show = (500, {"error": "template: bad"}, {})
+    with pytest.raises(ModelError, match="HTTP 500"):
+        ask()
+    assert not chat_server.requests
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,11 @@ import ipaddress
 import json
 import os
 import re
+import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
 import httpx2
@@ -26,7 +28,16 @@ _REASONING_TOKENS = 3000
 _REASONING = re.compile(r"\A.*(?:</(?:think|thinking|reasoning)>|\[/THINK\])", re.DOTALL)
 _OPEN_REASONING = re.compile(r"\A\s*(?:<(?:think|thinking|reasoning)>|\[THINK\]).*", re.DOTALL)
 # Each server has its own words for this, and its own status: 400, 500 or even 200.
-_CONTEXT_LIMIT = re.compile(r"context[ _](?:size|length|window)|maximum model length", re.I)
+_CONTEXT_LIMIT = re.compile(
+    r"context[ _](?:size|length|window)|maximum model length|KV size|max_tokens must be at least",
+    re.IGNORECASE,
+)
+# llama.cpp and LM Studio share one context among all requests, and drop them all when it is full.
+_CROWDED = re.compile(r"context size has been exceeded|KV size", re.IGNORECASE)
+_TEMPLATE_FAULT = re.compile(r"template|system role|roles must alternate", re.IGNORECASE)
+# Ollama passes a model with this tag on to its own cloud, and ignores spaces round the tag.
+_CLOUD_TAG = re.compile(r"(?::\s*|-)cloud$", re.IGNORECASE)
+_ONE_AT_A_TIME = threading.Lock()
 _URL, _MODEL = Setting("llm_url"), Setting("llm")
 
 Messages = Sequence[dict[str, str]]
@@ -48,25 +59,20 @@ class Answer(NamedTuple):
 
 class Chat:
     def __init__(self, options: Options) -> None:
-        if not options.llm:
+        self.model, self._timeout = (options.llm or "").strip(), options.llm_timeout
+        if not self.model:
             fix = Phrase("Name one that your server has, as in {}.", Setting("llm", "llama3.2"))
             raise InputError("No language model is named.", fix)
-        self.model, self._timeout = options.llm, options.llm_timeout
         self._url = _base_url(options.llm_url or DEFAULT_LLM_URL)
-        is_loopback = _is_loopback(httpx2.URL(self._url).host)
-        # Ollama passes a model with this tag on to its own cloud.
-        self.is_remote = not is_loopback or re.search(r"[:-]cloud$", self.model, re.I) is not None
-        if self.is_remote and not options.llm_remote:
-            fix = Phrase("If that is what you want, add {}.", Setting("llm_remote", True))
-            raise InputError(
-                f"{self.model} at {self._url} would take the text off this machine.", fix
-            )
+        self._is_loopback = _is_loopback(httpx2.URL(self._url).host)
+        self._may_leave = options.llm_remote
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not re.fullmatch(r"[!-~]*", self._key):
             raise InputError(f"{KEY_VARIABLE} holds a space or an odd character.", "Set it again.")
-        # A proxy from the environment would carry a loopback request off the machine.
-        self._uses_proxy = not is_loopback
-        self._reasons = False
+        # What the server's answers have shown of it so far.
+        self._reasons = self._is_crowded = self._refuses_system = False
+        self.is_remote = not self._is_loopback or _CLOUD_TAG.search(self.model) is not None
+        self._check_destination()
 
     def __str__(self) -> str:
         return f"{self.model} at {self._url}" + " (text leaves this machine)" * self.is_remote
@@ -75,12 +81,9 @@ class Chat:
         """The answers, in order. A failure that would meet every question is raised."""
         if not questions:
             return []
-        headers = {"Content-Type": "application/json"}
-        if self._key:
-            headers["Authorization"] = f"Bearer {self._key}"
-        timeout = httpx2.Timeout(self._timeout, connect=_CONNECT_SECONDS)
-        # Redirects are not followed, since one could lead anywhere.
-        with httpx2.Client(headers=headers, timeout=timeout, trust_env=self._uses_proxy) as client:
+        # A name can be given to another model while a page is being served.
+        self._check_destination()
+        with self._client() as client:
             # One first, which loads the model and shows a wrong call at once.
             first = self._answer(client, questions[0])
             pool = ThreadPoolExecutor(_REQUESTS_AT_ONCE)
@@ -89,29 +92,68 @@ class Chat:
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)
 
+    def _client(self) -> httpx2.Client:
+        headers = {"Content-Type": "application/json"}
+        if self._key:
+            headers["Authorization"] = f"Bearer {self._key}"
+        timeout = httpx2.Timeout(self._timeout, connect=_CONNECT_SECONDS)
+        # A proxy from the environment would carry a loopback request off the machine.
+        # Redirects are not followed, since one could lead anywhere.
+        return httpx2.Client(headers=headers, timeout=timeout, trust_env=not self._is_loopback)
+
+    def _check_destination(self) -> None:
+        self.is_remote = self.is_remote or self._is_passed_on()
+        if self.is_remote and not self._may_leave:
+            fix = Phrase("If that is what you want, add {}.", Setting("llm_remote", True))
+            raise InputError(
+                f"{self.model} at {self._url} would take the text off this machine.", fix
+            )
+
+    def _is_passed_on(self) -> bool:
+        """Whether Ollama has another host run the model. Other servers say nothing of one."""
+        with self._client() as client:
+            url = f"{self._url.removesuffix('/v1')}/api/show"
+            response = self._post(client, url, {"model": self.model})
+        # A server that can't say may still be one that passes text on.
+        if _is_busy_or_broken(response):
+            raise self._refusal(response.status_code)
+        with suppress(ValueError, AttributeError):
+            return bool(response.json().get("remote_host"))
+        return False
+
     def _answer(self, client: httpx2.Client, question: Question) -> Answer:
-        has_room_to_reason = self._reasons
-        body = {
-            **question._asdict(),
-            "model": self.model,
-            "max_tokens": question.max_tokens + _REASONING_TOKENS * has_room_to_reason,
-            "stream": False,
-        }
-        response = self._post(client, json.dumps(body))
-        if _exceeds_context(response):
+        has_room_to_reason, url = self._reasons, f"{self._url}/chat/completions"
+        messages = _without_system(question.messages) if self._refuses_system else question.messages
+        body = question._asdict() | {"messages": messages, "model": self.model, "stream": False}
+        body["max_tokens"] += _REASONING_TOKENS * has_room_to_reason
+        response = self._post(client, url, body)
+        if has_room_to_reason and _complains(response, _CONTEXT_LIMIT):
+            # vLLM refuses a limit that its context can't hold. Given none, it uses what is left.
+            del body["max_tokens"]
+            response = self._post(client, url, body)
+        if _complains(response, _CONTEXT_LIMIT):
             return Answer("", TOO_LONG)
+        may_be_template = _is_error(response) and response.status_code in (200, 400, 422, 500)
+        if may_be_template and messages[0]["role"] == "system":
+            # Gemma's template refuses that role, and not every server passes on the reason.
+            self._refuses_system = True
+            return self._answer(client, question)
+        if not response.is_success:
+            raise self._refusal(response.status_code)
         content, has_reasoned, is_cut_off = self._read(response)
         if is_cut_off and has_reasoned and not has_room_to_reason:
             self._reasons = True
             return self._answer(client, question)
         return Answer("", CUT_OFF) if is_cut_off else Answer(content, "" if content else EMPTY)
 
-    def _post(self, client: httpx2.Client, body: str) -> httpx2.Response:
+    def _post(self, client: httpx2.Client, url: str, body: dict[str, Any]) -> httpx2.Response:
+        """The first response that waiting would not change, or else the last."""
         waits, has_timed_out = iter(RETRY_WAITS), False
         while True:
             wait = next(waits, None)
             try:
-                response = client.post(f"{self._url}/chat/completions", content=body)
+                with _ONE_AT_A_TIME if self._is_crowded else nullcontext():
+                    response = client.post(url, content=json.dumps(body))
             except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
                 fix = Phrase("Start its server, or give the right address with {}.", _URL)
                 raise ModelError(f"Nothing answers at {self._url} ({error}).", fix) from None
@@ -125,11 +167,10 @@ class Chat:
                 if wait is None:
                     raise ModelError(f"{self} keeps hanging up.", "See its server's log.") from None
             else:
-                if response.is_success or _exceeds_context(response):
+                if wait is None or not _is_passing(response):
                     return response
-                is_passing = response.status_code in (408, 429) or response.is_server_error
-                if wait is None or not is_passing:
-                    raise self._refusal(response.status_code)
+                if _complains(response, _CROWDED):
+                    self._is_crowded = True
                 if (named := response.headers.get("Retry-After", "")).isdecimal():
                     wait = min(int(named), _LONGEST_WAIT)
             time.sleep(wait)
@@ -185,6 +226,32 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _exceeds_context(response: httpx2.Response) -> bool:
-    is_error = not response.is_success or '"choices"' not in response.text
-    return is_error and _CONTEXT_LIMIT.search(response.text) is not None
+def _without_system(messages: Messages) -> Messages:
+    """The instructions open the first user message instead, as Gemma's makers advise."""
+    if messages[0]["role"] != "system":
+        return messages
+    system, first, *rest = messages
+    return [first | {"content": f"{system['content']}\n\n{first['content']}"}, *rest]
+
+
+def _is_error(response: httpx2.Response) -> bool:
+    """LM Studio gives some errors the status 200."""
+    return not response.is_success or (
+        '"error"' in response.text and '"choices"' not in response.text
+    )
+
+
+def _complains(response: httpx2.Response, complaint: re.Pattern[str]) -> bool:
+    return _is_error(response) and complaint.search(response.text) is not None
+
+
+def _is_passing(response: httpx2.Response) -> bool:
+    if _complains(response, _CROWDED):
+        return True
+    is_lasting = _complains(response, _CONTEXT_LIMIT) or _complains(response, _TEMPLATE_FAULT)
+    return _is_busy_or_broken(response) and not is_lasting
+
+
+def _is_busy_or_broken(response: httpx2.Response) -> bool:
+    # 501 is one way to say that there is no such route.
+    return response.status_code in (408, 429, 500) or response.status_code > 501

@@ -186,7 +186,16 @@ def _single_and_pooled(attacker: LanguageModel, trial: Trial) -> list[Guesses]:
         guesses += [
             g._replace(attacker=f"{g.attacker}, read together", pooled=True) for g in together
         ]
-    return guesses
+    return [_only_answered(made) for made in guesses]
+
+
+def _only_answered(made: Guesses) -> Guesses:
+    """Scored as a miss, a row that the model could not read would understate the leak."""
+    answered = ~np.isnan(made.probabilities).any(axis=1)
+    return made._replace(
+        probabilities=np.nan_to_num(made.probabilities, nan=1 / made.probabilities.shape[1]),
+        tested=answered if made.tested is None else answered & made.tested,
+    )
 
 
 def _named(attacker: Attacker, trial: Trial, found: dict[str, np.ndarray]) -> list[Guesses]:
