@@ -1,7 +1,7 @@
 """Excel workbooks.
 
-openpyxl reads them and writes new ones. A copy is made by patching the XML, since saving through
-openpyxl would round numbers, lose the results of formulas, and leave out what it doesn't know.
+openpyxl reads them and writes new ones. A copy is built from the XML that is known to be harmless,
+since saving through openpyxl would round numbers and lose the results of formulas.
 """
 
 from unprofile.tables.archives import unpack

@@ -1,4 +1,4 @@
-"""The XML of a sheet's cells."""
+"""How a workbook spells a text."""
 
 import re
 from xml.sax.saxutils import escape
@@ -26,27 +26,5 @@ def encode_text(text: str, reference: str) -> str:
     return _NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
-def text_cell(reference: str, text: str, style: str | None, prefix: str) -> str:
-    """A cell typed as text, which no first character can make a formula."""
-    styled = f' s="{style}"' if style else ""
-    body = inline_text(text, reference, prefix)
-    return f'<{prefix}c r="{reference}"{styled} t="inlineStr">{body}</{prefix}c>'
-
-
-def inline_text(text: str, reference: str, prefix: str) -> str:
-    body = escape(encode_text(text, reference), {"\r": "&#13;"})
-    return f'<{prefix}is><{prefix}t xml:space="preserve">{body}</{prefix}t></{prefix}is>'
-
-
-def attribute(tag: str, name: str) -> str | None:
-    match = re.search(rf"""\s{name}\s*=\s*(["'])(.*?)\1""", tag)
-    return match[2] if match else None
-
-
-def element(names: str) -> re.Pattern[str]:
-    """Matches elements that don't nest, with any prefix. Groups: prefix, tag, attributes, body."""
-    return re.compile(
-        rf"<(?P<prefix>\w+:|)(?P<tag>{names})(?P<attributes>\s[^>]*?|)"
-        r"(?:/>|>(?P<body>.*?)</(?P=prefix)(?P=tag)\s*>)",
-        re.DOTALL,
-    )
+def as_xml(text: str, reference: str) -> str:
+    return escape(encode_text(text, reference), {"\r": "&#13;"})

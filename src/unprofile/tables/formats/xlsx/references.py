@@ -2,16 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable
-from html import unescape
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from openpyxl.utils import column_index_from_string as column_number
 from openpyxl.utils import get_column_letter as column_letters
 
 _CORNER = r"\$?[A-Z]{1,3}\$?\d{1,7}"
 _REFERENCE = re.compile(
-    r'"[^"]*"|&quot;.*?&quot;'
-    r"|(?<![\w.$!])(?P<sheet>(?:'(?:[^']|'')+'|&apos;.+?&apos;|[\w.]+)!)?"
+    r"""["][^"]*["]|\[(?:'.|[^]['])*\]"""
+    r"|(?<![\w.$!])(?P<sheet>(?:'(?:[^']|'')+'|[\w.]+)!)?"
     rf"(?P<area>{_CORNER}(?::{_CORNER})?|\$?[A-Z]{{1,3}}:\$?[A-Z]{{1,3}}|\$?\d{{1,7}}:\$?\d{{1,7}})"
     r"(?![\w(!])"
 )
@@ -23,10 +23,18 @@ _LOOKUP_TAIL = re.compile(
 )
 
 
+class Span(NamedTuple):
+    """Some columns of a sheet, whose title is in lower case."""
+
+    sheet: str
+    first: int
+    last: int
+
+
 class Removal:
     """Rows or columns taken out of a sheet, counted from 1."""
 
-    def __init__(self, numbers: Iterable[int]) -> None:
+    def __init__(self, numbers: Iterable[int] = ()) -> None:
         self._sorted = sorted(numbers)
         self.numbers = frozenset(self._sorted)
 
@@ -39,16 +47,36 @@ class Removal:
         return number - bisect_right(self._sorted, number)
 
 
-def reads_columns(formula: str, sheet: str, is_on_sheet: bool, columns: Collection[int]) -> bool:
-    # What a table reference such as Table1[text] covers is not known here.
-    if columns and re.search(r"\[[^\]\d]", formula):
-        return True
+def columns_read(formula: str, sheet: str) -> Iterator[Span]:
+    """`sheet` is the one that the formula stands on."""
     for match in _REFERENCE.finditer(formula):
-        if _points_at(match, sheet, is_on_sheet):
-            letters = re.findall("[A-Z]+", match["area"]) or ["A", "XFD"]
-            if any(column_number(letters[0]) <= c <= column_number(letters[-1]) for c in columns):
-                return True
-    return False
+        if match["area"]:
+            numbers = [*map(column_number, re.findall("[A-Z]+", match["area"]) or ["A", "XFD"])]
+            title = unquoted(match["sheet"][:-1]) if match["sheet"] else sheet
+            yield Span(title.lower(), min(numbers), max(numbers))
+
+
+def unquoted(title: str) -> str:
+    return title[1:-1].replace("''", "'") if title.startswith("'") else title
+
+
+def filled_over(formula: str, rows: int, columns: int) -> str:
+    """The formula as it reads that many rows down and columns across."""
+
+    def move(corner: str) -> str:
+        holds_column, letters, holds_row, digits = _PARTS.findall(corner)[0]
+        if letters and not holds_column:
+            letters = column_letters(max(1, column_number(letters) + columns))
+        if digits and not (holds_row if letters else holds_column):
+            digits = str(int(digits) + rows)
+        return f"{holds_column}{letters}{holds_row}{digits}"
+
+    return _REFERENCE.sub(
+        lambda m: (
+            (m["sheet"] or "") + ":".join(map(move, m["area"].split(":"))) if m["area"] else m[0]
+        ),
+        formula,
+    )
 
 
 def shifted(formula: str, sheet: str, is_on_sheet: bool, rows: Removal, columns: Removal) -> str:
@@ -97,4 +125,4 @@ def recounted(formula: str, sheet: str, is_on_sheet: bool, columns: Removal) -> 
 def _points_at(match: re.Match[str], sheet: str, is_on_sheet: bool) -> bool:
     if match["area"] is None or match["sheet"] is None:
         return is_on_sheet and match["area"] is not None
-    return unescape(match["sheet"][:-1]).strip("'").replace("''", "'").lower() == sheet.lower()
+    return unquoted(match["sheet"][:-1]).lower() == sheet.lower()
