@@ -100,6 +100,12 @@ def classify_contents(
     return {c: holds or _by_facts(columns[c], facts) for c, holds in found.items()}
 
 
+def classify_cell(heading: str, cell: str) -> Holds | None:
+    """What one value holds, as far as that can be told without the finder."""
+    (contents := Contents()).see(cell)
+    return _by_heading_and_shape([heading], contents, False)
+
+
 def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bool) -> Holds | None:
     values = _answers(contents)
     if not values and not contents.is_open:

@@ -76,10 +76,10 @@ _ENDINGS = {
     Holds.PHONE: f"(?:(?:tele)?phone|tel|mobile|cell|fax|whats ?app)(?: ?{_NUMBER})?"
     f"|contact {_NUMBER}",
     Holds.ACCOUNT: f"(?:{_PEOPLE}|device|subscriber|sim|account|session|instance|prolific|tweet"
-    f"|status|nhs|passport|licen[cs]e|insurance|security|hospital|record|card|staff|tax"
+    f"|mentions?|status|nhs|passport|licen[cs]e|insurance|security|hospital|record|card|staff|tax"
     f"|national) ?{_NUMBER}"
     "|[ug]uid|imei|imsi|sim ?serial|mac address|ssn|mrn|nino|iban|fingerprint",
-    Holds.LINK: "(?:url|uri|link|permalink|href|website|homepage|avatar)s?(?: https)?",
+    Holds.LINK: "(?:url|uri|link|permalink|href|website|homepage|avatar)s?(?: https)?|thread path",
     Holds.COORDINATES: "lat|latitude|lon|long|lng|longitude|gps|geo ?point|geo|coord(?:inate)?s",
     Holds.POSTCODE: "(?:post|postal|zip) ?code|zip|eircode",
     Holds.ADDRESS: "address(?: line)?|street",
@@ -131,7 +131,7 @@ _MAX_HEADING_WORDS = 5
 
 def holds_by_heading(heading: str) -> Holds | None:
     """A nested field is judged by the last two keys of its path."""
-    if " " not in heading:
+    if is_key := " " not in heading:
         heading = " ".join(heading.split(".")[-2:])
     words = words_of(_ASIDE.sub("", heading.strip())) or words_of(heading)
     said = " ".join(words)
@@ -139,9 +139,8 @@ def holds_by_heading(heading: str) -> Holds | None:
         return None
     found = next((holds for holds, cue in _ENDING.items() if cue.search(said)), None)
     # "How satisfied are you with your job?" asks for no job.
-    if len(words) > _MAX_HEADING_WORDS and not re.search(
-        r"^(?:q )?(?:wh|please|enter|in wh)", said
-    ):
+    is_long = len(words) > _MAX_HEADING_WORDS and not (is_key and found is Holds.ACCOUNT)
+    if is_long and not re.search(r"^(?:q )?(?:wh|please|enter|in wh)", said):
         found = None
     if found and found.identifies:
         return found
