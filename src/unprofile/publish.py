@@ -275,12 +275,12 @@ def _restrict_on_macos(path: Path) -> bool:
 
 def _restrict_on_windows(path: Path) -> bool:
     """Windows ignores modes. This access list names the user, the system and administrators."""
-    assert sys.platform == "win32"
+    if sys.platform != "win32":
+        return False
     security, kernel, out = ctypes.windll.advapi32, ctypes.windll.kernel32, ctypes.byref
-    own_token, token_user, file_object = ctypes.c_void_p(-4), 1, 1
+    own_token, token_user = ctypes.c_void_p(-4), 1
     uninherited_list, keeps_lists = ctypes.c_ulong(0x80000004), 0x8
-    account, user = (ctypes.c_void_p * 32)(), ctypes.c_wchar_p()
-    descriptor, entries = ctypes.c_void_p(), ctypes.c_void_p()
+    account, user, descriptor = (ctypes.c_void_p * 32)(), ctypes.c_wchar_p(), ctypes.c_void_p()
     disk, unused = ctypes.c_ulong(), out(ctypes.c_ulong())
     try:
         return bool(
@@ -295,11 +295,8 @@ def _restrict_on_windows(path: Path) -> bool:
                 out(descriptor),
                 None,
             )
-            and security.GetSecurityDescriptorDacl(descriptor, unused, out(entries), unused)
-            # This one call gives 0 for success.
-            and not security.SetNamedSecurityInfoW(
-                str(path), file_object, uninherited_list, None, None, entries, None
-            )
+            # It leaves a folder's present files as they are, so each needs its own call.
+            and security.SetFileSecurityW(str(path), uninherited_list, descriptor)
             and kernel.GetVolumeInformationW(path.anchor, None, 0, None, None, out(disk), None, 0)
             and disk.value & keeps_lists
         )

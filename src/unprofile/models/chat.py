@@ -125,7 +125,7 @@ class Chat:
         has_room_to_reason, url = self._reasons, f"{self._url}/chat/completions"
         messages = _without_system(question.messages) if self._refuses_system else question.messages
         body = question._asdict() | {"messages": messages, "model": self.model, "stream": False}
-        body["max_tokens"] += _REASONING_TOKENS * has_room_to_reason
+        body["max_tokens"] = question.max_tokens + _REASONING_TOKENS * has_room_to_reason
         response = self._post(client, url, body)
         if has_room_to_reason and _complains(response, _CONTEXT_LIMIT):
             # vLLM refuses a limit that its context can't hold. Given none, it uses what is left.

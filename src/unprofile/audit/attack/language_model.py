@@ -88,7 +88,7 @@ class LanguageModel:
             parts = self._votes(trial, [half for halves in divided.values() for half in halves])
             for text, halves in divided.items():
                 # Halves that settle nothing don't show that the whole would have settled nothing.
-                total = sum((parts.get(half, 0) for half in halves), np.zeros(len(trial.classes)))
+                total = np.add(*(parts.get(half, np.zeros(len(trial.classes))) for half in halves))
                 if _is_decided(total):
                     votes[text] = total
         return votes
