@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from unprofile.facts.finder import Finder
 from unprofile.facts.lists import key_of
@@ -26,6 +27,7 @@ _IDENTIFYING = ("name", "email", "handle", "phone", "secret", "id")
 # In the name of something, these stand for spaces.
 _JOINT = re.compile(r"(?<=[^\W_])[_.+-](?=[^\W\d_])|(?<=[^\W\d_])[_.+-](?=\d)")
 _LOWER_WORD = re.compile(r"\b[a-z]{3,}\b")
+_CAPITALISED = re.compile(r"\b[A-Z][^\W\d_A-Z]{2,}\b")
 _SURE = 0.6
 
 
@@ -81,9 +83,24 @@ def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]
             facts = [replace(fact, is_public=False) for fact in facts]
         yield from filter(policy.hides, facts)
         return
-    for fact in facts:
+    for fact in _with_full_names(text, facts) if role is Role.NAME else facts:
         if fact.detail == TERM or (fact.kind in policy.kinds and _identifies(fact, text, role)):
             yield fact
+
+
+def _with_full_names(text: str, facts: list[Fact]) -> list[Fact]:
+    """With no sentence round it the tagger doubts a name. Two rare words in a row settle it."""
+    words = _CAPITALISED.finditer(_JOINT.sub(" ", text))
+    for one, other in pairwise(w for w in words if not english.is_common_word(w[0].lower())):
+        start, end = one.start(), other.end()
+        within = [fact for fact in facts if fact.start < end and start < fact.end]
+        is_named = any(fact.kind == "name" and fact.detail != TERM for fact in within)
+        is_inside = all(start <= fact.start and fact.end <= end for fact in within)
+        if other.start() == one.end() + 1 and is_named and is_inside:
+            score = max(_SURE, *(fact.score for fact in within))
+            full = Fact(start, end, text[start:end], "name", score=score)
+            facts = sorted([full, *(f for f in facts if f not in within)], key=lambda f: f.start)
+    return facts
 
 
 def _cover(facts: list[Fact], value: str) -> bool:
