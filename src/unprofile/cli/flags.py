@@ -76,12 +76,12 @@ def passes_on(**flags: Any) -> Callable[[Callable[..., None]], Callable[..., Non
     return decorate
 
 
-def option_flags(*names: str) -> dict[str, Any]:
+def option_flags(*names: str, hidden: bool = False) -> dict[str, Any]:
     """The flags of these fields of `Options`; of all, if none is named."""
-    return {name: _option_flag(name) for name in names or SPECS}
+    return {name: _option_flag(name, hidden) for name in names or SPECS}
 
 
-def _option_flag(name: str) -> Any:
+def _option_flag(name: str, hidden: bool) -> Any:
     spec, spelling, default = SPECS[name], as_flag(Setting(name)), getattr(Options, name)
     help = spec.help
     if choices := [*METHODS, "python:FILE.py:FUNCTION"] if name == "method" else spec.choices:
@@ -91,9 +91,9 @@ def _option_flag(name: str) -> Any:
     if len(readers := readers_of(name)) == 1:
         help = f"{readers[0]}: {help}"
     if spec.kind is bool:
-        return switch(f"{spelling}/{as_flag(Setting(name, False))}", help)
+        return flag(bool, "", help, f"{spelling}/{as_flag(Setting(name, False))}", hidden=hidden)
     kind = list[str] if spec.kind in (Names, tuple) else spec.kind
-    return flag(kind, spec.metavar, help, spelling, *_SHORT_FLAGS.get(name, ()))
+    return flag(kind, spec.metavar, help, spelling, *_SHORT_FLAGS.get(name, ()), hidden=hidden)
 
 
 FORCE = switch("--force", "Replace files that already exist.")

@@ -21,11 +21,23 @@ from unprofile.cli.flags import (
     switch,
 )
 from unprofile.cli.progress import stage_progress
-from unprofile.cli.rewrite import SHEET_FLAGS, TEXT_FLAGS, take_reading
+from unprofile.cli.rewrite import KEEP_PICTURES, SHEET_FLAGS, TEXT_FLAGS, take_reading
 from unprofile.errors import InputError
 from unprofile.notices import logger
 from unprofile.options import SPECS
 
+_METHOD_HELP = "How to reword: neutral (default), plain, none, or another that `rewrite` has."
+_SHOWN_OPTIONS = (
+    "method",
+    "strength",
+    "profile",
+    "seed",
+    "keep",
+    "mask_as",
+    "terms",
+    "mask",
+    "find_names",
+)
 _WITHHOLDING_FLAGS = {
     **{name: LABEL_FLAGS[name] for name in ("author", "task")},
     "unit": flag(str, "row|sentence", "What to withhold. Default: row."),
@@ -82,42 +94,51 @@ def balance_command(
     target=flag(float, "PERCENT", "Withhold until the strongest attacker scores no more."),
     **_WITHHOLDING_FLAGS,
     withhold=flag(float, "PERCENT", "Withhold this much instead."),
-    column=flag(list[str], "COL", "A text column. Default: all that hold text.", "--column", "-c"),
+    column=flag(list[str], "COL", "Rewrite this column as text too. Repeatable.", "--column", "-c"),
     drop=flag(list[str], "COL", "Also leave out this column. Repeatable."),
     keep_columns=flag(
         list[str], "COL", "Publish this column as it is. Repeatable.", "--keep-column"
     ),
-    review=flag(Path, "FILE", "Make the release again with this corrected review sheet."),
+    min_group=flag(int, "K", "People who must share each age, place and job. Default: 5."),
+    key=flag(Path, "FILE", "Use the pseudonyms of an earlier wave, from its private/key.json."),
+    pseudonyms=flag(str, "codes|names", "Codes, or readable substitute names. Default: codes."),
+    review=flag(Path, "FILE", "Make the release again, adding this review sheet's changes."),
     flag=TEXT_FLAGS["flag"],
     with_text=switch("--with-text", "Quote rows and telling words in the private reports."),
-    **option_flags(*(name for name in SPECS if name not in ("mask", "find_names"))),
+    method=flag(list[str], "NAME", _METHOD_HELP, "--method", "-m"),
+    **option_flags("strength", "profile", "seed", "keep", "mask_as", "terms"),
+    # Those of single methods work here too, and `rewrite --help` explains them.
+    **option_flags(*(name for name in SPECS if name not in _SHOWN_OPTIONS), hidden=True),
     neural=flag(bool, "", "Audit and balance with neural models too. Default: yes."),
     encoding=flag(str, "NAME", "The input's encoding. Default: found."),
     separator=flag(str, "CHAR", "The CSV separator. Default: found."),
     **SHEET_FLAGS,
+    keep_pictures=KEEP_PICTURES,
     workers=flag(int, "N", "Processes that rewrite. Default: 1."),
-    resume=switch("--resume", "Go on from the rewriting that FOLDER already holds."),
+    resume=switch("--resume", "Go on with the release in FOLDER, and with its settings."),
     force=switch("--force", "Start again in a folder that holds a release."),
 )
 def release_command(
-    input: Annotated[Path, argument("TABLE", "The table to release.")],
+    input: Annotated[list[Path], argument("FILE|FOLDER...", "The files of the study.")],
     output: Annotated[Path, option("FOLDER", "Gets public/ and private/.", "--output", "-o")],
     dry_run: Annotated[bool, option("", "Print the plan, and stop.", "--dry-run")] = False,
     **keywords: Any,
 ) -> None:
-    """Mask, rewrite, pseudonymise, shuffle and audit a table, ready to publish."""
+    """Make the tables, interviews and chats of a study ready to publish, and audit them."""
     from unprofile.audit.report.terminal import render
-    from unprofile.release import release
+    from unprofile.release.releasing import ReleaseOrder
 
-    def show_plan(plan: object) -> None:
-        show(render([str(plan)]) + "\n")
-        if dry_run:
-            raise Exit
+    def taken(*names: str) -> dict[str, Any]:
+        return {name: keywords.pop(name) for name in names if name in keywords}
 
-    reading = take_reading(keywords)
+    running, going_on = taken("with_text", "workers"), taken("key", "review", "resume", "force")
+    keywords["reading"] = take_reading(keywords)
+    order = ReleaseOrder(input, output, keywords, **going_on)
+    show(render([str(order.plan)]) + "\n")
+    if dry_run:
+        return
     with stage_progress() as progress:
-        hooks: dict[str, Any] = {"on_plan": show_plan, "progress": progress, "word": as_flag}
-        done = release(input, output, reading=reading, **hooks, **keywords)
+        done = order.carry_out(progress=progress, word=as_flag, **running)
     show(done)
     if done.shortfall:
         logger.info(done.shortfall)

@@ -86,7 +86,9 @@ def rewrite_command(
     """Rewrite a text, a file or a folder."""
     from unprofile.cli.progress import row_progress
     from unprofile.cli.rewrite_display import DiffView, print_facts, print_summary
-    from unprofile.run import rewrite_file
+    from unprofile.run.order import Order
+    from unprofile.run.pipeline import Hooks
+    from unprofile.run.rewrite import carry_out
 
     options, reading = take_options(keywords), take_reading(keywords)
     source = _input_of(input, text)
@@ -94,18 +96,15 @@ def rewrite_command(
     view = None
     if diff or (diff is None and sys.stderr.isatty()):
         view = DiffView(show_all=bool(diff) or text is not None, numbered=text is None)
-        keywords["on_change"] = view.add
     facts: list[tuple[str, str]] = []
-    if text is not None:
-        keywords["on_fact"] = lambda _, kind, words: facts.append((kind, words))
+    on_fact = None if text is None else lambda _, kind, words: facts.append((kind, words))
+    order = Order(options, reading=reading, **keywords)
     # A bar and rows written to one terminal would draw over each other.
     has_room = (output is not None or not sys.stdout.isatty()) and not diff and text is None
     try:
         with row_progress(bar=has_room) as progress:
-            place = output or sys.stdout.buffer
-            summary = rewrite_file(
-                source, place, options, reading=reading, progress=progress, **keywords
-            )
+            hooks = Hooks(progress, None, view.add if view else None, on_fact)
+            summary = carry_out(order, source, output or sys.stdout.buffer, hooks)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has left, as `head` does. Python's last flush would fail on the same pipe.

@@ -62,7 +62,7 @@ class Hider:
 
     def cover_kept_terms(self, doc: Doc) -> list[Edit]:
         terms = self.finder.terms
-        return cover(doc.original, terms.find_kept(Words(doc))) if terms.kept.headings else []
+        return cover(doc.original, terms.find_kept(Words(doc))) if terms.keeps_any else []
 
     def _may_go(self, fact: Fact) -> bool:
         if self._policy.hides(fact):

@@ -48,8 +48,11 @@ class Numbering:
     def mask(self, kind: str, text: str) -> str:
         return f"[{kind} {self._number(kind, text)}]"
 
-    def masks(self, text: str, facts: Sequence[Fact]) -> list[str]:
-        """One for each fact of a text, whose words may say that two names are one person."""
+    def masks(self, text: str, facts: Sequence[Fact], author: str = "") -> list[str]:
+        """One for each fact of a text, whose words may say that two names are one person.
+
+        Nobody calls themself "Mr Lee", so that is someone else where the `author` is Ann Lee.
+        """
         self.skip_those_in(text)
         masks, named, reached = [], None, 0
         for fact in facts:
@@ -60,6 +63,9 @@ class Numbering:
             around = f"{before}@{text[fact.end : fact.end + _NEARBY]}"
             is_alias = fact.start - reached < _NEARBY and _ALIAS.match(around)
             is_anothers = _ANOTHERS.search(around) is not None
+            is_anothers |= (
+                bool(author) and key_of(fact.text).rpartition(" ")[2] in key_of(author).split()
+            )
             named = self._person(fact.text, named if is_alias else None, is_anothers)
             masks.append(f"[name {named.number}]")
             reached = fact.end
@@ -101,7 +107,7 @@ class Numbering:
             and (initials <= person.initials or person.initials <= initials)
             and not (is_anothers and sexes - person.sexes and words < person.words)
         ]
-        person = known or max(matches, key=lambda person: person.number, default=None)
+        person = known or max(matches, key=lambda p: (len(words & p.words), p.number), default=None)
         person = person or _Person(self._next("name"), set(), set(), set())
         person.initials |= initials
         for word in words - person.words:

@@ -14,13 +14,14 @@ from unprofile.notices import Progress, logger, reporting
 from unprofile.options import PathName
 from unprofile.publish import atomic_output
 from unprofile.release.balancer import Balancer, check_choices
-from unprofile.release.columns import check_roles, only_text
+from unprofile.release.columns import check_roles
 from unprofile.release.outcome import Balance
 from unprofile.run.destination import Destination, Target, choose_target
 from unprofile.run.leaks import left_out_of
 from unprofile.run.plan import Part, plan_parts
 from unprofile.tables.opening import open_sources
-from unprofile.tables.source import Reading
+from unprofile.tables.pieces import Address
+from unprofile.tables.source import Reading, Record, Source
 from unprofile.tables.table import TableLike, as_table
 
 
@@ -88,6 +89,16 @@ def _limits(balancer: Balancer, percent: float, withhold: float | None) -> list[
     if withhold is not None and withhold > percent == balancer.most:
         return [f"Past {percent:.0f}% nothing telling was found, so no more is withheld."]
     return []
+
+
+def only_text(source: Source, record: Record, column: str) -> Address:
+    """Where the row's text lies. Several texts in one cell can't be told apart afterwards."""
+    if len(found := source.texts(record, column)) != 1:
+        raise InputError(
+            f"At {source.unit} {record.line:,} of {source.file.name}, {column!r} is not one text.",
+            "Give each text a row of its own, stored as a string.",
+        )
+    return found[0][0]
 
 
 def _write(

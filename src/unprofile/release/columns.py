@@ -1,98 +1,89 @@
-"""What becomes of each column in a release."""
+"""What becomes of each column in a release. One is published only for a reason that is given."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
 
+from unprofile.audit.attack.columns import attack_columns
+from unprofile.audit.attack.trial import Trial
 from unprofile.errors import InputError
-from unprofile.tables.headings import holds_by_heading
-from unprofile.tables.names import is_free_text, is_id_name, words_of
-from unprofile.tables.source import Address, Record, Source
-from unprofile.tables.table import Table
-from unprofile.text.spans import find_identifiers
+from unprofile.release.measured import Cells
+from unprofile.tables.classifier import classify
+from unprofile.tables.contents import Contents
+from unprofile.tables.headings import Holds
+from unprofile.tables.names import words_of
+from unprofile.tables.source import Source
+from unprofile.text.folding import fold
 
-_SAMPLED = 2000
-_TRACEABLE_WORD = re.compile(
-    "date|time|timestamp|datetime|created|submitted|updated|ip|url|link|permalink|address|street"
-    "|zip|zipcode|postcode|postal|city|town|location|lat|latitude|lon|lng|longitude|ssn|nhs|passport"
-    "|mobile|telephone|tel|contact|employer|occupation|job|income|salary|orientation|disability"
+BANDED = (Holds.AGE, Holds.TOWN, Holds.REGION, Holds.POSTCODE, Holds.JOB)
+#: These are published, and count towards a combination where a table has a banded column.
+_COMBINED = (Holds.GENDER, Holds.FAMILY)
+_SPECIAL = (Holds.HEALTH, Holds.IDENTITY, Holds.LEGAL)
+# The likeliest first.
+_AUTHOR_HEADINGS = (
+    "author(?: id| name)?",
+    "(?:participant|respondent|informant|interviewee)(?: id| code| no| number| name)?|pid",
+    "(?:user|speaker|writer|sender|screen) ?(?:id|name)?|from",
+    "(?:full |your |what is your )?name",
 )
-_TRACEABLE_CELL = re.compile(
-    r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\d?[-/.]\d\d?[-/.]\d{4}.*|\d{1,3}(\.\d{1,3}){3}|([\da-f]{0,4}:){3,7}[\da-f]{0,4}"
+_OWN_NAME = re.compile(
+    r"(?:(?:what is )?your |participant |respondent |recipient )?"
+    r"(?:first|last|sur|fore|given|family|full|nick)? ?name"
 )
 _CODE = re.compile(r"(?=.*\d)[\w-]+")
+#: A column is a proxy when it lifts an attacker this many points above chance.
+_PROXY_EDGE = 5
+
+
+class Action(StrEnum):
+    REWRITE = "rewrite"
+    MASK = "mask"
+    PSEUDONYM = "pseudonym"
+    BAND = "band"
+    KEEP = "keep"
+    DROP = "drop"
+
+
+class Fate(NamedTuple):
+    action: Action
+    reason: str
+
+
+ASKED_TO_KEEP = Fate(Action.KEEP, "as asked, and not checked")
 
 
 @dataclass(frozen=True)
-class Columns:
-    #: Every column of text, the named ones first. One may yet be dropped for what it tells.
-    texts: list[str]
-    #: With the reason for each.
-    dropped: dict[str, str]
-    pseudonymised: list[str]
-    kept: list[str]
+class Wishes:
+    """The columns that the user named. They apply to every file that has them."""
+
+    texts: Sequence[str] = ()
+    attributes: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    author: str | None = None
+    task: str | None = None
+
+    def __post_init__(self) -> None:
+        check_roles(self.texts, self.attributes, self.task, self.author)
+        texts, attributes, drop, keep = (
+            set(map(fold, names)) for names in (self.texts, self.attributes, self.drop, self.keep)
+        )
+        if clash := texts & (drop | keep) | keep & (attributes | drop):
+            raise InputError(f"The column {min(clash)!r} is given two roles.", "Choose one.")
 
     @property
-    def rewritten(self) -> list[str]:
-        return [name for name in self.texts if name not in self.dropped]
-
-    def without(self, name: str, why: str) -> "Columns":
-        kept = [other for other in self.kept if other != name]
-        return replace(self, dropped=self.dropped | {name: why}, kept=kept)
-
-
-def text_columns(table: Table, taken: Sequence[str | None]) -> list[str]:
-    """The obvious one, or else all that hold sentences, as a survey's open answers do."""
-    try:
-        if (obvious := table.text_column()) not in taken:
-            return [obvious]
-    except InputError:
-        pass
-    free = [c for c in table.columns if c not in taken and _is_prose(_sample(table, c))]
-    return free or [table.text_column()]
-
-
-def sort_columns(
-    table: Table,
-    texts: Sequence[str],
-    attributes: Sequence[str],
-    author: str | None,
-    drop: Sequence[str],
-    keep: Sequence[str],
-) -> Columns:
-    """By the user's word, else by a column's name or cells."""
-    columns = Columns([*texts], {}, [], [])
-    for name in table.columns:
-        sample = _sample(table, name)
-        if name in texts or any(other.startswith(f"{name}.") for other in table.columns):
-            continue
-        if name in attributes:
-            columns.dropped[name] = "attribute"
-        elif any(name == other or name.startswith(f"{other}.") for other in drop):
-            columns.dropped[name] = "as asked"
-        elif name in keep:
-            columns.kept.append(name)
-        elif name == author or (is_id_name(name) and not is_free_text(sample)):
-            columns.pseudonymised.append(name)
-        elif _is_prose(sample):
-            columns.texts.append(name)
-        elif (holds := holds_by_heading(name)) and holds.fact:
-            columns.dropped[name] = "personal"
-        elif any(map(_TRACEABLE_WORD.fullmatch, words_of(name))) or _is_traceable(sample):
-            columns.dropped[name] = "traceable"
-        elif len(sample) == len(set(sample)) > 20 and all(map(_CODE.fullmatch, sample)):
-            columns.pseudonymised.append(name)
-        elif _is_mostly_unique_words(sample):
-            columns.dropped[name] = "nearly unique"
-        else:
-            columns.kept.append(name)
-    return columns
+    def names(self) -> list[str]:
+        roles = filter(None, [self.task, self.author])
+        return [*self.attributes, *self.texts, *roles, *self.drop, *self.keep]
 
 
 def check_roles(
     texts: Sequence[str], attributes: Sequence[str], task: str | None, author: str | None
 ) -> None:
-    roles = [*texts, *attributes, *filter(None, [task, author])]
+    roles = [fold(name) for name in (*texts, *attributes, *filter(None, [task, author]))]
     if twice := next((name for name in roles if roles.count(name) > 1), None):
         raise InputError(
             f"The column {twice!r} is given two roles.",
@@ -100,33 +91,111 @@ def check_roles(
         )
 
 
-def only_text(source: Source, record: Record, column: str) -> Address:
-    """Where the row's text lies. Several texts in one cell can't be told apart afterwards."""
-    if len(found := source.texts(record, column)) != 1:
-        raise InputError(
-            f"At {source.unit} {record.line:,} of {source.file.name}, {column!r} is not one text.",
-            "Give each text a row of its own, stored as a string.",
-        )
-    return found[0][0]
+def author_of(source: Source, wishes: Wishes) -> str | None:
+    """The named column, or else one whose heading plainly says that it holds the authors."""
+    if named := wishes.author and source.match(wishes.author):
+        return named
+    taken = {
+        source.match(name) for name in (*wishes.texts, *wishes.attributes, wishes.task) if name
+    }
+    holds = classify(source)
+    people = [c for c in holds if holds[c] in (Holds.NAME, Holds.ACCOUNT, Holds.ROW_ID)]
+    headings = {column: " ".join(words_of(column)) for column in people if column not in taken}
+    found = (
+        c for cue in _AUTHOR_HEADINGS for c, said in headings.items() if re.fullmatch(cue, said)
+    )
+    return next(found, None)
 
 
-def _sample(table: Table, name: str) -> list[str]:
-    cells = [cell.strip() for cell in table.column(name) if cell]
-    return cells[:: len(cells) // _SAMPLED + 1]
+def own_name_columns(source: Source) -> list[str]:
+    """Those that name a row's author, and not, say, their doctor."""
+    return [
+        column
+        for column, holds in classify(source).items()
+        for heading in [source.questions.get(column, column)]
+        if holds is Holds.NAME and _OWN_NAME.fullmatch(" ".join(words_of(heading)))
+    ]
 
 
-def _is_prose(cells: list[str]) -> bool:
-    """A question's wordy options recur, and are no one's own words."""
-    return is_free_text(cells) and len(set(cells)) > len(cells) / 10
+def fates_of(source: Source, wishes: Wishes, author: str | None) -> dict[str, Fate]:
+    if source.is_document:
+        return {"text": Fate(Action.REWRITE, "running text")}
+    holds = classify(source)
+    fates = {column: _usual_fate(holds[column], source.contents[column]) for column in holds}
+    fates |= dict.fromkeys(source.hidden_columns, Fate(Action.DROP, "hidden in the file"))
+    for names, fate in (
+        ([author], Fate(Action.PSEUDONYM, "the author")),
+        ([wishes.task], Fate(Action.KEEP, "the task's label")),
+        (wishes.texts, Fate(Action.REWRITE, "as asked")),
+        (wishes.keep, ASKED_TO_KEEP),
+        (wishes.drop, Fate(Action.DROP, "as asked")),
+        (wishes.attributes, Fate(Action.DROP, "the attribute to hide")),
+    ):
+        for named in filter(None, (name and source.match(name) for name in names)):
+            below = [c for c in holds if source.is_nested and c.startswith(f"{named}.")]
+            fates |= dict.fromkeys([*(below or [named]), *source.twins(named)], fate)
+    if any(fate.action is Action.BAND for fate in fates.values()):
+        for column in holds:
+            if holds[column] in _COMBINED and fates[column] == _usual_fate(
+                holds[column], Contents()
+            ):
+                fates[column] = Fate(Action.BAND, holds[column].words)
+    return fates
 
 
-def _is_traceable(cells: list[str]) -> bool:
-    """Times, and addresses of any kind, can be looked up in the source."""
-    dated = sum(bool(_TRACEABLE_CELL.fullmatch(cell)) for cell in cells)
-    return dated > len(cells) / 2 or any(find_identifiers(cell[:200]) for cell in cells)
+def _usual_fate(holds: Holds, contents: Contents) -> Fate:
+    if holds is Holds.TEXT:
+        return Fate(Action.REWRITE, holds.words)
+    if holds in (Holds.ROW_ID, Holds.ACCOUNT):
+        return Fate(Action.PSEUDONYM, holds.words)
+    if holds in BANDED:
+        return Fate(Action.BAND, holds.words)
+    if holds in _SPECIAL:
+        return Fate(Action.DROP, f"{holds.words}, a special category")
+    if holds in _COMBINED:
+        return Fate(Action.KEEP, f"{holds.words}, with no age, place or job beside them")
+    if holds.fact or holds is Holds.TIME:
+        return Fate(Action.DROP, f"{holds.words}, which can single someone out")
+    values = contents.values
+    is_unique = len(values) > max(10, values.total() / 2)
+    if holds is Holds.NUMBER:
+        # Counts vary in length, and serial numbers don't.
+        is_serial = all(map(str.isdecimal, values)) and len(lengths := set(map(len, values))) == 1
+        if is_unique and is_serial and min(lengths) > 5:
+            return Fate(Action.PSEUDONYM, "serial numbers")
+        return Fate(Action.KEEP, "numbers, under a heading that asks for nothing personal")
+    if is_unique and all(map(_CODE.fullmatch, values)):
+        return Fate(Action.PSEUDONYM, "codes that differ from row to row")
+    if is_unique:
+        return Fate(Action.DROP, "short answers that are nearly unique, as nicknames are")
+    if holds is Holds.SHORT:
+        return Fate(Action.MASK, holds.words)
+    if holds is Holds.NOTHING:
+        return Fate(Action.KEEP, "empty")
+    return Fate(Action.KEEP, f"{holds.words}, in which the finder saw no fact")
 
 
-def _is_mostly_unique_words(cells: list[str]) -> bool:
-    """As names and nicknames are, whatever their column is called."""
-    worded = [cell for cell in cells if re.search(r"[^\W\d_]{2}", cell)]
-    return len(set(worded)) > max(len(cells) / 2, 10)
+def proxies(
+    trials: Sequence[Trial], columns: Mapping[str, Cells], labels: Mapping[str, Cells], most: float
+) -> Iterator[tuple[str, str]]:
+    """The columns that give an attribute away, and how. None may score over `most`."""
+    for trial in trials:
+        for found in attack_columns(trial, len(trials)):
+            score = found.balanced_accuracy
+            is_strong = score > min(most, 100 / len(trial.classes) + _PROXY_EDGE)
+            if found.kind == "column" and found.leaks and is_strong:
+                yield found.name, f"gives away {trial.name} at {score:.0f}%"
+    # A table may be too small for an attack to be sure, and yet plain to any reader.
+    for name, cells in labels.items():
+        for column, values in columns.items():
+            if _determines(values, cells):
+                yield column, f"gives away {name} in every row"
+
+
+def _determines(values: Cells, labels: Cells) -> bool:
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    for value, label in zip(values, labels, strict=True):
+        if value and label:
+            seen[value][fold(label)] += 1
+    rows, classes = sum(c.total() for c in seen.values()), set().union(*seen.values())
+    return len(classes) > 1 and rows >= max(8, 3 * len(seen)) and {*map(len, seen.values())} == {1}

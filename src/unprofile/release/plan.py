@@ -1,49 +1,66 @@
 """Check a release's settings and decide all that it will do, before anything is written."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from unprofile.audit.attack.columns import attack_columns
 from unprofile.audit.attack.trial import Trial, plan_trial
-from unprofile.audit.pairs import ROW_NUMBER, Pairs
+from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError, Phrase, Setting
-from unprofile.fitting.corpus import author_column
-from unprofile.options import EVERY_KIND, Options, PathName
+from unprofile.options import EVERY_KIND, Names, Options, PathName, require_between, require_choice
 from unprofile.registry import find_method, policy_of
 from unprofile.release.balancer import check_choices, too_few_to_learn
-from unprofile.release.columns import Columns, check_roles, only_text, sort_columns, text_columns
-from unprofile.run.plan import plan_parts
-from unprofile.tables.convert import output_format
-from unprofile.tables.formats import FORMATS
-from unprofile.tables.opening import open_sources
-from unprofile.tables.source import Reading, Source
-from unprofile.tables.table import Table, as_table
+from unprofile.release.columns import (
+    ASKED_TO_KEEP,
+    Action,
+    Fate,
+    Wishes,
+    author_of,
+    fates_of,
+    proxies,
+)
+from unprofile.release.files import StudyFile
+from unprofile.release.measured import Cells, Measured
+from unprofile.release.study import open_study
+from unprofile.run.chunks import Cell, cells_of
+from unprofile.run.flags import chosen_flags
+from unprofile.tables.classifier import classify
+from unprofile.tables.headings import holds_by_heading
+from unprofile.tables.names import listing
+from unprofile.tables.source import Reading, Record, no_column_error
+from unprofile.text.folding import fold
 
-STATEMENT, REPORT = "statement.md", "report.html"
+PSEUDONYM_STYLES = ("codes", "names")
 _TARGET = Setting("target")
 _MASK_STYLES = {"label": "labels", "numbered": "numbered labels", "general": "vaguer words"}
+_ACTIONS = {
+    Action.REWRITE: "Hide facts, and reword",
+    Action.MASK: "Hide facts",
+    Action.PSEUDONYM: "Replace by keyed pseudonyms",
+    Action.BAND: "Band or suppress",
+    Action.KEEP: "Publish as it is",
+    Action.DROP: "Leave out",
+}
 
-#: For each column of text, each input row's text. None withholds the row.
-Texts = Mapping[str, Sequence[str | None]]
+Inputs = PathName | Iterable[PathName]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Made by `plan_release`. Columns are spelt as the table spells them."""
+    """Made by `plan_release`, whose keywords explain the fields."""
 
-    input: Path
-    source: Source
-    table: Table
-    format: str
-    reading: Reading
+    inputs: list[Path]
+    files: list[StudyFile]
+    #: Why each of the other files is left out.
+    unread: dict[str, InputError]
     options: Options
-    columns: Columns
-    attributes: list[str]
-    author: str | None
-    task: str | None
+    wishes: Wishes
+    min_group: int
+    pseudonyms: str
+    flags: frozenset[str]
     target: float | None
     withhold: float | None
     max_withheld: float | None
@@ -54,39 +71,48 @@ class Plan:
     can_withhold: bool = False
 
     @property
-    def measured(self) -> list[str]:
-        """A reader sees all of a row's texts, so they count as one, unless one is to be cut."""
-        return self.columns.rewritten[: None if self.unit == "row" else 1]
+    def rows(self) -> int:
+        return sum(file.source.rows for file in self.files)
 
     @property
-    def text(self) -> str:
-        return " + ".join(self.measured)
+    def measured_files(self) -> list[StudyFile]:
+        """Those that attackers are tried on: the ones with labels, or all if none has any."""
+        with_text = [file for file in self.files if file.part.columns]
+        return [file for file in with_text if file.is_labelled or not self.wishes.attributes]
 
-    def joined(self, texts: Texts) -> list[str | None]:
-        rows = zip(*(texts[name] for name in self.measured), strict=True)
-        return [None if None in row else "\n\n".join(filter(None, row)) for row in rows]
+    def measured_cells(self, file: StudyFile, cells: Sequence[Cell]) -> Sequence[Cell]:
+        """A reader sees all of a row's texts, so they count as one, unless one is to be cut."""
+        if self.unit == "row":
+            return cells
+        first = next(filter(None, map(file.source.match, self.wishes.texts)), file.part.columns[0])
+        return [cell for cell in cells if cell.column == first][:1]
+
+    def column(self, name: str) -> list[str | None]:
+        """A cell for each measured row."""
+        return [
+            (column and file.source.cell(record, column).strip()) or None
+            for file in self.measured_files
+            for column in [file.source.match(name)]
+            for record in file.records
+        ]
 
     @cached_property
-    def original(self) -> Table:
-        """What the audit reads of the input."""
-        roles = [*self.attributes, *filter(None, [self.task, self.author])]
-        texts = self.joined({name: self.table.texts(name) for name in self.measured})
-        columns = {self.text: texts, ROW_NUMBER: range(len(texts))}
-        return as_table(
-            columns | {name: self.table.column(name) for name in roles}, self.input.name
+    def measured(self) -> Measured:
+        rows = [(file, record) for file in self.measured_files for record in file.records]
+        cells = [self.measured_cells(file, cells_of(file.part, record)) for file, record in rows]
+        wishes, authors = self.wishes, [_author(file, record) for file, record in rows]
+        labels = {n: self.column(n) for n in (*wishes.attributes, wishes.task) if n}
+        author = (wishes.author or "author of the row") if any(authors) else None
+        columns = dict.fromkeys(cell.column for row in cells for cell in row)
+        return Measured(
+            self.files[0].name if len(self.files) == 1 else "the study",
+            " + ".join(columns) or "text",
+            [joined(cell.text for cell in row) for row in cells],
+            labels | ({author: authors} if author else {}),
+            *(wishes.attributes, author, wishes.task, self.unit, self.neural, self.max_withheld),
+            self.method,
+            policy_of(self.options),
         )
-
-    def trials(self, released: Mapping[str, Any]) -> list[Trial]:
-        """One for each attribute, against these columns, which have a cell for every input row."""
-        pairs = Pairs(self.original, as_table(released, "the release"), self.text)
-        return [plan_trial(name, pairs, self.author, None) for name in self.attributes]
-
-    @cached_property
-    def whole_trials(self) -> list[Trial]:
-        """Before any text is changed, beside the other columns that would be published."""
-        others = [name for name in self.columns.rewritten if name not in self.measured]
-        released = {name: self.table.column(name) for name in [*self.columns.kept, *others]}
-        return self.trials(released | {self.text: self.original.column(self.text)})
 
     @property
     def method(self) -> str:
@@ -104,14 +130,12 @@ class Plan:
 
     @property
     def steps(self) -> list[str]:
-        columns, attributes = self.columns, " and ".join(self.attributes)
-        steps = [f"In {', '.join(columns.rewritten)}: {self.method}."]
-        if columns.dropped:
-            steps.append(f"Drop {', '.join(f'{c} ({why})' for c, why in columns.dropped.items())}.")
-        if columns.pseudonymised:
-            steps.append(f"Replace {', '.join(columns.pseudonymised)} by keyed pseudonyms.")
-        if columns.kept:
-            steps.append(f"Leave as they are: {', '.join(columns.kept)}.")
+        attributes = " and ".join(self.wishes.attributes)
+        steps = [
+            f"In free text: {self.method}.",
+            "Give each participant one pseudonym, and number other people for each participant.",
+            "Withhold the rows that are hidden in their file, or are not in English.",
+        ]
         if self.target is not None:
             steps.append(
                 f"Withhold the fewest {self.unit}s that bring the strongest attacker of "
@@ -120,16 +144,45 @@ class Plan:
         elif self.withhold:
             what = "rows" if self.unit == "row" else "words"
             steps.append(f"Withhold the {self.withhold:g}% of {what} that tell {attributes} most.")
-        audited = attributes or "stated facts, as there are no labels"
-        return [*steps, "Shuffle the rows.", f"Audit the result for {audited}."]
+        if any(file.columns(Action.BAND) for file in self.files):
+            steps.append(
+                "Band or suppress ages, places and jobs until each combination in a file holds "
+                f"{self.min_group} people."
+            )
+        if any(file.is_shuffled for file in self.files):
+            steps.append("Shuffle the rows of each table.")
+        return [*steps, f"Audit the result{f' for {attributes}' if attributes else ''}."]
+
+    def fates(self, file: StudyFile) -> dict[str, Fate]:
+        """With the bands that a column would get if no row were withheld."""
+        costs = file.banding(file.records, self.min_group).costs
+        return file.fates | {
+            column: Fate(Action.BAND, f"{file.fates[column].reason}: {cost}")
+            for column, cost in costs.items()
+        }
 
     def __str__(self) -> str:
-        lines = [f"  {number}. {step}" for number, step in enumerate(self.steps, 1)]
-        return "\n".join([f"Plan for the {len(self.table):,} rows of {self.input.name}:", *lines])
+        where = self.files[0].name if len(self.files) == 1 else f"{len(self.files):,} files"
+        lines = [f"Plan for the {self.rows:,} rows of {where}:"]
+        lines += [f"  {number}. {step}" for number, step in enumerate(self.steps, 1)]
+        for file in (file for file in self.files if not file.source.is_document):
+            fates = self.fates(file)
+            lines.append(f"The columns of {file.name}:")
+            for action, words in _ACTIONS.items():
+                named = [
+                    f"{c} ({fate.reason})" for c, fate in fates.items() if fate.action is action
+                ]
+                lines += [f"  {words}: {'; '.join(named)}."] if named else []
+        if documents := [file.name for file in self.files if file.source.is_document]:
+            lines.append(
+                f"Documents, which keep their order and their times: {listing(documents)}."
+            )
+        lines += [f"Left out, as it can't be read: {name}." for name in self.unread]
+        return "\n".join(lines)
 
 
 def plan_release(
-    input: PathName,
+    input: Inputs,
     *,
     attribute: str | Sequence[str] = (),
     author: str | None = None,
@@ -137,6 +190,9 @@ def plan_release(
     column: str | Sequence[str] = (),
     drop: str | Sequence[str] = (),
     keep_columns: str | Sequence[str] = (),
+    min_group: int = 5,
+    pseudonyms: str = "codes",
+    flag: Names = (),
     target: float | None = None,
     withhold: float | None = None,
     max_withheld: float | None = None,
@@ -145,34 +201,76 @@ def plan_release(
     reading: Reading | None = None,
     **settings: Any,
 ) -> Plan:
-    """The keywords are options of `unprofile release`, and `settings` those of `Options`."""
+    """Read a study, and decide what becomes of each file and column. Nothing is written.
+
+    Args:
+        input: A file, a folder, or several of either.
+        attribute: Columns of labels to hide, such as gender. They are never published.
+        author: The column that says who wrote each row.
+        task: A column of labels that is published, and whose shares withholding must keep.
+        column: Columns to rewrite as text, beside those that are found to be text.
+        drop: Columns to leave out.
+        keep_columns: Columns to publish as they are, unchecked.
+        min_group: How many people must share each combination of age, place and job.
+        pseudonyms: "codes" such as person-3fa2c9d1, or readable substitute "names".
+        flag: What puts a text on the review sheet.
+        target: Withhold until the strongest attacker's balanced accuracy is this percentage.
+        withhold: Withhold this percentage instead.
+        max_withheld: The largest percentage that a target may cost.
+        unit: Withhold each "row" whole, or a "sentence" at a time.
+        neural: Attack and withhold with sentence embeddings too.
+        reading: Overrides for how the files are read, such as their encoding.
+        **settings: Fields of `Options`.
+    """
     options = replace(Options(mask=EVERY_KIND), **settings)
     for name in options.method:
         find_method(name)
-    named = [[n] if isinstance(n, str) else list(n or ()) for n in (attribute, column, drop)]
-    named.append([keep_columns] if isinstance(keep_columns, str) else list(keep_columns))
-    _check_withholding(unit, target, withhold, max_withheld, bool(named[0]))
-    path, reading = Path(input), reading or Reading()
-    expected = tuple(filter(None, [*named[0], *named[1], task, author]))
-    source = _open(path, replace(reading, expected=expected))
-    table = Table(path.name, [source])
-    attributes, texts, dropped, kept = ([*dict.fromkeys(map(table.find, n))] for n in named)
-    task, author = task and table.find(task), author and table.find(author)
-    if not texts:
-        texts = text_columns(table, [*attributes, *dropped, *kept, task, author])
-    author = author_column(table, author, texts[0])
-    check_roles(texts, attributes, task, author)
-    if clash := {*texts} & {*dropped, *kept} | {*kept} & {*attributes, *dropped}:
-        raise InputError(f"The column {min(clash)!r} is given two roles.", "Choose one.")
-    kept += filter(None, [task])
-    columns = sort_columns(table, texts, attributes, author, dropped, kept)
-    _check_texts(source, columns.rewritten)
-    format = output_format(path, source.format)
+    require_between("min_group", min_group, 1, 1_000_000)
+    require_choice("pseudonyms", pseudonyms, PSEUDONYM_STYLES)
+    texts, attributes, dropped, kept = map(as_list, (column, attribute, drop, keep_columns))
+    wishes = Wishes(texts, attributes, dropped, kept, author, task)
+    _check_withholding(unit, target, withhold, max_withheld, bool(attributes))
+    inputs = as_paths(input)
+    expected = tuple(filter(None, [*attributes, *texts, task, author]))
+    study = open_study(inputs, replace(reading or Reading(), expected=expected))
+    sources = [source for _, source in study.sources]
+    for name in wishes.names:
+        if not any(source.match(name) for source in sources):
+            known = dict.fromkeys(column for source in sources for column in source.columns)
+            raise no_column_error(
+                sources[0].file.name if len(sources) == 1 else "The study", name, [*known]
+            )
+    files = []
+    for path, source in study.sources:
+        found = None if source.is_document else author_of(source, wishes)
+        is_labelled = not source.is_document and any(map(source.match, attributes))
+        files.append(StudyFile(path, source, fates_of(source, wishes, found), found, is_labelled))
     plan = Plan(
-        *(path, source, table, format, reading, options, columns, attributes, author, task),
+        *(inputs, files, study.unread, options, wishes, min_group, pseudonyms, chosen_flags(flag)),
         *(target, withhold, max_withheld, unit, neural),
     )
-    return _with_labels_checked(plan, kept)
+    if not plan.measured_files:
+        where = "file that has the attribute" if attributes else "file"
+        raise InputError(f"No {where} holds text.", Phrase("Name it with {}.", Setting("column")))
+    return _with_labels_checked(plan)
+
+
+def as_list(names: str | Iterable[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
+
+
+def as_paths(input: Inputs) -> list[Path]:
+    return [Path(input)] if isinstance(input, str | os.PathLike) else list(map(Path, input))
+
+
+def joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _author(file: StudyFile, record: Record) -> str | None:
+    if not file.source.is_document:
+        return file.names_of(record)[0] or None
+    return f"{file.name} {file.source.cell(record, file.part.author) if file.part.author else ''}"
 
 
 def _check_withholding(
@@ -189,35 +287,19 @@ def _check_withholding(
         raise InputError(cause, Phrase("Add {}.", _TARGET))
 
 
-def _open(path: Path, reading: Reading) -> Source:
-    if path.is_dir() or path.name.lower() in (STATEMENT, REPORT):
-        raise InputError(f"{path} can't be released under its own name.", "Give one table file.")
-    (source,) = open_sources(path, reading)
-    if FORMATS[source.format].is_prose:
-        raise InputError(f"{path} is a document, not a table.", "Rewrite it and mask all instead.")
-    if source.doubt:
-        raise source.doubt
-    if source.problem_count:
-        raise InputError(source.describe_problems(), "Fix or delete what is listed.")
-    if not source.rows:
-        raise InputError(f"{path} has no rows.", "Export it again.")
-    return source
-
-
-def _check_texts(source: Source, columns: list[str]) -> None:
-    plan_parts([source], columns)  # Refuses an oversize cell, and notes a doubtful header.
-    for record in (record for record in source.scan() if record.row is not None):
-        for column in columns:
-            if len(source.texts(record, column)) > 1:
-                only_text(source, record, column)
-
-
-def _with_labels_checked(plan: Plan, asked_for: list[str]) -> Plan:
+def _with_labels_checked(plan: Plan) -> Plan:
     """What would fail only after the long rewrite is tried now."""
-    columns, trials = plan.columns, plan.whole_trials
-    if plan.task:
-        pairs = Pairs(plan.original, plan.original, plan.text)
-        plan_trial(plan.task, pairs, plan.author, None, is_task=True)
+    trials: list[Trial] = []
+    leaks: dict[str, str] = {}
+    if plan.wishes.attributes or plan.wishes.task:
+        measured, columns = plan.measured, published_columns(plan)
+        trials = measured.trials(measured.originals, columns)
+        if measured.task:
+            pairs = Pairs(measured.original, measured.original, measured.text)
+            plan_trial(measured.task, pairs, measured.author, None, is_task=True)
+        labels = {name: measured.labels[name] for name in measured.attributes}
+        for name, leak in proxies(trials, columns, labels, plan.target or 100):
+            leaks.setdefault(fold(name), leak)
     cautions = list(_cautions(plan, trials))
     refusal = next(filter(None, map(too_few_to_learn, trials)), None)
     if refusal and (plan.target is not None or plan.withhold):
@@ -228,25 +310,48 @@ def _with_labels_checked(plan: Plan, asked_for: list[str]) -> Plan:
         if plan.target is not None and plan.target <= (chance := 100 / len(trial.classes)):
             cause = f"Blind guessing alone gets {chance:.3g}% of {trial.name!r} right."
             raise InputError(cause, Phrase("Give a higher {}.", _TARGET))
-        for found in attack_columns(trial, len(trials)):
-            if not found.leaks or found.kind != "column" or found.name in columns.dropped:
-                continue
-            leak = f"gives away {trial.name} at {found.balanced_accuracy:.0f}%"
-            # Withholding text would be in vain beside such a column.
-            if found.balanced_accuracy > (plan.target or 100) and found.name not in asked_for:
-                columns = columns.without(found.name, leak)
-            else:
-                template = "The column {} alone {}. Remove it with {}."
-                cautions.append(Phrase(template, repr(found.name), leak, Setting("drop")))
-    can_withhold = bool(trials) and not refusal
-    return replace(plan, columns=columns, cautions=cautions, can_withhold=can_withhold)
+    files = [_without_proxies(file, plan.wishes, leaks, cautions) for file in plan.files]
+    return replace(plan, files=files, cautions=cautions, can_withhold=bool(trials) and not refusal)
+
+
+def published_columns(plan: Plan) -> dict[str, Cells]:
+    """Those that stand beside the measured texts, before any is banded."""
+    actions = (Action.KEEP, Action.BAND, Action.MASK)
+    names = {fold(c): c for file in plan.measured_files for a in actions for c in file.columns(a)}
+    return {name: plan.column(name) for name in names.values()}
+
+
+def _without_proxies(
+    file: StudyFile, wishes: Wishes, leaks: dict[str, str], cautions: list[Phrase]
+) -> StudyFile:
+    """A proxy leaves every file, since a pseudonym links a file without labels to one with them."""
+    fates, holds = dict(file.fates), classify(file.source)
+    hidden = {holds_by_heading(name): name for name in wishes.attributes}
+    for column, fate in file.fates.items():
+        leak = leaks.get(fold(column))
+        if column in holds and holds[column].describes and holds[column] in hidden:
+            leak = leak or f"says the same as {hidden[holds[column]]}"
+        if leak and (fate == ASKED_TO_KEEP or column == file.source.match(wishes.task or "\0")):
+            cautions.append(
+                Phrase("The column {} is published as asked, but {}.", repr(column), leak)
+            )
+        elif leak and fate.action in (Action.KEEP, Action.BAND, Action.MASK):
+            fates[column] = Fate(Action.DROP, leak)
+    return replace(file, fates=fates)
 
 
 def _cautions(plan: Plan, trials: list[Trial]) -> Iterator[Phrase]:
-    yield from plan.source.notes
+    for error in plan.unread.values():
+        yield Phrase("A file is left out. {}", error)
+    for file in plan.files:
+        yield from file.source.notes
     if not trials:
         template = "Without {}, what style and subject give away is not measured."
         yield Phrase(template, Setting("attribute"))
+    elif others := [file.name for file in plan.files if not file.is_labelled]:
+        yield Phrase(
+            "These files have no labels, so no attacker is tried on them: {}.", listing(others)
+        )
     for trial in trials:
         if trial.too_small:
             rows = f"{sum(trial.too_small.values()):,}"

@@ -4,7 +4,7 @@ import logging
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.facts.turns import Turn
@@ -71,6 +71,14 @@ class Outcomes:
     concealed: list[list[Hidden]] = field(default_factory=list)
     #: It was read from a checkpoint.
     is_saved: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "notices": []}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Outcomes":
+        concealed = [[Hidden(*fact) for fact in facts] for facts in stored["concealed"]]
+        return replace(cls(**stored), concealed=concealed, is_saved=True)
 
 
 def rewrite_batch(rewriter: Rewriter, batch: Batch) -> Outcomes:

@@ -26,7 +26,7 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.publish import private_file
-from unprofile.run.batch import Hidden, Outcomes
+from unprofile.run.batch import Outcomes
 from unprofile.run.order import Plan
 from unprofile.run.resources import resource_files
 from unprofile.tables import Reading
@@ -102,9 +102,7 @@ class Checkpoint:
                 if check != _check(body):
                     return
                 self._valid_bytes += len(line)
-                saved = Outcomes(**json.loads(body) | {"is_saved": True})
-                saved.concealed = [[Hidden(*fact) for fact in facts] for facts in saved.concealed]
-                yield saved
+                yield Outcomes.from_json(json.loads(body))
 
     def save(self, outcomes: Outcomes) -> None:
         if self._stream is None:
@@ -115,7 +113,7 @@ class Checkpoint:
                 header = {"version": VERSION, "started": self._started, "salt": self._salt}
                 prints = self._fingerprints(self._settings)
                 self._stream.write(_line({**header, "fingerprints": prints}))
-        body = _line({**vars(outcomes), "notices": []})
+        body = _line(outcomes.to_json())
         self._stream.write(_check(body) + b" " + body)
         self._stream.flush()
         self.has_work = True
@@ -171,18 +169,22 @@ class Checkpoint:
         return hmac.digest(self._input_digest, f"{self._salt} {purpose}".encode(), "sha256")
 
 
-def _settings_of(plan: Plan) -> dict[str, Any]:
-    """All that must be the same for a run to go on, by the names that a refusal uses."""
-    order = plan.order
-    stated = asdict(order.options) | asdict(order.reading or Reading())
-    resources = resource_files(order.options).items()
+def stamp_of(options: Options) -> dict[str, Any]:
+    """All but the seed that decides how a text is rewritten, by the names that a refusal uses."""
+    resources = resource_files(options).items()
     return {
-        **{
-            name: value
-            for name, value in stated.items()
-            if name not in ("seed", "expected", "dropped")
-        },
+        **{name: value for name, value in asdict(options).items() if name != "seed"},
         "the profile or word lists": _digest((n, InputFile(n, p)) for n, p in resources).hex(),
+        "the version of unprofile": __version__,
+    }
+
+
+def _settings_of(plan: Plan) -> dict[str, Any]:
+    """All that must be the same for a run to go on."""
+    order = plan.order
+    return {
+        **stamp_of(order.options),
+        **asdict(replace(order.reading or Reading(), expected=(), dropped=())),
         "columns": [
             [p.columns, p.drop, p.author, p.label, p.task, p.masked, p.replaced] for p in plan.parts
         ],
@@ -190,7 +192,6 @@ def _settings_of(plan: Plan) -> dict[str, Any]:
         "speakers": list(order.speakers),
         "malformed": order.malformed,
         "chunk size": plan.chunk_size,
-        "the version of unprofile": __version__,
     }
 
 

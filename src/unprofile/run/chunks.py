@@ -84,7 +84,7 @@ def cells_of(part: Part, record: Record) -> list[Cell]:
 
 def entry_of(part: Part, record: Record) -> Entry:
     source, cells = part.source, []
-    pieces = [] if record.problem else list(source.pieces(record))
+    pieces = [] if record.problem or part.is_bare else list(source.pieces(record))
     if record.row is not None:
         cells = cells_of(part, record)
         for column, role in part.masked.items():

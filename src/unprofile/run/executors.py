@@ -40,17 +40,14 @@ class Executor(Protocol):
 class Placement:
     """Which executor a run gets. The fields are `rewrite_file`'s."""
 
-    workers: int
-    scheduler: str | None
-    rewriter: Rewriter | None
+    workers: int = 1
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         require_between("workers", self.workers, 1, MAX_WORKERS)
         if self.workers > 1 and self.scheduler is not None:
             cause = Phrase("{} is for this machine and {} for a cluster.", _WORKERS, _SCHEDULER)
             raise InputError(cause, "Choose one.")
-        if self.rewriter and (self.workers > 1 or self.scheduler is not None):
-            raise InputError("A ready rewriter can't be sent to workers.", "Pass its options.")
         if self.scheduler is not None and find_spec("distributed") is None:
             raise InputError("A cluster needs Dask.", "Install it: pip install 'dask[distributed]'")
 
@@ -61,7 +58,7 @@ class Placement:
             return Cluster(options, self.scheduler)
         if (count := min(self.workers, rows)) > 1:
             return LocalWorkers(options, count)
-        return InProcess(partial(rewrite_batch, self.rewriter or Rewriter(options)))
+        return InProcess(partial(rewrite_batch, Rewriter(options)))
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Take people out of the names of files and folders."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from unprofile.facts.finder import Finder
@@ -9,37 +10,54 @@ from unprofile.run.roles import mask_pieces
 from unprofile.tables.formats import is_gzip_name
 from unprofile.tables.pieces import Role
 from unprofile.text.edits import Edit, apply_edits
+from unprofile.text.fact import Fact
 from unprofile.text.identifiers import Span, outermost
+
+_REPEATED = re.compile(r"([^\W_]+-[^\W_]{3,})(?:[ _.-]+\1(?![^\W_]))+")
+
+
+def names_in(paths: Iterable[Path], finder: Finder, known: Known) -> dict[Path, list[Fact]]:
+    """What each relative path tells of someone, at its places in `path.as_posix()`."""
+    stems = {path: _split(path)[0].split("/") for path in paths}
+    parts = sorted({part for stem in stems.values() for part in stem})
+    masked = mask_pieces(finder, parts, [Role.NAME] * len(parts), [None] * len(parts))
+    spans = {
+        part: [Span(*found[:3]) for found in known.find(part)]
+        + [Span(fact.start, fact.end, fact.kind) for fact in result.concealed]
+        for part, result in zip(parts, masked, strict=True)
+    }
+    found: dict[Path, list[Fact]] = {}
+    for path, stem in stems.items():
+        found[path], at = [], 0
+        for part in stem:
+            found[path] += [
+                Fact(at + a, at + b, part[a:b], kind) for a, b, kind in outermost(spans[part])
+            ]
+            at += len(part) + 1
+    return found
 
 
 def safe_paths(
-    paths: Iterable[Path], finder: Finder, known: Known, stand_in: Callable[[str, str], str]
+    names: Mapping[Path, list[Fact]],
+    stand_in: Callable[[Path, Fact], str],
+    reserved: Iterable[str] = (),
 ) -> dict[Path, Path]:
-    """For each relative path, one that names nobody. `stand_in` is given a kind and its words."""
-    named = {path: _stems(path) for path in paths}
-    stems = sorted({stem for parts, _ in named.values() for stem in parts})
-    masked = mask_pieces(finder, stems, [Role.NAME] * len(stems), [None] * len(stems))
-    new = {}
-    for stem, result in zip(stems, masked, strict=True):
-        spans = [Span(*found[:3]) for found in known.find(stem)]
-        spans += [Span(fact.start, fact.end, fact.kind) for fact in result.concealed]
-        edits = [
-            Edit(a, b, stem[a:b], stand_in(kind, stem[a:b]), "") for a, b, kind in outermost(spans)
-        ]
-        new[stem] = apply_edits(stem, edits)
-    found: dict[Path, Path] = {}
-    taken: set[str] = set()
-    for path, (parts, suffix) in named.items():
-        name = base = "/".join(new[part] for part in parts)
+    """For each path, one that has stand-ins for its `names`, and that no other has."""
+    found, taken = {}, set(reserved)
+    for path, facts in names.items():
+        stem, suffix = _split(path)
+        edits = [Edit(f.start, f.end, f.text, stand_in(path, f), "") for f in facts]
+        # "P03 Anita Patel" is one person.
+        name = stem = _REPEATED.sub(r"\1", apply_edits(stem, edits)) if edits else stem
         number = 1
         # Windows and macOS take names that differ only in case for one.
         while (name + suffix).lower() in taken:
-            name = f"{base} ({(number := number + 1)})"
+            name = f"{stem} ({(number := number + 1)})"
         taken.add((name + suffix).lower())
         found[path] = Path(name + suffix)
     return found
 
 
-def _stems(path: Path) -> tuple[list[str], str]:
+def _split(path: Path) -> tuple[str, str]:
     suffix = "".join(path.suffixes[-2 if is_gzip_name(path) else -1 :])
-    return [*path.parts[:-1], path.name.removesuffix(suffix)], suffix
+    return path.as_posix().removesuffix(suffix), suffix

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -48,19 +49,30 @@ class Known:
             words = tuple(word for word in words if word not in TITLES)
             unusual = [w for w in words if len(w) > 2 and not english.is_common_word(w)]
             if len(words) > 1 and unusual:
-                self.add_phrase(words, kind)
+                self._add_phrase(words, kind)
             for word in unusual:
                 is_rare = len(word) > 3 and english.frequencies().get(word, 0) < _RARE
                 if (is_rare or is_document) and not word.isdigit():
-                    self.add_phrase((word,), kind)
+                    self._add_phrase((word,), kind)
         elif len(whole := "".join(words)) >= _MIN_CHARACTERS.get(kind, len(text) + 1):
             is_date = whole.isdigit() and len(words) > 2 and len(whole) < 9
             if not (is_date or all(map(english.is_common_word, words))):
-                self.add_phrase(words, kind)
+                self._add_phrase(words, kind)
                 if whole.isdigit():
-                    self.add_phrase((whole,), kind)
+                    self._add_phrase((whole,), kind)
 
-    def add_phrase(self, phrase: Phrase, kind: str) -> None:
+    def add_words(self, text: str, kind: str) -> None:
+        """Exactly these words, however common they are."""
+        self._add_phrase(tuple(_WORD.findall(text.lower())), kind)
+
+    def allow(self, text: str) -> None:
+        """The output holds this text by the user's wish."""
+        self.allowed.update(mention.phrase for mention in self.find(text))
+
+    def copy(self) -> "Known":
+        return deepcopy(self)
+
+    def _add_phrase(self, phrase: Phrase, kind: str) -> None:
         if len(self.kinds) < MAX_KNOWN and not self._spared.issuperset(phrase):
             self.kinds.setdefault(phrase, kind)
             self._lengths.setdefault(phrase[-1], set()).add(len(phrase))

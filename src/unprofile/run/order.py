@@ -22,7 +22,7 @@ from unprofile.tables.source import Reading, Source
 
 @dataclass(frozen=True)
 class Order:
-    """All that decides a run's output, besides its input. The fields are `rewrite_file`'s."""
+    """What a run is asked to do. `rewrite_file` explains the fields."""
 
     options: Options
     columns: Sequence[str] = ()
@@ -38,8 +38,13 @@ class Order:
     speakers: Sequence[str] = ()
     allow_originals: bool = False
     keep_columns: Sequence[str] = ()
-    #: The review sheet takes every text, flagged or not.
+    log: PathName | None = None
+    review: PathName | None = None
     review_all: bool = False
+    workers: int = 1
+    scheduler: str | None = None
+    resume: bool = False
+    force: bool = False
 
     def __post_init__(self) -> None:
         for name in self.options.method:
@@ -50,6 +55,12 @@ class Order:
         if self.chunk_size is not None and self.chunk_size < 1:
             cause = Phrase("{} is {}.", Setting("chunk_size"), self.chunk_size)
             raise InputError(cause, "Choose 1 or more.")
+        if self.review_all and self.review is None:
+            cause = Phrase("{} is of no use alone.", Setting("review_all"))
+            raise InputError(cause, Phrase("Name the sheet with {}.", Setting("review")))
+        if self.review is not None and self.flagged == "drop":
+            fix = Phrase("With {}, use {}.", Setting("review"), Setting("flagged", "blank"))
+            raise InputError("Dropped rows can't be merged back.", fix)
 
 
 @dataclass(frozen=True)

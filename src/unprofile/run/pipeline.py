@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +18,7 @@ from unprofile.run.checkpoint import Checkpoint
 from unprofile.run.chunks import Chunk, cut_chunks
 from unprofile.run.destination import Destination, Output, move_files
 from unprofile.run.executors import Executor
-from unprofile.run.file_names import safe_paths
+from unprofile.run.file_names import names_in, safe_paths
 from unprofile.run.known import Known
 from unprofile.run.last_check import Originals, check_outputs, find_known
 from unprofile.run.leaks import left_out_of
@@ -33,12 +32,17 @@ from unprofile.tables.convert import write_rows
 
 @dataclass(frozen=True)
 class Hooks:
-    """How a caller follows a run. See `rewrite_file`."""
+    """How a caller follows a run."""
 
     progress: Callable[[int, int], None] | None = None
     cancel: threading.Event | Callable[[], bool] | None = None
     on_change: ChangeHook | None = None
     on_fact: FactHook | None = None
+
+    def report(self, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(done, total)
+        self.check_cancel()
 
     def check_cancel(self) -> None:
         if self.cancel and (self.cancel() if callable(self.cancel) else self.cancel.is_set()):
@@ -54,31 +58,25 @@ class Places:
     review: Path | None = None
 
 
-def rewritten_chunks(
+def _outcomes(
     plan: Plan, executor: Executor | None, hooks: Hooks, checkpoint: Checkpoint | None
 ) -> Iterator[tuple[Chunk, Outcomes]]:
     """Each chunk in order, from the checkpoint as far as it goes, and then from the executor."""
-
-    def report(rows: int) -> None:
-        if hooks.progress:
-            hooks.progress(rows, plan.rows)
-        hooks.check_cancel()
-
-    report(0)
+    hooks.report(0, plan.rows)
     chunks, details = cut_chunks(plan.parts, plan.chunk_size), dict[str, str]()
     # The journal comes first in the zip, so that no chunk is taken once it has run out.
     for saved, chunk in zip(checkpoint.replay() if checkpoint else (), chunks, strict=False):
         details |= saved.details
         yield chunk, saved
-        report(chunk.batch.last_row)
-    for chunk, outcomes in _rewritten(chunks, executor, hooks) if executor else ():
+        hooks.report(chunk.batch.last_row, plan.rows)
+    for chunk, outcomes in in_order(chunks, executor, hooks) if executor else ():
         _require_same_models(details, outcomes.details)
         details |= outcomes.details
         withhold_flagged(plan.order, chunk, outcomes)
         if checkpoint:
             checkpoint.save(outcomes)
         yield chunk, outcomes
-        report(chunk.batch.last_row)
+        hooks.report(chunk.batch.last_row, plan.rows)
 
 
 def run_plan(
@@ -104,12 +102,12 @@ def run_plan(
                 recorder.record(chunk, outcomes)
         return recorder
 
-    recorder = write(rewritten_chunks(plan, executor, hooks, checkpoint), hooks, False)
+    recorder = write(_outcomes(plan, executor, hooks, checkpoint), hooks, False)
     resumed = recorder.summary.resumed
     survivor = find_known(known, recorder.destination.outputs)
     if survivor and checkpoint:
         # A name was missed in one place, and only found in a later one.
-        chunks = rewritten_chunks(plan, None, Hooks(cancel=hooks.cancel), checkpoint)
+        chunks = _outcomes(plan, None, Hooks(cancel=hooks.cancel), checkpoint)
         recorder = write(chunks, Hooks(), True)
         survivor = find_known(known, recorder.destination.outputs)
     plan.require_unchanged_input()
@@ -134,13 +132,13 @@ def _rename(
     folder: Path, outputs: list[Output], finder: Finder, known: Known, key: bytes
 ) -> dict[str, str]:
     paths = [output.file.path.relative_to(folder) for output in outputs if output.file.path]
-    safe = safe_paths(paths, finder, known, partial(pseudonym, key))
+    safe = safe_paths(names_in(paths, finder, known), lambda _, f: pseudonym(key, f.kind, f.text))
     moves = {old: new for old, new in safe.items() if old != new}
     move_files(folder, moves)
     return {str(old): str(new) for old, new in moves.items()}
 
 
-def _rewritten(
+def in_order(
     chunks: Iterator[Chunk], executor: Executor, hooks: Hooks
 ) -> Iterator[tuple[Chunk, Outcomes]]:
     in_flight: deque[tuple[Chunk, Any]] = deque()

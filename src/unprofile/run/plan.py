@@ -34,6 +34,8 @@ class Part:
     emptied: list[str] = field(default_factory=list)
     #: Columns that stay as they are by the user's wish.
     untouched: list[str] = field(default_factory=list)
+    #: Only its rows are written, and none of the pieces around them.
+    is_bare: bool = False
 
     def covers(self, column: str, chosen: Sequence[str]) -> bool:
         return _is_within(column, chosen, self.source)

@@ -1,7 +1,7 @@
 """Take each finished chunk to the output, the log, the review sheet and the counts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from unprofile.hiding.numbering import Numbering
@@ -13,7 +13,7 @@ from unprofile.run.last_check import Originals
 from unprofile.run.order import Order
 from unprofile.run.plan import Part
 from unprofile.run.pseudonyms import pseudonym
-from unprofile.run.review_sheet import sheet_row, why_of
+from unprofile.run.review_sheet import line_of, why_of
 from unprofile.run.speakers import mask_speakers
 from unprofile.run.summary import Summary
 from unprofile.run.sweeping import learn, swept_others
@@ -149,7 +149,7 @@ class Recorder:
             if is_reviewed and self.review_rows is not None:
                 left = [(kind, is_unsure) for *_, kind, is_unsure in outcomes.remains[index]]
                 why = why_of(own_flags, outcomes.reasons[index], left)
-                self.review_rows.append(sheet_row(self._rows, cell, text, why))
+                self.review_rows.append(asdict(line_of(self._rows, cell, text, why)))
             if self.on_change and text != cell.text and not is_dropped:
                 self.on_change(self._rows, cell.text, text)
 
@@ -176,7 +176,7 @@ class Recorder:
     def _malformed(self, part: Part, record: Record) -> None:
         self.summary.malformed += 1
         if self.order.malformed == "keep":
-            self.known.allowed.update(found.phrase for found in self.known.find(record.raw))
+            self.known.allow(record.raw)
             self.destination.write(record, {})
         if self.log:
             action = "keep" if self.order.malformed == "keep" else "drop"

@@ -1,7 +1,7 @@
 """Export flagged rows to a sheet, and merge the corrected sheet back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,16 @@ from unprofile.run.last_check import Originals, check_outputs
 from unprofile.run.outputs import table_format
 from unprofile.run.plan import Part, plan_parts
 from unprofile.run.recorder import LOG_VERSION
-from unprofile.run.review_sheet import COLUMNS, ID, as_typed, check_of, sheet_row, why_of
+from unprofile.run.review_sheet import (
+    COLUMNS,
+    Place,
+    Verdict,
+    as_typed,
+    check_of,
+    line_of,
+    read_verdicts,
+    why_of,
+)
 from unprofile.tables import Reading, read_table
 from unprofile.tables.convert import write_rows
 from unprofile.tables.formats import format_of
@@ -32,9 +41,6 @@ from unprofile.text.language import is_clearly_foreign
 from unprofile.text.normal_form import normalise
 from unprofile.text.spans import find_identifiers, has_prose
 
-#: A text's row, its column's folded name, and its place in that column's list.
-Place = tuple[int, str, int]
-_ACTIONS = {"keep": "keep", "ok": "keep", "blank": "blank", "drop": "drop", "delete": "drop"}
 _BATCH_TEXTS = 1000
 
 
@@ -47,13 +53,6 @@ class MergeSummary:
     kept: int = 0
     #: Corrected texts that hold an identifier.
     with_identifier: int = 0
-
-
-@dataclass(frozen=True)
-class _Verdict:
-    action: str
-    text: str
-    check: str
 
 
 def export_review(
@@ -101,7 +100,7 @@ def export_review(
                 flags = [f for f in flags_of(cell.text, status, reason, facts) if f in wanted]
                 if flags or (review_all and was.strip()):
                     why = why_of(flags, reason, [(fact.kind, fact.is_unsure) for fact in facts])
-                    rows.append(sheet_row(number, cell._replace(text=was), cell.text, why))
+                    rows.append(asdict(line_of(number, cell._replace(text=was), cell.text, why)))
         write_rows(partial, format, COLUMNS, rows)
     return len(rows)
 
@@ -144,7 +143,7 @@ def merge_review(
 
 
 def _settle(
-    row: int, cells: list[Cell], verdicts: dict[Place, _Verdict], summary: MergeSummary, file: Path
+    row: int, cells: list[Cell], verdicts: dict[Place, Verdict], summary: MergeSummary, file: Path
 ) -> dict[Any, str] | None:
     """The row's changes, or None to drop it."""
     found = []
@@ -176,34 +175,10 @@ def _mismatch(row: int, file: Path) -> InputError:
     )
 
 
-def _read_sheet(path: Path) -> dict[Place, _Verdict]:
+def _read_sheet(path: Path) -> dict[Place, Verdict]:
     if format_of(path) == "jsonl" and path.is_file() and not path.stat().st_size:
         return {}
-    table = read_table(path, expected=["id"])
-    has_actions = "action" in map(fold, table.columns)
-    actions = table.labels("action") if has_actions else [None] * len(table)
-    lines = zip(
-        table.column("id"), table.column("column"), table.column("text"), actions, strict=True
-    )
-    verdicts: dict[Place, _Verdict] = {}
-    for number, (identity, column, text, action) in enumerate(lines, 1):
-        where = f"Entry {number:,} of {path}"
-        if not (identity or text or action):
-            continue
-        if not (match := ID.fullmatch(fold(identity or ""))) or column is None:
-            raise InputError(f"{where} has lost its id or its column.", "Restore or delete it.")
-        if (action or "keep") not in _ACTIONS:
-            raise InputError(
-                f"{where} has the action {action!r}.", "Use keep, blank, drop or none."
-            )
-        # A spreadsheet shows this in a cell that it took for a broken formula.
-        if text in ("#NAME?", "#VALUE!", "#ERROR!") and check_of(text) != match[3]:
-            raise InputError(f"{where} has {text} for its text.", "Type it after an apostrophe.")
-        place = (int(match[1]), fold(column), int(match[2]))
-        verdict = _Verdict(_ACTIONS[action or "keep"], as_typed(text or ""), match[3])
-        if verdicts.setdefault(place, verdict) != verdict:
-            raise InputError(f"{where} repeats row {place[0]:,} with other text.", "Delete one.")
-    return verdicts
+    return read_verdicts(read_table(path, expected=["id"]))
 
 
 def _read_log(path: Path) -> dict[Place, tuple[str, str]]:

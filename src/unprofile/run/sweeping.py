@@ -32,7 +32,7 @@ def swept_others(
             for address, text in source.scalars(record, column):
                 # A row's number or a measure is no secret for being equal to one.
                 if is_untouched or text.replace(".", "").isdigit():
-                    known.allowed.update(mention.phrase for mention in known.find(text))
+                    known.allow(text)
                 elif (new := known.sweep(text, mask)) != text:
                     changes[address] = new
     return changes

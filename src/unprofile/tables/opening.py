@@ -1,6 +1,7 @@
 """Tell a file's format, and open a file or a folder of files."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,19 +25,26 @@ def open_sources(path: str | os.PathLike[str], reading: Reading) -> list[Source]
     if not path.is_dir():
         return [open_source(InputFile.from_path(path), reading)]
     files, others = [], []
-    for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        # Excel marks an open workbook with a file named ~$NAME.
-        for file in (Path(folder, n) for n in sorted(names) if not n.startswith((".", "~$"))):
-            if format_of(file) and file.is_file():
-                files.append(file)
-            else:
-                others.append(str(file.relative_to(path)))
+    for file in files_below(path):
+        if format_of(file) and file.is_file():
+            files.append(file)
+        else:
+            others.append(str(file.relative_to(path)))
     if not files:
         raise InputError(f"The folder {path} has no file ending in {', '.join(SUFFIXES)}.")
     if others:
         logger.warning(f"Left out of {path}, as their formats are not known: {listing(others)}.")
     return [open_source(InputFile.from_path(file), reading) for file in files]
+
+
+def files_below(top: Path) -> Iterator[Path]:
+    """In order of name, and without hidden ones."""
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        # Excel marks an open workbook with a file named ~$NAME.
+        yield from (
+            Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))
+        )
 
 
 def open_source(file: InputFile, reading: Reading) -> Source:

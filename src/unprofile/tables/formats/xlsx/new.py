@@ -2,8 +2,10 @@
 
 import datetime
 import math
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
+from itertools import count
 from typing import IO, Any
 
 from openpyxl import Workbook
@@ -22,14 +24,52 @@ from unprofile.tables.source import NewTable, Values, Writer
 _EXACT_DIGITS = 15
 
 
+Sheet = tuple[Sequence[str], Iterable[Values]]
+
+
 def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
+    with _new_book(stream) as book:
+        add = _new_sheet(book, "Sheet1", table.columns, table.defused)
+        while (row := (yield)) is not None:
+            add(row)
+
+
+def write_sheets(stream: IO[bytes], sheets: Mapping[str, Sheet]) -> None:
+    """Each sheet's columns and rows, by its title."""
+    with _new_book(stream) as book:
+        for title, (columns, rows) in sheets.items():
+            rows = list(rows)
+            wide = [c for c in columns if any(len(as_text(row.get(c))) > 30 for row in rows[:200])]
+            add = _new_sheet(book, title, columns, wide)
+            for row in rows:
+                add(row)
+
+
+@contextmanager
+def _new_book(stream: IO[bytes]) -> Iterator[Workbook]:
     book = Workbook(write_only=True)
     book.properties.creator = None
     book.properties.created = book.properties.modified = datetime.datetime(1980, 1, 1)
-    sheet, letters = book.create_sheet("Sheet1"), {}
-    for number, column in enumerate(table.columns, 1):
+    try:
+        yield book
+        with Archive(stream, "w") as archive:
+            ExcelWriter(book, archive).save()
+    finally:
+        # openpyxl keeps the rows in a private temporary file, which must go after a failure too.
+        for sheet in (sheet for sheet in book.worksheets if not sheet.closed):
+            sheet.close()
+            sheet._writer.cleanup()
+
+
+def _new_sheet(
+    book: Workbook, title: str, columns: Sequence[str], wide: Collection[str]
+) -> Callable[[Values], None]:
+    """Writes the header, and gives the function that adds a row."""
+    sheet, letters, numbers = book.create_sheet(title), {}, count(1)
+    sheet.freeze_panes = "A2"
+    for number, column in enumerate(columns, 1):
         letters[column] = letter = get_column_letter(number)
-        sheet.column_dimensions[letter].width = 60 if column in table.defused else 18
+        sheet.column_dimensions[letter].width = 60 if column in wide else 18
     wrapped = WriteOnlyCell(sheet)
     wrapped.alignment, wrapped.quotePrefix = Alignment(wrap_text=True, vertical="top"), True
 
@@ -46,16 +86,12 @@ def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
             made._style = wrapped._style
         return made
 
-    row: Values | None = {column: column for column in table.columns}
-    count = 0
-    with ExitStack() as stack:
-        # openpyxl keeps the rows in a private temporary file, which must go after a failure too.
-        stack.callback(lambda: sheet.closed or (sheet.close(), sheet._writer.cleanup()))
-        while row is not None:
-            limits.require_sheet_rows(count := count + 1)
-            sheet.append([cell(row.get(c), f"{letter}{count}") for c, letter in letters.items()])
-            row = yield
-        ExcelWriter(book, stack.enter_context(Archive(stream, "w"))).save()
+    def add(row: Values) -> None:
+        limits.require_sheet_rows(number := next(numbers))
+        sheet.append([cell(row.get(c), f"{letter}{number}") for c, letter in letters.items()])
+
+    add({column: column for column in columns})
+    return add
 
 
 def _is_excel_date(value: Any) -> bool:
