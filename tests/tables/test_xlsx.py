@@ -6,26 +6,28 @@ import openpyxl
 import pytest
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
 
-from unprofile import InputError
+from tests.tables.planting.workbooks import (
+    PLACES,
+    ROWS,
+    add_sheet,
+    parts_of,
+    patch,
+    photograph,
+    save_parts,
+    survey,
+)
+from unprofile import InputError, Options
+from unprofile.run import rewrite_file
 from unprofile.tables import Reading, limits, read_table, write_table
-from unprofile.tables.formats.xlsx.references import Removal, shifted
+from unprofile.tables.formats.xlsx.references import Removal, filled_over, shifted
 from unprofile.tables.opening import open_sources
 
 DAY = datetime.datetime(2024, 2, 29)
 SHEET = "xl/worksheets/sheet2.xml"
-
-
-def parts_of(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
-
-
-def save_parts(path, parts):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in parts.items():
-            archive.writestr(name, xml)
 
 
 @pytest.fixture
@@ -77,13 +79,7 @@ def test_the_sheet_and_its_header_are_found(workbook):
 
 def test_all_else_survives_and_no_original_does(workbook, copy):
     output = copy(workbook)
-    before, after = parts_of(workbook), parts_of(output)
-    assert not any("the soup" in xml or "go again" in xml for xml in after.values())
-    assert all(
-        after[name] == before[name]
-        for name in before
-        if "heet" not in name and "shared" not in name
-    )
+    assert not any("the soup" in xml or "go again" in xml for xml in parts_of(output).values())
     book = openpyxl.load_workbook(output)
     row = ["007", "ana", "THE SOUP WAS COLD", 0.30000000000000004, DAY, "=C4", "=D4*2"]
     assert [cell.value for cell in book["Data"][4]] == row
@@ -128,9 +124,9 @@ def test_cells_without_references_and_with_prefixes_are_patched(workbook, copy):
     assert read_table(copy(workbook)).column("text") == ["THE SOUP WAS COLD", "WE WOULD GO AGAIN"]
 
 
-def test_what_stays_behind_is_listed(workbook):
+def test_what_is_left_out_is_listed(workbook):
     (source,) = open_sources(workbook, Reading())
-    assert source.leftovers() == ["other sheets ('Notes')", "the workbook's author", "comments"]
+    assert source.left_out() == ["properties, such as the author", "comments"]
 
 
 def test_a_new_workbook_keeps_types_and_has_no_formulas(tmp_path):
@@ -201,3 +197,114 @@ def test_no_formula_shows_a_wrong_value_after_a_drop(workbook, copy, formula, sa
     cell = f'<c r="B1" t="str"><f>{formula}</f><v>{saved}</v></c>'
     save_parts(workbook, {**parts, notes: re.sub('<c r="B1".*?</c>', cell, parts[notes])})
     assert openpyxl.load_workbook(copy(workbook, drop=["who"]))["Notes"]["B1"].value == expected
+
+
+NAME = "Imogen Thackeray"
+
+
+def cleaned(path, **settings):
+    output = path.with_name("cleaned.xlsx")
+    rewrite_file(path, output, Options(method="plain", seed=0), force=True, **settings)
+    return openpyxl.load_workbook(output)
+
+
+def with_results(book, path, part, results):
+    """openpyxl saves no result of a formula, as a spreadsheet would."""
+    book.save(path)
+    parts = parts_of(path)
+    for place, result in results.items():
+        kind = ' t="str"' if isinstance(result, str) else ""
+        cell = rf'<c r="{place}"{kind}>\1<v>{result}</v></c>'
+        parts[part] = re.sub(rf'<c r="{place}"[^>]*>(<f.*?</f>).*?</c>', cell, parts[part])
+    save_parts(path, parts)
+    return path
+
+
+def test_a_renamed_tab_or_heading_takes_its_formulas_along(tmp_path):
+    PLACES["tab name.xlsx"](path := tmp_path / "t.xlsx", NAME)
+    book = cleaned(path)
+    assert (book.sheetnames, book["Data"]["E2"].value) == (["Data", "(name)"], "='(name)'!A2")
+    PLACES["table's heading.xlsx"](path, NAME)
+    sheet = cleaned(path).active
+    assert sheet["D1"].value == sheet.tables["Scores"].column_names[3] == "Score from (name)"
+    assert sheet["E3"].value == "=2*SUM(Scores[Score from (name)])"
+
+
+def test_nothing_reads_or_shows_a_hidden_sheet(tmp_path, copy):
+    book = survey()
+    add_sheet(book, "Key", [["quince", 8812]], "hidden")
+    book.defined_names.add(DefinedName("year", attr_text="Key!$B$1"))
+    formulas = ["=Key!A1", "=year", "=UPPER(A1)", '=INDIRECT("Key!A1")', "=YEAR(Data!A2)"]
+    totals = add_sheet(book, "Totals", [formulas])
+    totals.defined_names.add(DefinedName("ids", attr_text="Data!$A$2:$A$3"))
+    totals.add_data_validation(DataValidation("list", "Key!$A$1:$A$2", sqref="A2"))
+    results = {"A1": "quince", "B1": 8812, "C1": "QUINCE", "D1": "quince", "E1": 1900}
+    output = copy(with_results(book, tmp_path / "t.xlsx", "xl/worksheets/sheet3.xml", results))
+    assert not re.search("(?i)quince|8812|Key!", " ".join(parts_of(output).values()))
+    book = openpyxl.load_workbook(output)
+    assert (book.sheetnames, list(book["Totals"].defined_names)) == (["Data", "Totals"], ["ids"])
+    assert next(book["Totals"].values) == (None, None, None, None, "=YEAR(Data!A2)")
+
+
+def test_a_sum_over_a_hidden_column_keeps_its_value(tmp_path):
+    book = survey([[*ROWS[0], "part", "total"], [*ROWS[1], 7, "=A2+D2"], [*ROWS[2], 9, "=A3*2"]])
+    book.active.column_dimensions["D"].hidden = True
+    path = with_results(book, tmp_path / "t.xlsx", "xl/worksheets/sheet1.xml", {"E2": 8, "E3": 4})
+    rows = list(cleaned(path).active.values)
+    assert [row[3:] for row in rows] == [("part", "total"), (None, 8), (None, "=A3*2")]
+
+
+def test_other_sheets_are_cleaned_as_tables_and_still_match(tmp_path):
+    book = survey([[*ROWS[0], "Name"], [*ROWS[1], NAME], [*ROWS[2], "Owen Garrity"]])
+    book.active.add_data_validation(DataValidation("list", f'"{NAME},Nobody"', sqref="D2:D3"))
+    said = "My husband thought that the lift was sooo slow."
+    add_sheet(book, "Later", [["Name", "Phone", "text"], [NAME, 447700900412, said]])
+    codebook = [("Name", "Meaning"), ("topic", "What the answer is about, as we coded it")]
+    add_sheet(book, "Codebook", codebook)
+    add_sheet(book, "Totals", [["count"], [f'=COUNTIF(Data!D:D,"{NAME}")']])
+    book.save(path := tmp_path / "t.xlsx")
+    book = cleaned(path, reading=Reading(sheet="Data"))
+    pseudonym, (name, phone, text) = book["Data"]["D2"].value, list(book["Later"].values)[1]
+    assert name == pseudonym != NAME
+    assert phone.startswith("phone-")
+    assert text.startswith("My partner")
+    assert "sooo" not in text
+    assert list(book["Codebook"].values) == codebook
+    assert book["Totals"]["A2"].value == f'=COUNTIF(Data!D:D,"{pseudonym}")'
+    assert book["Data"].data_validations.dataValidation[0].formula1 == f'"{pseudonym},Nobody"'
+
+
+def test_a_title_keeps_its_label(tmp_path):
+    PLACES["title's field.xlsx"](path := tmp_path / "t.xlsx", "Hope")
+    assert cleaned(path).active["A1"].value == "Interviewer: [name]"
+
+
+def test_a_kept_picture_has_no_metadata(tmp_path, copy):
+    (book := survey()).active.add_image(photograph(NAME), "E2")
+    book.save(path := tmp_path / "t.xlsx")
+    assert not any("media" in name for name in parts_of(copy(path)))
+    output = copy(path, keep_pictures=True)
+    assert NAME not in " ".join(parts_of(output).values())
+    assert len(openpyxl.load_workbook(output).active._images) == 1
+
+
+def test_a_shared_formula_outlives_its_first_cell(tmp_path, copy):
+    survey([*ROWS[:1], [1, "a", "=B2"], [2, "b", "=B3"]]).save(path := tmp_path / "t.xlsx")
+    first = '<c r="C2" t="str"><f t="shared" si="0" ref="C2:C3">B2&amp;$B$1</f><v>atopic</v></c>'
+    parts, part = parts_of(path), "xl/worksheets/sheet1.xml"
+    save_parts(path, {**parts, part: re.sub('<c r="C2".*?</c>', first, parts[part])})
+    patch(path, part, "<f>B3</f>", '<f t="shared" si="0"/>')
+    sheet = openpyxl.load_workbook(copy(path)).active
+    assert (sheet["C2"].value, sheet["C3"].value) == ("ATOPIC", "=B3&$B$1")
+
+
+def test_references_fill_over():
+    assert filled_over('A1+$A1+A$1+SUM(B:B,2:$3)&"A1"&T[A1]', 1, 2) == (
+        'C2+$A2+C$1+SUM(D:D,3:$3)&"A1"&T[A1]'
+    )
+
+
+def test_a_damaged_part_is_bad_input(workbook):
+    save_parts(workbook, {**parts_of(workbook), "xl/tables/table1.xml": "<table"})
+    with pytest.raises(InputError, match="is damaged"):
+        cleaned(workbook)

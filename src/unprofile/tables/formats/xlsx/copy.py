@@ -73,7 +73,7 @@ class Copy:
         )
         self._styles = next(map(old.tree, old.targets(WORKBOOK, "styles")), None)
         self._style_name = style_names(self._styles, edits.words)
-        self._strings = Strings(None if is_trial else old)
+        self._strings = Strings(old, is_trial)
 
     def write(self) -> None:
         old, new = self._old, self._new
@@ -147,7 +147,7 @@ class Copy:
 
     def _book(self, ids: dict[str, str]) -> Element:
         """Sheets are also referred to by their place, which changes when some are left out."""
-        places = {}
+        places: dict[str, str] = {}
         for place, tab in enumerate(self._tabs):
             if tab.get("name") in ids:
                 places[str(place)] = str(len(places))

@@ -1,6 +1,7 @@
 """All that differs between a workbook and its copy, apart from what no copy has."""
 
 import datetime
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,9 +35,10 @@ class Edits:
     titles: Mapping[int, Removal] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        #: By a sheet's title in lower case: the columns with new cells, and those that are cleared.
+        #: By a sheet's title in lower case: the columns that have new cells.
         self.stale: dict[str, set[int]] = defaultdict(set)
-        self.cleared: dict[str, set[int]] = defaultdict(set)
+        #: Likewise, the rows that are cleared in each column, in order.
+        self._cleared: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         self._gone: set[Any] = set()
         self._typed: set[Any] = set()
 
@@ -45,9 +47,9 @@ class Edits:
         return bool(self.rows.numbers or self.columns.numbers)
 
     def clear(self, grid: Grid, places: Iterable[Place]) -> None:
-        for place in places:
+        for place in sorted(places):
             self.cells[grid][place] = ""
-            self.cleared[grid.title.lower()].add(place[1])
+            insort(self._cleared[grid.title.lower()][place[1]], place[0])
 
     def settle(self, calculated: Mapping[Grid, set[Place]]) -> None:
         """Once the new cells are known: find each original wherever else it stands."""
@@ -65,6 +67,17 @@ class Edits:
                         stale.add(place[1])
                 elif place not in calculated[grid]:
                     self._typed.add(_comparable(value))
+
+    def is_stale(self, span: Span) -> bool:
+        return any(span.first <= column <= span.last for column in self.stale[span.sheet])
+
+    def is_cleared(self, span: Span) -> bool:
+        """Whether any of its cells is."""
+        return any(
+            bisect_left(rows, span.top) < bisect_right(rows, span.bottom)
+            for column, rows in self._cleared[span.sheet].items()
+            if span.first <= column <= span.last
+        )
 
     def may_show(self, value: Any, is_stale: bool) -> bool:
         """Whether a formula may keep this result. A stale one reads cells that have changed."""
@@ -97,10 +110,6 @@ class Edits:
             for text, fate in (blanks | fates).items()
             if text not in kept and (len(text) >= _OWN_TEXT or text.lower() not in fate.lower())
         }
-
-
-def touches(spans: Iterable[Span], columns: Mapping[str, set[int]]) -> bool:
-    return any(first <= c <= last for sheet, first, last in spans for c in columns.get(sheet, ()))
 
 
 def _comparable(value: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from unprofile.tables.classifier import classify_contents
 from unprofile.tables.contents import Contents
-from unprofile.tables.formats.xlsx.grid import Grid, as_texts
+from unprofile.tables.formats.xlsx.grid import Grid, Place, as_texts
 from unprofile.tables.formats.xlsx.words import LONG_NUMBER, Stretch, role_of, stretches
 from unprofile.tables.header import count_subheaders, find_header
 from unprofile.tables.headings import Holds, holds_by_heading
@@ -57,13 +57,15 @@ class Layout:
         below = count_subheaders(head[index], head[index + 1 : index + 3])
         return cls(grid, range(index + 1, index + 2 + below), variables)
 
-    def pieces(self, row: int) -> Iterator[Piece]:
+    def pieces(self, row: int, calculated: Collection[Place]) -> Iterator[Piece]:
+        """A formula's result is not reworded, since that would cost the formula."""
         values = self._grid.rows[row - 1]
         texts = [as_text(value) for value in values]
         is_title = row < self._header.start
         fields = {} if row in self._header else _fields(texts, is_sure=is_title)
         for index, (value, text) in enumerate(zip(values, texts, strict=True)):
             found: list[Stretch] = []
+            is_fixed = self._is_codebook or (row, index + 1) in calculated
             holds = (
                 Holds.NOTHING if row < self._header.stop else self._holds.get(index, Holds.NOTHING)
             )
@@ -75,7 +77,7 @@ class Layout:
                 found = [Stretch(0, len(text), Role.LABEL)] if LONG_NUMBER.fullmatch(text) else []
             elif fold(text) in self._variables or (row in self._header and _is_heading(text)):
                 found = [Stretch(0, len(text), Role.LABEL)]
-            elif row < self._header.stop or (holds is Holds.TEXT and self._is_codebook):
+            elif row < self._header.stop or (holds is Holds.TEXT and is_fixed):
                 found = list(stretches(text))
             else:
                 found = [Stretch(0, len(text), Role.BODY if holds is Holds.TEXT else Role.NAME)]

@@ -8,7 +8,7 @@ from openpyxl.utils import FORMULAE, range_boundaries
 
 from unprofile.tables.formats.xlsx.cells import decode_text
 from unprofile.tables.formats.xlsx.markup import Element, Unfit
-from unprofile.tables.formats.xlsx.references import Span, columns_read, unquoted
+from unprofile.tables.formats.xlsx.references import Span, areas_read, unquoted
 from unprofile.tables.formats.xlsx.words import LONG_NUMBER, Words, renamed
 from unprofile.tables.pieces import Role
 
@@ -26,6 +26,7 @@ _OUTSIDE = re.compile(
     r"(?i)(?:_xlfn\.)?(?:HYPERLINK|GETPIVOTDATA|CUBE\w+|WEBSERVICE|IMAGE|RTD|DDE|FIELDVALUE)"
     r"|_+(?:xll|xludf|xlws\.PY).*"
 )
+_DATE_FORMAT = re.compile(r"(?i)(?:\b(?:d+|m+|y+|h+|s+|[ap]m)\b|\W)++")
 _SAFE_TITLE = re.compile(r"[:\\/?*]")
 
 
@@ -101,7 +102,7 @@ class Naming:
 
     def spans(self, formula: str, sheet: str) -> Iterator[Span]:
         """The columns that a formula reads, also by way of names and tables."""
-        yield from columns_read(formula, sheet)
+        yield from areas_read(formula, sheet)
         for token in _TOKEN.finditer(formula) if self._spans else ():
             if token["column"]:
                 yield from self._spans.get(f"[{_heading(token['column']).lower()}", ())
@@ -126,7 +127,7 @@ class Naming:
         return name if self._words.name(name) == name else "Renamed"
 
     def _token(self, token: re.Match[str]) -> str:
-        if token["string"]:
+        if token["string"] and not _DATE_FORMAT.fullmatch(token[0]):
             return quoted(self._words.text(token[0][1:-1].replace('""', '"')))
         if token["sheet"]:
             return self._sheet(token["sheet"]) + "!"
@@ -149,13 +150,14 @@ class Naming:
 
     def _word(self, token: re.Match[str]) -> str:
         word = token["word"]
-        if word.lower() in self._names or word.lower() in self._unfit:
+        is_function = token["after"] == "(" and word.upper() in FORMULAE
+        if not is_function and (word.lower() in self._names or word.lower() in self._unfit):
             return self.name(word)
         if token["after"] == "(":
             if word.upper() == "INDIRECT" and self._is_changed:
                 is_named = any(title in token.string.lower() for title in self._hidden)
                 raise ReadsHidden if is_named else Unfit
-            is_excels = word.upper() in FORMULAE or word.startswith("_xl")
+            is_excels = is_function or word.startswith("_xl")
             if _OUTSIDE.fullmatch(word) or (self._has_macros and not is_excels):
                 raise Unfit
             if is_excels:

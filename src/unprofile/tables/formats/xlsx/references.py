@@ -8,6 +8,8 @@ from typing import NamedTuple
 from openpyxl.utils import column_index_from_string as column_number
 from openpyxl.utils import get_column_letter as column_letters
 
+from unprofile.tables.limits import MAX_SHEET_ROWS
+
 _CORNER = r"\$?[A-Z]{1,3}\$?\d{1,7}"
 _REFERENCE = re.compile(
     r"""["][^"]*["]|\[(?:'.|[^]['])*\]"""
@@ -24,11 +26,13 @@ _LOOKUP_TAIL = re.compile(
 
 
 class Span(NamedTuple):
-    """Some columns of a sheet, whose title is in lower case."""
+    """Some columns and rows of a sheet, whose title is in lower case."""
 
     sheet: str
     first: int
     last: int
+    top: int = 1
+    bottom: int = MAX_SHEET_ROWS
 
 
 class Removal:
@@ -47,13 +51,14 @@ class Removal:
         return number - bisect_right(self._sorted, number)
 
 
-def columns_read(formula: str, sheet: str) -> Iterator[Span]:
+def areas_read(formula: str, sheet: str) -> Iterator[Span]:
     """`sheet` is the one that the formula stands on."""
     for match in _REFERENCE.finditer(formula):
         if match["area"]:
             numbers = [*map(column_number, re.findall("[A-Z]+", match["area"]) or ["A", "XFD"])]
             title = unquoted(match["sheet"][:-1]) if match["sheet"] else sheet
-            yield Span(title.lower(), min(numbers), max(numbers))
+            rows = [*map(int, re.findall(r"\d+", match["area"]))] or [1, MAX_SHEET_ROWS]
+            yield Span(title.lower(), min(numbers), max(numbers), min(rows), max(rows))
 
 
 def unquoted(title: str) -> str:

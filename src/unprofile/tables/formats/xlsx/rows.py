@@ -8,7 +8,7 @@ from openpyxl.utils import coordinate_to_tuple, range_boundaries
 from openpyxl.utils import get_column_letter as column_letters
 
 from unprofile.tables.formats.xlsx.cells import as_xml, decode_text
-from unprofile.tables.formats.xlsx.edits import Edits, touches
+from unprofile.tables.formats.xlsx.edits import Edits
 from unprofile.tables.formats.xlsx.grid import Grid, Place
 from unprofile.tables.formats.xlsx.markup import MAIN, Element, Unfit, wordless
 from unprofile.tables.formats.xlsx.naming import Naming, ReadsHidden, quoted
@@ -108,33 +108,33 @@ class Rows:
         covered = _covered(element, place)
         self.findings.calculated.update(covered)
         spans = list(self._naming.spans(text, self._grid.title))
-        is_stale = touches(spans, edits.stale)
+        is_stale = any(map(edits.is_stale, spans))
         if new is not None and (is_row or not new or not is_stale):
             return None
         is_own = type(value) is str and quoted(value) in text and self._is_plain(value)
-        is_shown = value is not None and (
-            new is not None or is_own or edits.may_show(value, is_stale)
-        )
+        is_shown = value is not None and (is_own or edits.may_show(value, is_stale))
+        if new is not None:
+            is_shown = value in edits.words.fates
         try:
-            self._naming.formula(text)
+            cleaned = self._naming.formula(text)
         except Unfit as failure:
             if isinstance(failure, ReadsHidden):
                 self.findings.showing_hidden.update(covered)
             else:
                 self.findings.has_unfit = True
-            return None if is_shown else ("", "")
+            return None if is_shown or new else ("", "")
         # Worked out afresh from cleared cells, it would give a wrong result.
-        if value is not None and touches(spans, edits.cleared):
+        if value is not None and any(map(edits.is_cleared, spans)):
             return None if is_shown else ("", "")
         if edits.moves_cells:
             if is_shown:
                 return None
             if (mended := self._moved(text, len(covered) > 1)) is None:
                 return _BROKEN
-            text = mended
+            cleaned = self._naming.formula(mended)
         is_array = element.get("t") == "array" and not edits.moves_cells
         array = f' t="array"{_attributes((("ref", element.get("ref", "")),))}' if is_array else ""
-        body = f"<f{array}>{as_xml(decode_text(self._naming.formula(text)), cell.get('r'))}</f>"
+        body = f"<f{array}>{as_xml(decode_text(cleaned), cell.get('r'))}</f>"
         # Without a saved result, a spreadsheet works it out afresh.
         if not is_shown:
             return "", body

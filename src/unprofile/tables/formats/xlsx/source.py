@@ -129,13 +129,14 @@ class WorkbookSource(Source):
 
     def pieces(self, record: Record) -> list[Piece]:
         # The trial comes first, so that a damaged part is reported before hours of work.
-        _, words = self._trial
+        trial, words = self._trial
         if record.origin is None:
             return list(words.pieces.values())
         is_blank = not record.origin.rows[record.line - 1]
         if record.row is not None or is_blank:
             return []
-        return list(self._layouts[record.origin].pieces(record.line))
+        calculated = trial.findings[record.origin].calculated
+        return list(self._layouts[record.origin].pieces(record.line, calculated))
 
     def left_out(self) -> list[str]:
         trial, count = self._trial[0], len(self.sheets) - len(self._grids)
@@ -154,7 +155,8 @@ class WorkbookSource(Source):
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         main = self._main
-        unwritten, cells, others = set(range(1, len(main.rows) + 1)), {}, {}
+        unwritten, cells = set(range(1, len(main.rows) + 1)), {}
+        others: dict[Address, str] = {}
         while revision := (yield):
             record, changes = revision
             if record.origin is main:

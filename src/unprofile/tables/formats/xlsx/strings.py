@@ -13,10 +13,10 @@ _RUNS = FONT | {"r", "rPr", "rFont", "t"}
 
 
 class Strings:
-    def __init__(self, package: Package | None) -> None:
+    def __init__(self, package: Package, is_trial: bool) -> None:
         self._formatted: dict[int, str] = {}
         self._used: dict[int, tuple[int, str]] = {}
-        for part in package.targets(WORKBOOK, "sharedStrings") if package else ():
+        for part in () if is_trial else package.targets(WORKBOOK, "sharedStrings"):
             with package.open(part) as stream:
                 items = etree.iterparse(stream, tag=f"{{{MAIN}}}si", resolve_entities=False)
                 for number, (_, item) in enumerate(items):
