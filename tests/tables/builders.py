@@ -1,4 +1,4 @@
-"""Word documents and workbooks with every part that can hold text, for tests and benchmarks."""
+"""Word documents with every part that can hold text, for tests and benchmarks."""
 
 import re
 import zipfile
@@ -10,7 +10,11 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-W = nsdecls("w", "r")
+W = nsdecls("w", "r", "m", "a", "wp", "pic", "c", "dgm", "w14") + (
+    ' xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office"'
+    ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    ' xmlns:wps="http://schemas.microsoft.com/office/word/2010/wordprocessingShape"'
+)
 BY = 'w:id="9" w:author="Greta Holm" w:date="2024-03-09T20:15:00Z"'
 
 
@@ -18,8 +22,21 @@ def run_xml(text, tag="t"):
     return f'<w:r><w:{tag} xml:space="preserve">{text}</w:{tag}></w:r>'
 
 
+def element(xml):
+    return parse_xml(re.sub(r"^<([\w:]+)", rf"<\1 {W}", xml))
+
+
 def add_xml(document, xml):
-    document.element.body.insert(-1, parse_xml(re.sub(r"^<([\w:]+)", rf"<\1 {W}", xml)))
+    document.element.body.insert(-1, element(xml))
+
+
+def field_xml(code, shown, settings=""):
+    """A field as Word writes it, with its code cut over two runs."""
+    start = f'<w:r><w:fldChar w:fldCharType="begin">{settings}</w:fldChar></w:r>'
+    divider, end = (f'<w:r><w:fldChar w:fldCharType="{k}"/></w:r>' for k in ("separate", "end"))
+    if "<w:r>" not in code:
+        code = run_xml(code[:9], "instrText") + run_xml(code[9:], "instrText")
+    return start + code + divider + run_xml(shown) + end
 
 
 def add_note(document, text, kind="footnote"):
@@ -44,7 +61,7 @@ def _in_runs(document, text):
 
 def _text_box(document, text):
     box = f"<w:txbxContent><w:p>{run_xml(text)}</w:p></w:txbxContent>"
-    shape = f'<v:shape xmlns:v="urn:schemas-microsoft-com:vml" alt="{text}"><v:textbox>{box}'
+    shape = f'<v:shape alt="{text}"><v:textbox>{box}'
     add_xml(document, f"<w:p><w:r><w:pict>{shape}</v:textbox></v:shape></w:pict></w:r></w:p>")
 
 

@@ -15,7 +15,12 @@ from unprofile.tables.files import InputFile
 _BLOCK, _OVERLAP = 2**18, 2**13
 _BLOCK_END = re.compile(r"</(?:\w+:)?(?:p|c|si)>|<(?:\w+:)?(?:br|tab|cr)\b[^<>]*>")
 _TAG = re.compile(r"<[^<>]*>")
-_MEDIA = re.compile(r"(?i).*\.(?:png|jpe?g|gif|mp[34]|odttf)")
+# Markup has words of its own that are also people's names, such as "val", "lang" and "Georgia".
+_SYNTAX = re.compile(
+    r'<(?:\w+:)?(?:rFonts?|sym)\b[^<>]*>|typeface="[^"]*"|font-family:[^;<>"]*'
+    r'|xmlns(?::\w+)?="[^"]*"|</?[\w:]+|(?<=\s)[\w:]+(?==")'
+)
+_MEDIA = re.compile(r"(?i).*\.(?:png|jpe?g|gif|bmp|tiff?|webp|mp[34]|odttf)")
 
 
 class Archive(zipfile.ZipFile):
@@ -35,7 +40,7 @@ def require_small(archive: zipfile.ZipFile, file: InputFile, most: int, fix: str
 
 
 def unpack(path: Path | IO[bytes]) -> Iterator[tuple[str, str]]:
-    """Each part's text: as it is stored, for attributes, and without tags, which may cut words."""
+    """Each part's text: with the values of attributes, and without tags, which may cut words."""
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             if _MEDIA.fullmatch(name):
@@ -50,6 +55,6 @@ def unpack(path: Path | IO[bytes]) -> Iterator[tuple[str, str]]:
                 while block:
                     # Without its zeros, English in UTF-16 reads as UTF-8.
                     xml = block.replace(b"\0", b"").decode(errors="replace")
-                    for text in (xml, _TAG.sub("", _BLOCK_END.sub(" ", xml))):
+                    for text in (_SYNTAX.sub("<", xml), _TAG.sub("", _BLOCK_END.sub(" ", xml))):
                         yield f"its part {name}", html.unescape(text)
                     block = (more := member.read(_BLOCK)) and block[-_OVERLAP:] + more

@@ -1,4 +1,4 @@
-"""Word documents, read and saved by python-docx."""
+"""Word documents. A copy is built anew, from the markup that is known to be harmless."""
 
 from unprofile.tables.archives import unpack
 from unprofile.tables.formats.word.source import WordSource as read

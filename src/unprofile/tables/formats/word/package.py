@@ -1,156 +1,214 @@
-"""Open a Word document without its history and its authors, and save it again."""
+"""Build a new Word document from the parts of an old one that are understood."""
 
-import io
-import re
+import posixpath
 import zipfile
-from collections.abc import Iterator
-from typing import IO, Any
+import zlib
+from typing import IO, Any, NamedTuple
+from urllib.parse import unquote
 
-from docx.opc.part import XmlPart
-from docx.oxml import parse_xml
-from docx.oxml.ns import qn
-from docx.package import Package
 from lxml import etree
 
 from unprofile.errors import InputError
 from unprofile.tables import limits
 from unprofile.tables.archives import Archive, require_small
 from unprofile.tables.files import InputFile
+from unprofile.tables.formats.word import losses
+from unprofile.tables.formats.word.copying import Copier
+from unprofile.tables.formats.word.fields import settle_fields
+from unprofile.tables.formats.word.history import accept_deletions, remove, show_answers
+from unprofile.tables.formats.word.references import number_bookmarks, pair_notes
+from unprofile.tables.formats.word.styles import remove_hidden_text, rename_styles
+from unprofile.tables.formats.word.vocabulary import NAMESPACES, name_of, tag
+from unprofile.tables.pictures import Crop, without_metadata
 
-#: The parts that hold paragraphs, in the order in which they are read.
-_STORIES = (
-    "document.main",
-    "footnotes",
-    "endnotes",
-    "header",
-    "footer",
-    "comments",
-    "document.glossary",
-)
-# Parts that name people, date their work, or keep a copy of the text.
-_PRIVATE_PARTS = re.compile(
-    r".*/(?:(?:core|extended|custom)-properties|thumbnail|people|commentsExtensible|customXml"
-    r"|attachedTemplate|mailMerge\w+|recipientData|printerSettings|documenttasks|intelligence)"
-)
-_REMOVED = (
-    "del moveFrom moveFromRangeStart moveFromRangeEnd moveToRangeStart moveToRangeEnd rPrChange "
-    "pPrChange sectPrChange tblPrChange tblPrExChange tblGridChange trPrChange tcPrChange "
-    "numberingChange cellIns cellDel cellMerge dataBinding printerSettings smartTagPr "
-    "trackRevisions rsids docVars attachedTemplate mailMerge"
-)
-_TELLING_PARTS = {
-    "images": "/image",
-    "charts or diagrams": "/(?:chart|diagramData)",
-    "embedded files": "/(?:oleObject|package|aFChunk)",
-    "the addresses behind links": "/hyperlink",
-    "macros": "/vbaProject",
+#: The parts that are copied, each with its root, in the order in which their paragraphs are read.
+_ROOTS = {
+    "document": "w:document",
+    "footnotes": "w:footnotes",
+    "endnotes": "w:endnotes",
+    "header": "w:hdr",
+    "footer": "w:ftr",
+    "comments": "w:comments",
+    "numbering": "w:numbering",
+    "styles": "w:styles",
+    "settings": "w:settings",
+    "theme": "a:theme",
 }
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_TYPE = "application/vnd.openxmlformats-officedocument"
+_PICTURE_TYPES = {
+    b"\x89P": "png",
+    b"\xff\xd8": "jpeg",
+    b"GI": "gif",
+    b"BM": "bmp",
+    b"II": "tiff",
+    b"MM": "tiff",
+    b"RI": "webp",
+}
+_FILL = '<solidFill><schemeClr val="phClr"/></solidFill>'
+# A theme must have three of each kind of effect. Its own may hold pictures.
+_PLAIN_EFFECTS = (
+    f'<fmtScheme xmlns="{NAMESPACES["a"]}"><fillStyleLst>{_FILL * 3}</fillStyleLst>'
+    f"<lnStyleLst>{f'<ln>{_FILL}</ln>' * 3}</lnStyleLst>"
+    f"<effectStyleLst>{'<effectStyle><effectLst/></effectStyle>' * 3}</effectStyleLst>"
+    f"<bgFillStyleLst>{_FILL * 3}</bgFillStyleLst></fmtScheme>"
+)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, ValueError, EOFError)
+
+
+class Part(NamedTuple):
+    kind: str
+    root: Any
+
+
+class _Link(NamedTuple):
+    kind: str
+    #: The name of a member of the zip file, or "" for anything else.
+    member: str
 
 
 class WordPackage:
-    def __init__(self, file: InputFile) -> None:
+    def __init__(self, file: InputFile, keep_pictures: bool) -> None:
+        #: By their new names, below `word/`.
+        self.parts: dict[str, Part] = {}
+        #: What the copy lacks, in words.
+        self.lost: dict[str, None] = {}
+        self._keep_pictures = keep_pictures
+        self._pictures: dict[str, bytes] = {}
+        self._picture_names: dict[tuple[str, Crop], str | None] = {}
         try:
-            with file.open_packed() as stream:
+            with file.open_packed() as stream, zipfile.ZipFile(stream) as self._zip:
                 fix = "Remove its pictures, or save it as txt."
-                require_small(zipfile.ZipFile(stream), file, limits.MAX_DOCUMENT_BYTES, fix)
-                self._package = Package.open(stream)
-            self._forget_private_parts()
-            parts: dict[str, list[Any]] = {}
-            for part in self._package.iter_parts():
-                parts.setdefault(_kind(part), []).append(part)
-            wanted = [part for kind in (*_STORIES, "settings") for part in parts.get(kind, ())]
-            #: Each part that may hold text, with its XML.
-            self.roots = {
-                p: p.element if isinstance(p, XmlPart) else parse_xml(p.blob) for p in wanted
-            }
-            if self.roots[self._package.main_document_part].tag != qn("w:document"):
-                raise ValueError("Strict Open XML has other namespaces")
+                require_small(self._zip, file, limits.MAX_DOCUMENT_BYTES, fix)
+                self._members = {unquote(name).lower(): name for name in self._zip.namelist()}
+                self._copy_parts()
         except InputError:
             raise
-        # A damaged document fails in python-docx with whatever its parser met first.
-        except Exception:
+        except (*_DAMAGE, RuntimeError, OSError):
             cause = f"{file.name} is not a Word document in the usual form, or is damaged."
             raise InputError(cause, "Save it again as docx.") from None
-        for root in self.roots.values():
-            _accept_changes(root)
-
-    def paragraphs(self) -> Iterator[tuple[Any, Any]]:
-        """Each with its part, in tables and text boxes too."""
-        return ((part, p) for part, root in self.roots.items() for p in root.iter(qn("w:p")))
-
-    def leftovers(self) -> list[str]:
-        kinds = [relation.reltype for relation in self._package.iter_rels()]
-        found = [
-            what
-            for what, pattern in _TELLING_PARTS.items()
-            if any(re.search(f"{pattern}$", kind) for kind in kinds)
-        ]
-        for root in self.roots.values():
-            codes = [node.text or "" for node in root.iter(qn("w:instrText"))]
-            codes += [node.get(qn("w:instr"), "") for node in root.iter(qn("w:fldSimple"))]
-            if re.search('HYPERLINK "|AUTHOR|LASTSAVEDBY|USERNAME|FILENAME|ADDIN', " ".join(codes)):
-                found.append("fields that hold a link, a citation or a name")
-            if next(root.iter(qn("w:listItem"), qn("w:listEntry"), qn("m:t")), None) is not None:
-                found.append("equations or the choices of a form")
-        return list(dict.fromkeys(found))
+        roots = [part.root for part in self.parts.values()]
+        self._lose("the names of custom styles", rename_styles(roots))
+        self._lose("hidden text", remove_hidden_text(roots))
+        for kind in ("footnote", "endnote", "comment"):
+            pair_notes(roots, kind)
+        bookmarks = number_bookmarks(roots)
+        self._lose("the names of bookmarks", "Bookmark" in "".join(bookmarks.values()))
+        for root in roots:
+            self._lose("the codes of fields", settle_fields(root, bookmarks))
 
     def save(self, stream: IO[bytes]) -> None:
-        for part, root in self.roots.items():
-            if not isinstance(part, XmlPart):
-                part._blob = etree.tostring(root, encoding="UTF-8", standalone=True)
-        self._package.save(saved := io.BytesIO())
-        with zipfile.ZipFile(saved) as dated, Archive(stream, "w") as undated:
-            for name in dated.namelist():
-                undated.writestr(name, dated.read(name))
+        files = {"_rels/.rels": _relationships({"rId1": ("officeDocument", "word/document.xml")})}
+        for name, (kind, root) in self.parts.items():
+            links = self._number_links(kind, root)
+            etree.cleanup_namespaces(root)
+            files[f"word/{name}"] = _spelt(root)
+            if links:
+                files[f"word/_rels/{name}.rels"] = _relationships(links)
+            files |= {f"word/{to}": self._pictures[to] for k, to in links.values() if k == "image"}
+        with Archive(stream, "w") as archive:
+            for name, content in {"[Content_Types].xml": self._content_types(), **files}.items():
+                archive.writestr(name, content)
 
-    def _forget_private_parts(self) -> None:
-        owners: list[Any] = [self._package, *self._package.iter_parts()]
-        for owner in owners:
-            for key, relation in list(owner.rels.items()):
-                if _PRIVATE_PARTS.fullmatch(relation.reltype):
-                    del owner.rels[key]
+    def _copy_parts(self) -> None:
+        outer = self._links("")
+        main = {link.kind: link.member for link in outer.values()}["officeDocument"]
+        links = self._links(main)
+        body = self._copy("document", main, "document.xml")
+        for kind in list(_ROOTS)[1:]:
+            members = {key: to.member for key, to in links.items() if to.kind == kind and to.member}
+            if kind not in ("header", "footer"):
+                for member in list(members.values())[:1]:
+                    self._copy(
+                        kind, member, "theme/theme1.xml" if kind == "theme" else f"{kind}.xml"
+                    )
+                continue
+            names: dict[str, str] = {}
+            for reference in list(body.iter(tag(f"w:{kind}Reference"))):
+                if (member := members.get(reference.get(tag("r:id")), "")) and member not in names:
+                    names[member] = f"{kind}{len(names) + 1}.xml"
+                    self._copy(kind, member, names[member])
+                if member:
+                    reference.set(tag("r:id"), names[member])
+                else:
+                    remove(reference)
+        self.lost |= dict.fromkeys(losses.of_parts(self._zip.namelist()))
+
+    def _copy(self, kind: str, member: str, name: str) -> Any:
+        old, links = self._xml(member), self._links(member)
+        if name_of(old.tag) != _ROOTS[kind]:
+            raise ValueError("Strict Open XML has other namespaces")
+        self.lost |= dict.fromkeys(losses.of_elements(old))
+        accept_deletions(old)
+        show_answers(old)
+        copier = Copier(lambda key, crop: self._picture(links.get(key, _Link("", "")), crop))
+        root = copier.copy(old)
+        self._lose("uncommon fonts", copier.lost_fonts)
+        for elements in root.iter(tag("a:themeElements")):
+            elements.append(etree.fromstring(_PLAIN_EFFECTS))
+        self.parts[name] = Part(kind, root)
+        return root
+
+    def _picture(self, link: _Link, crop: Crop) -> str | None:
+        if (link.member, crop) not in self._picture_names:
+            name, is_wanted = None, self._keep_pictures and link.member
+            if is_wanted and (clean := without_metadata(self._zip.read(link.member), crop)):
+                name = f"media/image{len(self._pictures) + 1}.{_PICTURE_TYPES[clean[:2]]}"
+                self._pictures[name] = clean
+            what = "linked or drawn pictures" if self._keep_pictures else "pictures"
+            self._lose(what, name is None)
+            self._picture_names[link.member, crop] = name
+        return self._picture_names[link.member, crop]
+
+    def _xml(self, member: str) -> Any:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(self._zip.read(member), parser)
+
+    def _links(self, member: str) -> dict[str, _Link]:
+        folder, name = posixpath.split(member)
+        listed = self._members.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+        links = {}
+        for link in self._xml(listed) if listed else ():
+            path = posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", ""))))
+            found = self._members.get(path.lstrip("/").lower(), "")
+            links[link.get("Id")] = _Link(link.get("Type", "").rpartition("/")[2], found)
+        return links
+
+    def _lose(self, what: str, is_lost: bool) -> None:
+        if is_lost:
+            self.lost[what] = None
+
+    def _number_links(self, kind: str, root: Any) -> dict[str, tuple[str, str]]:
+        """Until now, an element has held the name of the part that it points to."""
+        targets = [name for name in self.parts if name != "document.xml"] * (kind == "document")
+        keys = {name: f"rId{number}" for number, name in enumerate(targets, 1)}
+        for value in root.xpath("//@r:*", namespaces=NAMESPACES):
+            value.getparent().set(value.attrname, keys.setdefault(value, f"rId{len(keys) + 1}"))
+        return {
+            key: (self.parts[name].kind if name in self.parts else "image", str(name))
+            for name, key in keys.items()
+        }
+
+    def _content_types(self) -> bytes:
+        types = etree.Element("Types", xmlns=f"{_PACKAGE}/content-types")
+        defaults = {kind: f"image/{kind}" for kind in (n.split(".")[1] for n in self._pictures)}
+        defaults["rels"] = "application/vnd.openxmlformats-package.relationships+xml"
+        for extension, type in {**defaults, "xml": "application/xml"}.items():
+            etree.SubElement(types, "Default", Extension=extension, ContentType=type)
+        for name, (kind, _) in self.parts.items():
+            own = {"theme": "theme", "document": "wordprocessingml.document.main"}
+            type = f"{_TYPE}.{own.get(kind, f'wordprocessingml.{kind}')}+xml"
+            etree.SubElement(types, "Override", PartName=f"/word/{name}", ContentType=type)
+        return _spelt(types)
 
 
-def unlink(part: Any, link: Any) -> None:
-    """Keep a link's words, and forget where it led."""
-    key = link.attrib.pop(qn("r:id"))
-    link.attrib.pop(qn("w:anchor"), None)
-    if key in part.rels:
-        # Another link may share the address, so the relationship stays and leads nowhere.
-        part.rels[key]._target = "about:blank"
+def _relationships(links: dict[str, tuple[str, str]]) -> bytes:
+    root = etree.Element("Relationships", xmlns=f"{_PACKAGE}/relationships")
+    for key, (kind, target) in links.items():
+        type = f"{NAMESPACES['r']}/{kind}"
+        etree.SubElement(root, "Relationship", Id=key, Type=type, Target=target)
+    return _spelt(root)
 
 
-def _kind(part: Any) -> str:
-    return str(part.content_type).partition("wordprocessingml.")[2].removesuffix("+xml")
-
-
-def _accept_changes(root: Any) -> None:
-    emptied = []
-    for mark in list(root.iter(qn("w:del"), qn("w:moveFrom"), qn("w:cellDel"))):
-        owner = mark.getparent()
-        if owner.tag == qn("w:rPr") and owner.getparent().tag == qn("w:pPr"):
-            emptied.append(owner.getparent().getparent())
-        elif owner.tag in (qn("w:trPr"), qn("w:tcPr")):
-            _remove(owner.getparent())
-    etree.strip_elements(root, *(qn(f"w:{tag}") for tag in _REMOVED.split()), with_tail=False)
-    etree.strip_tags(root, qn("w:ins"), qn("w:moveTo"))
-    for paragraph in emptied:
-        # Its end was deleted, so what is left of it opens the next paragraph.
-        if (following := paragraph.getnext()) is not None and following.tag == qn("w:p"):
-            at = int(following.find(qn("w:pPr")) is not None)
-            following[at:at] = [child for child in paragraph if child.tag != qn("w:pPr")]
-            _remove(paragraph)
-    for table in list(root.iter(qn("w:tbl"))):
-        if next(table.iter(qn("w:tr")), None) is None:
-            _remove(table)
-    for node in root.iter(etree.Element):
-        for name in node.attrib:
-            if name == qn("w:author"):
-                node.set(name, "Author")
-            elif re.search(r"\}(?:initials|date|dateUtc|tooltip|rsid\w*|ed)$", name):
-                del node.attrib[name]
-
-
-def _remove(node: Any) -> None:
-    if (parent := node.getparent()) is not None:
-        parent.remove(node)
+def _spelt(root: Any) -> bytes:
+    return bytes(etree.tostring(root, encoding="UTF-8", standalone=True))
