@@ -126,4 +126,7 @@ def _identifies(fact: Fact, text: str, role: Role) -> bool:
     if role is Role.LABEL and not is_full and " " not in text.strip():
         return False
     is_unusual = any(len(w) > 2 and not english.is_common_word(w) for w in words)
-    return is_unusual or (is_full and (words[0] in TITLES or words[0] in english.proper_names()))
+    # "Grace Baker" is made of common words, and so is many a heading.
+    return is_unusual or (
+        is_full and (fact.score > 0.98 or words[0] in TITLES or words[0] in english.proper_names())
+    )
