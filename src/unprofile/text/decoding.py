@@ -9,13 +9,16 @@ from unprofile.errors import InputError, Phrase, Setting
 # UTF-32's little-endian mark begins with UTF-16's, so it stands first.
 _MARKED = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
 _MARKS = {"\ufeff".encode(codec): codec for codec in _MARKED}
-# One accent fits many code pages, so these win unless they read as a mess.
-_USUAL = ["utf_8", "cp1252"]
-_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"]
-_CANDIDATES = [*_USUAL, "utf_16_le", "utf_16_be", *_SCRIPTS]
-_MAX_MESS = 0.7
+_USUAL = "cp1252"
+_CANDIDATES = (
+    *("utf-16-le", "utf-16-be", "mac-roman", "cp932", "cp949", "gb18030", "big5", "koi8-r"),
+    *(f"cp{number}" for number in range(1250, 1257)),
+)
+#: A guess with this share of the best one's confidence is as likely.
+_CLOSE = 0.8
 _SAMPLE_BYTES = 50_000
-_LONG_ASCII = re.compile(rb"(?<=[ -~]{8})[ -~]+(?=[ -~]{8})")
+# Plain ASCII says nothing, and would drown one accent. It goes in pairs, as UTF-16 needs.
+_LONG_ASCII = re.compile(rb"(?<=[\s -~]{6})(?:[\s -~]{2})+(?=[\s -~]{6})")
 
 
 def declared_codec(head: bytes) -> tuple[str | None, bytes]:
@@ -24,29 +27,35 @@ def declared_codec(head: bytes) -> tuple[str | None, bytes]:
 
 
 def find_codec(blocks: Iterable[bytes], name: str) -> str:
-    """Judges the lines that are not plain ASCII, since one accent on the last may decide."""
+    """UTF-8, or else chardet's guess. Every block is read, since the last may have the accent."""
     sample = b""
     for block in blocks:
-        if len(sample) < _SAMPLE_BYTES and _tells(block):
-            for line in filter(_tells, block.splitlines(True)):
-                sample += line if len(sample) < _SAMPLE_BYTES else b""
-    # UTF-8 with a few stray bytes is still UTF-8, and its bad records are reported by line.
-    valid = sample.decode(errors="ignore")
-    stray = len(sample) - len(valid.encode())
-    controls = sum(map(sample.count, range(9)))
-    if controls <= max(8, len(sample) // 8) and stray <= sum(c > "\x7f" for c in valid):
+        if len(sample) < _SAMPLE_BYTES and (not block.isascii() or 0 in block):
+            sample += _LONG_ASCII.sub(b"", block)
+    if _is_utf8(sample := sample[:_SAMPLE_BYTES]):
         return "utf-8"
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # A cut after a line feed may fall inside a unit of UTF-16.
-    sample = _LONG_ASCII.sub(b"", sample.removesuffix(b"\n") if len(sample) % 2 else sample)
-    fits = from_bytes(sample, cp_isolation=_CANDIDATES, threshold=_MAX_MESS, enable_fallback=False)
-    if not fits:
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_CANDIDATES, no_match_encoding=None
+    )
+    likely = [
+        codecs.lookup(guess["encoding"]).name
+        for guess in guesses
+        if guess["encoding"] and guess["confidence"] >= _CLOSE * guesses[0]["confidence"]
+    ]
+    readings = {sample.decode(codec, "replace") for codec in likely}
+    # One accent or pound sign fits several code pages.
+    if sample.decode(_USUAL, "replace") in readings:
+        return _USUAL
+    if len(readings) != 1:
         fix = Phrase("Save it as UTF-8, or name its encoding with {}.", Setting("encoding"))
         raise InputError(f"{name} is not a text file, or its encoding is unclear.", fix)
-    usual = [codec for codec in _USUAL for fit in fits if codec in fit.could_be_from_charset]
-    return codecs.lookup(usual[0] if usual else fits[0].encoding).name
+    return likely[0]
 
 
-def _tells(content: bytes) -> bool:
-    return not content.isascii() or 0 in content
+def _is_utf8(sample: bytes) -> bool:
+    """A few stray bytes don't count, so that the records with them can be reported by line."""
+    text = sample.decode(errors="ignore")
+    stray, controls = len(sample) - len(text.encode()), sum(map(sample.count, range(9)))
+    return stray <= sum(c > "\x7f" for c in text) and controls <= max(8, len(sample) // 8)
