@@ -149,3 +149,66 @@ def test_a_header_can_be_placed_or_denied(saved, copy):
     assert copy(path, "column 2", header_row=0).read_text() == "1,SO GOOD\n2,SO BAD\n"
     path = saved("u.csv", "a,b\nc,d\n1,so bad\n")
     assert copy(path, "d", header_row=2).read_text() == "a,b\nc,d\n1,SO BAD\n"
+
+
+HEADERLESS = [
+    "I waited an hour for my husband\nThe soup was cold\nok\n",
+    "well, it was fine\nno, not at all\nthe lift broke down\n",
+    "Imogen Thackeray,Heating\nDesmond Okonjo,Parking\nOwen Garrity,Lifts\n",
+    "Imogen\nDesmond\nPriyanka\n",
+    "ann@example.org,good\nbob@example.org,bad\n",
+    "P01,fine\nP02,awful\n",
+    "1,so good\n2,so bad\n",
+    "2024-03-01,Cold room\n2024-03-02,Nice staff\n",
+    "f,yes\nm,no\nf,no\n",
+    "1,the soup was cold\n",
+    "SY8 4QX,ok\nLS6 9ZT,good\n",
+    "Comment,My wife hated the room\nPraise,The staff were kind\n",
+    "Great food and service\nTerrible wait at the bar\nLovely staff and clean rooms\n",
+    "7,Why is the lift always broken?\n8,The soup was cold.\n",
+    "name-12ab34cd56ef,Fine.\nname-99ab34cd56ff,Bad.\n",
+    "Ann,34,My doctor\nBob,41,The nurse was kind\n",
+    "Loved it\nWould not come again\nFood was cold\n",
+]
+HEADED = [
+    "What did you think?\nThe soup was cold\nok\n",
+    "Name,2019,2020,2021\nAnn,5,6,7\n",
+    "0,1\nAnn,the soup was cold\n",
+    "Please tell us about your stay.\nIt was cold in my room.\n",
+    "Q1,Q2\nyes,the soup was cold\n",
+    "words\nhi there\n",
+    "Pros,Cons\nThe food was good,It was cold\n",
+    "id,text,1,2,3,4\n1,it was cold,3,4,5,1\n",
+    "Vorname,Kommentar\nAnna,Das Essen war sehr gut\nJonas,Es war kalt\n",
+    "id,text\n",
+    "id,What I liked,What I would change\n1,the soup was good,the wait was long\n",
+    "Full Name,Verbatim Comment\nAnn Bell,it was so cold\n",
+    "Reasons for leaving the job last year,Notes\nThe pay was too low,none of it\n",
+    "Likes,Dislikes,Your thoughts on the new building\nsoup,wait,it is very cold in there\n",
+    "What I liked,What I would change\nthe soup was good,the wait was long\n",
+]
+
+
+@pytest.mark.parametrize("content", HEADERLESS + HEADED)
+def test_a_first_row_like_those_below_is_data(saved, content):
+    table = read_table(saved("t.csv", content), expected=["column 1"])
+    assert len(table) == content.count("\n") - (content in HEADED)
+
+
+def test_a_title_above_no_header_is_no_row(saved, rewritten):
+    path = saved("t.csv", "Calls by Imogen Thackeray\n\n1,Mon,my wife left\n2,Tue,We left.\n")
+    output, summary = rewritten(path, columns=["column 3"])
+    assert output.read_text() == "Calls by [name]\n\n1,Mon,My partner left.\n2,Tue,We left.\n"
+    assert summary.rows == 2
+
+
+def test_headings_stay_unless_they_name_someone(saved, rewritten):
+    head = '"id",How was the Leeds clinic for your wife?,Mark,Score from {}\r\n'
+    path = saved("t.csv", head.format("Imogen Thackeray") + "1,The soup was cold.,4,5\r\n")
+    assert rewritten(path)[0].read_bytes().startswith(head.format("[name]").encode())
+    assert '"Score from [name]": "5"' in rewritten(path, ".jsonl")[0].read_text()
+
+
+def test_token_ids_in_a_cell_are_emptied(saved, rewritten):
+    path = saved("t.csv", 'text,input_ids,tokens\nIt was cold.,"[101, 2009, 2001, 102]",4\n')
+    assert rewritten(path, columns=["text"])[0].read_text().endswith('It was cold.,"",4\n')

@@ -1,5 +1,8 @@
 import json
 
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from unprofile import InputError
@@ -61,9 +64,11 @@ def test_paths_reach_into_lists(saved, copy, path, texts):
     assert json.loads(output.read_text()) == {"turns": [{"say": text} for text in texts]}
 
 
-def test_a_repeated_key_keeps_no_original(saved, copy):
-    output = copy(saved("t.jsonl", '{"text": "first", "text": "second"}\n'))
-    assert output.read_text() == '{"text": "SECOND", "text": "SECOND"}\n'
+@pytest.mark.parametrize("columns", [[], ["text"]])
+def test_each_value_of_a_repeated_key_is_rewritten(saved, rewritten, columns):
+    path = saved("t.jsonl", '{"text": "My wife left.", "text": "My husband came."}\n')
+    output, _ = rewritten(path, columns=columns)
+    assert output.read_text() == '{"text": "My partner left.", "text": "My partner came."}\n'
 
 
 def test_a_field_that_first_appears_late_is_a_column(saved):
@@ -94,3 +99,116 @@ def test_bad_json_is_reported_by_line(saved, name, content, message):
     with pytest.raises(InputError, match=message) as caught:
         read_table(saved(name, content))
     assert "secret" not in str(caught.value)
+
+
+@pytest.fixture
+def through(tmp_path, rewritten):
+    """Rewrite one record, saved in a format and written to another, and read it back."""
+
+    def run(record, source=".jsonl", target=None, **settings):
+        if (path := tmp_path / f"t{source}").suffix == ".parquet":
+            pq.write_table(pa.Table.from_pylist([record]), path)
+        else:
+            path.write_text(json.dumps(record) + "\n")
+        output, summary = rewritten(path, target, **settings)
+        is_parquet = output.suffix == ".parquet"
+        new = pq.read_table(output).to_pylist()[0] if is_parquet else json.loads(output.read_text())
+        return new, summary
+
+    return run
+
+
+WAYS = [(".jsonl", None), (".parquet", None), (".jsonl", ".parquet"), (".parquet", ".jsonl")]
+SLANG, PLAIN = "ugh my wife hated the soup sooo much", "My partner hated the soup so much."
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    ("turns", "who", "said", "roles"),
+    [
+        ("messages", "role", "content", ["user", "assistant", "tool"]),
+        ("conversations", "from", "value", ["human", "gpt", "observation"]),
+    ],
+)
+def test_only_the_user_is_reworded(through, way, turns, who, said, roles):
+    result = json.dumps({"customer": "Imogen Thackeray", "user_id": 48211937, "state": "open"})
+    texts = [SLANG, "ugh that is sooo far from 07700 900412", result]
+    record = {turns: [{who: r, said: text} for r, text in zip(roles, texts, strict=True)]}
+    new = through(record, *way)[0][turns]
+    assert [turn[who] for turn in new] == roles
+    assert [turn[said] for turn in new[:2]] == [PLAIN, "ugh that is sooo far from [phone]"]
+    result = json.loads(new[2][said])
+    assert (result["customer"][:5], result["state"]) == ("name-", "open")
+    assert result["user_id"] >= 10**14
+
+
+@pytest.mark.parametrize("opening", [SLANG, [{"type": "text", "text": SLANG}]])
+def test_content_blocks_keep_their_types_and_functions(through, opening):
+    call = {"type": "tool_use", "id": "toolu_01A9", "name": "look_up", "input": {"n": 2}}
+    asked = {**call, "input": {"n": 2, "email": "ann@example.org"}}
+    answer = {
+        "type": "tool_result",
+        "tool_use_id": "toolu_01A9",
+        "content": "ugh it is sooo late now",
+    }
+    turns = [("user", opening), ("assistant", [asked]), ("user", [answer])]
+    record = {"messages": [{"role": role, "content": content} for role, content in turns]}
+    first, (used,), (result,) = (turn["content"] for turn in through(record)[0]["messages"])
+    assert first in (PLAIN, [{"type": "text", "text": PLAIN}])
+    assert used["input"].pop("email").startswith("email-")
+    assert (used, result) == (call, answer)
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("columns", [[], ["text"]])
+def test_tokens_follow_their_text_and_their_ids_go(through, way, columns):
+    record = {"text": SLANG, "tokens": SLANG.split(), "input_ids": [9, 800, 7], "tags": [0, 1]}
+    new, summary = through(record, *way, columns=columns)
+    assert (new["text"], " ".join(new["tokens"]).split()) == (PLAIN, PLAIN.split())
+    assert (len(new["tokens"]), new["input_ids"], new["tags"]) == (8, [], [0, 1])
+    assert (summary.columns, summary.warnings) == (["text"], [])
+    assert way[1] or "token ids" in summary.left_out[0]
+
+
+@pytest.mark.parametrize(
+    ("tokens", "new"),
+    [
+        ("my wife hated the so ##up", "My partner hated the so ##up."),
+        ("▁my ▁wife ▁hated ▁the ▁so up", "▁My ▁partner ▁hated ▁the ▁so up."),
+    ],
+)
+def test_tokens_alone_are_one_text(through, tokens, new):
+    assert through({"id": 1, "sentence": tokens.split()})[0]["sentence"] == new.split()
+
+
+def test_a_styled_text_is_rewritten_whole(through):
+    def message(who):
+        link = {"type": "bold", "text": who}
+        entities = [{"type": "plain", "text": "I said that my "}, link]
+        return {"text": ["I said that my ", link], "text_entities": entities}
+
+    assert through(message("wife left."))[0] == message("partner left.")
+
+
+def test_the_keys_of_two_people_stay_apart(through, saved, rewritten):
+    names = ["Imogen Thackeray", "Desmond Okonjo"]
+    scores = through({"text": PLAIN, "scores": dict(zip(names, (1, 2), strict=True))})[0]["scores"]
+    assert [(key[:5], score) for key, score in scores.items()] == [("[name", 1), ("[name", 2)]
+    path = saved("t.json", json.dumps({name: {"text": PLAIN} for name in names}))
+    assert [key[:5] for key in json.loads(rewritten(path)[0].read_text())] == ["name-"] * 2
+
+
+def test_a_participant_has_the_pseudonym_of_a_sender(saved, rewritten):
+    messages = [{"sender_name": "Joan Pike", "content": PLAIN}]
+    chat = {"participants": [{"name": "Joan Pike"}], "messages": messages, "version": "1.0"}
+    new = json.loads(rewritten(saved("t.json", json.dumps(chat)))[0].read_text())
+    assert new["participants"][0]["name"] == new["messages"][0]["sender_name"] != "Joan Pike"
+    assert new["version"] == "1.0"
+
+
+@pytest.mark.parametrize("orient", ["table", "split", "columns", "index", "records"])
+def test_a_harmless_frame_comes_out_as_it_was(saved, rewritten, orient):
+    frame = pd.DataFrame({"text": [PLAIN, "It was cold."], "avg_logprob": [0.5, 1.5]}, ["a", "b"])
+    path = saved("t.json", frame.to_json(orient=orient))
+    output, summary = rewritten(path)
+    assert (output.read_text(), summary.rows) == (path.read_text(), 2)

@@ -1,4 +1,5 @@
 import datetime
+import json
 from decimal import Decimal
 
 import pandas as pd
@@ -91,3 +92,39 @@ def test_a_struct_of_timestamps_is_kept_and_converted(tmp_path, copy, rewritten,
         "SO GOOD",
     )
     assert '{"post": {"at": "' in rewritten(path, ".jsonl")[0].read_text()
+
+
+@pytest.mark.parametrize("suffix", [".parquet", ".jsonl"])
+def test_a_pseudonym_fits_its_type_or_is_null(tmp_path, rewritten, suffix):
+    columns = {
+        "user_id": pa.array([48211937, 48211937, 59322048], pa.int32()),
+        "device_id": pa.array([48211937] * 3, pa.int64()),
+        "dob": [datetime.date(1981, 2, 14)] * 3,
+        "latitude": [52.367812] * 3,
+        "text": ["The soup was cold."] * 3,
+    }
+    fields = [field.with_nullable(False) for field in pa.table(columns).schema]
+    pq.write_table(pa.table(columns, pa.schema(fields)), path := tmp_path / "t.parquet")
+    if suffix == ".jsonl":
+        write_table(path := tmp_path / "t.jsonl", list(columns), pa.table(columns).to_pylist())
+    output, _ = rewritten(path, ".parquet")
+    new = pq.read_table(output).to_pydict()
+    assert 48211937 != new["user_id"][0] == new["user_id"][1] != new["user_id"][2]
+    assert new["device_id"][0] >= 10**14
+    assert new["latitude"] == [None] * 3
+    assert "1981" not in str(new["dob"])
+    assert not pq.read_metadata(output).row_group(0).column(3).statistics.has_min_max
+
+
+def test_only_the_metadata_that_gives_types_stays(tmp_path, rewritten):
+    frame = pd.DataFrame({"text": ["It was cold."], "n": pd.array([1], "Int8")})
+    frame.attrs["by"] = "the night shift"
+    table = pa.Table.from_pandas(frame)
+    features = {"info": {"features": {"n": {"names": ["neg", "pos"], "_type": "ClassLabel"}}}}
+    metadata = {**table.schema.metadata, "huggingface": json.dumps(features), "by": "night"}
+    pq.write_table(table.replace_schema_metadata(metadata), path := tmp_path / "t.parquet")
+    output, summary = rewritten(path)
+    assert json.loads(pq.read_schema(output).metadata[b"huggingface"]) == features
+    assert (pd.read_parquet(output)["n"].dtype, pd.read_parquet(output).attrs) == ("Int8", {})
+    assert b"night" not in output.read_bytes()
+    assert summary.left_out == ["the file's own metadata"]

@@ -1,10 +1,11 @@
 """Find the header among a sheet's first rows, below any titles and export details."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 from statistics import median_high
 
+from unprofile.tables.first_row import is_data
 from unprofile.tables.names import is_text_name
 from unprofile.text.folding import fold
 
@@ -16,7 +17,7 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 
 
 def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> int | None:
-    """The header's position, or None if every row is blank."""
+    """The header's position, or None if the table has none."""
     used = [index for index, row in enumerate(rows) if _filled(row)]
     if not used:
         return None
@@ -25,6 +26,14 @@ def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> int | None:
         below = rows[index + 1 : index + 3]
         if _filled(rows[index]) > 1 and count_subheaders(rows[index], below):
             return index
+    index = _likeliest_header(rows, used, expected)
+    is_header = _names_expected(rows[index], expected) or not is_data(
+        rows[index], rows[index + 1 :]
+    )
+    return index if is_header else None
+
+
+def _likeliest_header(rows: Sequence[Cells], used: list[int], expected: Sequence[str]) -> int:
     remarks = list(takewhile(lambda index: _is_remark(rows[index], expected), used))
     if len(remarks) < len(used) and _is_terse(rows[used[len(remarks)]]):
         used = used[len(remarks) :]
@@ -75,17 +84,6 @@ def is_made_of_names(row: Cells) -> bool:
     names = [cell.strip() for cell in row if cell.strip()]
     numbers = sum(_NUMBER.fullmatch(name) is not None for name in names)
     return numbers == 0 and len(set(names)) > len(names) / 2
-
-
-def reads_like_data(samples: Mapping[str, Sequence[str]], text_column: str) -> bool:
-    """Whether a supposed header is more likely the first row of a table that has none."""
-    name = text_column.strip()
-    if is_text_name(name) or name.endswith(("?", ":")):
-        return False
-    words = len(name.split())
-    sentence = words >= 6 or (words >= 2 and name.endswith((".", "!")))
-    recurs = any(column in cells for column, cells in samples.items())
-    return sentence or recurs or (words >= 2 and not is_made_of_names(list(samples)))
 
 
 def _is_import_row(row: Cells) -> bool:

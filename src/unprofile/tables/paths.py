@@ -3,7 +3,8 @@
 import datetime
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -11,6 +12,13 @@ from unprofile.tables.names import match_column
 from unprofile.text.folding import fold
 
 Keys = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Key:
+    """The address of the last key of a place, where the place itself addresses its value."""
+
+    place: Keys
 
 
 class Number(str):
@@ -87,21 +95,27 @@ def _walk(value: Any, keys: Keys, place: Keys, descend: bool = True) -> Iterator
         yield place, value
 
 
-def edited(value: Any, changes: Mapping[Keys, str], dropped: set[Keys], place: Keys = ()) -> Any:
-    """A copy with some strings replaced and some fields left out."""
-    if isinstance(value, dict):
-        return {
-            key: edited(item, changes, dropped, (*place, key))
-            for key, item in value.items()
+def edited(
+    value: Any,
+    changes: Mapping[Any, str],
+    dropped: set[Keys],
+    new_key: Callable[[Keys], str | None],
+    place: Keys = (),
+) -> Any:
+    """A copy with some values and keys replaced, and some fields left out."""
+    if isinstance(value, dict | list):
+        items = {
+            (*place, key): edited(item, changes, dropped, new_key, (*place, key))
+            for key, item in (value.items() if isinstance(value, dict) else enumerate(value))
             if (*place, key) not in dropped
         }
-    if isinstance(value, list):
-        return [
-            edited(item, changes, dropped, (*place, index))
-            for index, item in enumerate(value)
-            if (*place, index) not in dropped
-        ]
-    return changes.get(place, value)
+        if isinstance(value, list):
+            return list(items.values())
+        return {new_key(inner) or inner[-1]: item for inner, item in items.items()}
+    if place not in changes:
+        return value
+    is_number = isinstance(value, int | Number) and changes[place].isdecimal()
+    return Number(changes[place]) if is_number else changes[place]
 
 
 def as_text(value: Any) -> str:

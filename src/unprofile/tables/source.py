@@ -14,7 +14,7 @@ from unprofile.tables.contents import Contents
 from unprofile.tables.files import InputFile
 from unprofile.tables.headings import Holds
 from unprofile.tables.names import listing, match_column
-from unprofile.tables.paths import Paths, as_text, edited
+from unprofile.tables.paths import as_text
 from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.text.folding import fold
 
@@ -281,46 +281,6 @@ class Source(ABC):
                 # Only Excel's limit is counted in UTF-16, and it is far below our own.
                 length = max(len(text), min(limits.sheet_length(text), limits.MAX_CELL_CHARACTERS))
                 self.longest[column] = max(self.longest.get(column, (0, 0)), (length, record.line))
-
-
-class NestedSource(Source):
-    """Its rows are trees, and a column's name is a path."""
-
-    is_nested = True
-
-    def __init__(self, file: InputFile, format: str) -> None:
-        super().__init__(file, format)
-        self.paths = Paths()
-        self.top: dict[str, None] = {}
-
-    def tree(self, record: Record, column: str | None = None) -> Any:
-        """The row, or at least the branch of it that holds `column`."""
-        return record.row
-
-    def match(self, name: str) -> str | None:
-        return self.paths.match(name)
-
-    def texts(self, record: Record, column: str) -> list[tuple[Address, str]]:
-        row = self.tree(record, column)
-        if type(row) is dict and type(text := row.get(column)) is str and "." not in column:
-            return [((column,), text)]
-        return [leaf for leaf in self.paths.walk(row, column) if type(leaf[1]) is str]
-
-    def scalars(self, record: Record, column: str) -> list[tuple[Address, str]]:
-        leaves = self.paths.walk(self.tree(record, column), column)
-        return [(p, as_text(v)) for p, v in leaves if v is not None and type(v) is not bool]
-
-    def cell(self, record: Record, column: str) -> str:
-        leaves = self.paths.walk(self.tree(record, column), column)
-        # Pandas writes a missing number as NaN.
-        return "\n".join(as_text(value) for _, value in leaves if value == value)
-
-    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
-        row = edited(tree := self.tree(record), changes, self.paths.places(tree, drop))
-        return row if isinstance(row, dict) else {"text": row}
-
-    def top_columns(self, drop: Sequence[str]) -> list[str]:
-        return [column for column in self.top if column not in drop]
 
 
 def no_column_error(where: str, name: str, columns: Sequence[str]) -> InputError:

@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from unprofile.tables.labels import looks_like_a_person
 from unprofile.tables.paths import Keys, Number, as_text
 from unprofile.tables.source import Values
 
@@ -19,47 +20,65 @@ _UNFIT = (pa.ArrowException, OverflowError, UnicodeEncodeError, ValueError, Type
 def array_of(cells: list[Any], type: pa.DataType) -> pa.Array:
     if type == pa.string():
         cells = [None if cell is None else valid(as_text(cell)) for cell in cells]
-    return pa.array(_native(cells), type)
+    return pa.array([fitted(cell, type) for cell in _native(cells)], type)
 
 
-def _is_list(type: pa.DataType) -> bool:
+def fitted(value: Any, type: pa.DataType) -> Any:
+    """A pseudonym in a column that holds no text is a whole number of its size, or else null."""
+    if isinstance(value, dict):
+        if pa.types.is_map(type):
+            return {key: fitted(item, type.item_type) for key, item in value.items()}
+        return {field.name: fitted(value.get(field.name), field.type) for field in type}
+    if isinstance(value, list):
+        is_short = len(value) < getattr(type, "list_size", 0)
+        return None if is_short else [fitted(item, type.value_type) for item in value]
+    if pa.types.is_dictionary(type):
+        return fitted(value, type.value_type)
+    if pa.types.is_integer(type) and isinstance(value, Number):
+        # A smaller type would give many people one number.
+        return int(value) % 2 ** (type.bit_width - 1) if type.bit_width >= 32 else None
+    return None if isinstance(value, str) and not may_be_text(type) else value
+
+
+def is_list(type: pa.DataType) -> bool:
     return str(type).startswith(("list<", "large_list<", "fixed_size_list<"))
 
 
 def may_be_text(type: pa.DataType) -> bool:
     name = str(type)
-    return "string" in name or ("binary" in name and "fixed_size" not in name)
+    return re.search(r"string|arrow\.json|(?<!fixed_size_)binary", name) is not None
 
 
 def leaves(type: pa.DataType, keys: Keys) -> Iterator[tuple[Keys, pa.DataType]]:
     if pa.types.is_struct(type):
         for field in type:
             yield from leaves(field.type, (*keys, field.name))
-    elif _is_list(type):
+    elif is_list(type):
         yield from leaves(type.value_type, keys)
     else:
         yield keys, type
 
 
-def without(fields: Any, dropped: set[Keys], keys: Keys) -> list[pa.Field]:
+def rebuilt(
+    fields: Iterable[pa.Field], change: Callable[[pa.Field, Keys], pa.Field | None], keys: Keys = ()
+) -> list[pa.Field]:
+    """With every field changed, at any depth. Parquet can't store a struct that has none left."""
     kept = []
     for field in fields:
-        place = (*keys, field.name)
-        if place not in dropped and (type := _pruned(field.type, dropped, place)) is not None:
-            kept.append(field.with_type(type))
+        type, place = field.type, (*keys, field.name)
+        if pa.types.is_struct(type):
+            inner = rebuilt(type, change, place)
+            type = pa.struct(inner) if inner else None
+        elif is_list(type):
+            # A list's items have no name of their own in a path.
+            inner = rebuilt([type.value_field.with_name(field.name)], change, keys)
+            item = inner[0].with_name(type.value_field.name) if inner else None
+            make = pa.large_list if pa.types.is_large_list(type) else pa.list_
+            size = [type.list_size] if pa.types.is_fixed_size_list(type) else []
+            type = None if item is None else make(item, *size)
+        if type is not None and (new := change(field.with_type(type), place)) is not None:
+            kept.append(new)
     return kept
-
-
-def _pruned(type: pa.DataType, dropped: set[Keys], keys: Keys) -> pa.DataType | None:
-    """None if nothing is left: Parquet can't store a struct without fields."""
-    if not any(place[: len(keys)] == keys for place in dropped):
-        return type
-    if pa.types.is_struct(type):
-        return pa.struct(fields) if (fields := without(type, dropped, keys)) else None
-    if not _is_list(type):
-        return type
-    inner = _pruned(type.value_type, dropped, keys)
-    return None if inner is None else pa.list_(type.value_field.with_type(inner))
 
 
 def to_python(array: pa.Array, is_text: bool) -> list[Any]:
@@ -93,7 +112,7 @@ def _with_times_as(type: pa.DataType, alias: Callable[[pa.DataType], str]) -> pa
         return pa.struct([field.with_type(_with_times_as(field.type, alias)) for field in type])
     if pa.types.is_map(type):
         return pa.map_(type.key_type, _with_times_as(type.item_type, alias))
-    if _is_list(type):
+    if is_list(type):
         return pa.large_list(_with_times_as(type.value_type, alias))
     return pa.type_for_alias(alias(type)) if pa.types.is_temporal(type) else type
 
@@ -136,7 +155,10 @@ def _widened(known: pa.DataType, cells: list[Any]) -> pa.DataType | None:
         return None
     schemas = [pa.schema([("cell", type)]) for type in (known, pa.array(cells).type)]
     unified = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
-    return None if "struct<>" in str(unified) else unified
+    # An object that is keyed by people must not leave their names in the schema.
+    keys = {str(key) for path, _ in leaves(unified, ()) for key in path}
+    is_keyed = any(looks_like_a_person(key) or (" " in key and key.istitle()) for key in keys)
+    return None if "struct<>" in str(unified) or is_keyed else unified
 
 
 def _native(value: Any) -> Any:

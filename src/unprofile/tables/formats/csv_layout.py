@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from statistics import multimode
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.tables.formats.csv_syntax import split_records, unquote
 from unprofile.tables.header import count_subheaders, find_header, is_made_of_names, names_text
+from unprofile.tables.names import has_letter
 from unprofile.tables.source import Reading
 from unprofile.text.folding import fold
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
-_DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 FENCE = re.compile(r"\s*```\w*\s*")
 
 
@@ -28,6 +31,7 @@ class Layout:
     titles: int
     #: A survey's second header row, and the line on which its last one starts.
     subheader: Sequence[str] = ()
+    #: Without a header, the last line of the titles.
     last_header_line: int = 0
 
     @property
@@ -40,7 +44,7 @@ class Layout:
 def find_layout(lines: Sequence[str], reading: Reading, usual: str) -> Layout:
     if reading.separator is not None:
         return _layout(lines, _named_separator(reading.separator), reading)
-    if lines and (declared := _DECLARED.fullmatch(lines[0])):
+    if lines and (declared := DECLARED.fullmatch(lines[0])):
         return _layout(lines, declared[1], reading)
     present = [mark for mark in _SEPARATORS if any(mark in line for line in lines[:50])]
     layouts = [_layout(lines, separator, reading) for separator in present]
@@ -63,6 +67,9 @@ def find_layout(lines: Sequence[str], reading: Reading, usual: str) -> Layout:
     if is_named(best) and (best.agreement >= 0.5 or not best.titles):
         return best
     # Commas in the rows of a one-column file belong to the text.
+    if not best.header_line:
+        spaced = sum(has_letter(row[0]) and row[1][:1] == " " for row in best.body if row[1:])
+        return single if 2 * spaced >= len(best.body) or is_named(single) else best
     if best.titles and (is_named(single) or best.agreement < 0.8 or _is_prose(best.header)):
         return single
     return best
@@ -85,7 +92,7 @@ def _layout(lines: Sequence[str], separator: str | None, reading: Reading) -> La
     records = [
         record
         for record in split_records(lines, separator)
-        if not FENCE.fullmatch(record.raw) and (record.line > 1 or not _DECLARED.match(record.raw))
+        if not FENCE.fullmatch(record.raw) and (record.line > 1 or not DECLARED.match(record.raw))
     ]
     # A line with an unclosed quote stays in sight, or it could pass for blank.
     rows = [list(map(unquote, record.row or [record.raw.strip()])) for record in records]
@@ -98,8 +105,14 @@ def _layout(lines: Sequence[str], separator: str | None, reading: Reading) -> La
             raise InputError(f"No row starts on line {reading.header_row}.", fix)
         index = starts.index(reading.header_row) if reading.header_row else None
     if index is None:
-        body = [row for row in rows if "".join(row).strip()]
-        return Layout(separator, 0, [""] * max(map(len, body), default=0), body, 0)
+        used = [index for index, row in enumerate(rows) if "".join(row).strip()]
+        width = max(multimode(len(rows[index]) for index in used), default=0)
+        titles = len(list(takewhile(lambda index: len(rows[index]) < width, used)))
+        if reading.header_row == 0:
+            width, titles = max(map(len, rows), default=0), 0
+        last_line = records[used[titles - 1]].line if titles else 0
+        body = [rows[index] for index in used[titles:]]
+        return Layout(separator, 0, [""] * width, body, titles, (), last_line)
     last = index + count_subheaders(rows[index], rows[index + 1 : index + 3])
     subheader = rows[index + 1] if last > index else []
     body = [row for row in rows[last + 1 :] if "".join(row).strip()]

@@ -1,21 +1,36 @@
 """CSV and TSV files."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import IO
 
+from unprofile.errors import Setting
 from unprofile.notices import logger
 from unprofile.tables.files import InputFile, utf8
-from unprofile.tables.formats.csv_layout import FENCE, find_layout
+from unprofile.tables.first_row import heading_roles, title_pieces
+from unprofile.tables.formats.csv_layout import DECLARED, FENCE, find_layout
 from unprofile.tables.formats.csv_syntax import line_end, spell, split_lines, split_records, unquote
 from unprofile.tables.formulas import defuse, looks_like_formula
 from unprofile.tables.header import names_text, sparing_title
+from unprofile.tables.labels import names_token_ids, safe_names
 from unprofile.tables.names import has_letter, unique_names
 from unprofile.tables.paths import as_text
-from unprofile.tables.pieces import Piece
-from unprofile.tables.source import NewTable, Reading, Record, Revision, Source, Values, Writer
+from unprofile.tables.pieces import Piece, Role
+from unprofile.tables.source import (
+    Changes,
+    NewTable,
+    Reading,
+    Record,
+    Revision,
+    Source,
+    Values,
+    Writer,
+)
 
 _SNIFFED_LINES = 300
+_NUMBERS = re.compile(r"[\[(]*\s*-?\d+(?:[,\s]+-?\d+){2}")
 _USUAL = {"csv": ",", "tsv": "\t"}
 
 
@@ -34,11 +49,32 @@ class DelimitedSource(Source):
         #: The most words that each column has in those rows.
         self._words = [max(len(c.split()) for c in cells) for cells in zip(*regular, strict=True)]
         self._drops = bool(reading.dropped)
-        self._surplus_lines: list[int] = []
-        self.note_titles(layout.titles)
+        self._heading_roles = heading_roles(layout.header, layout.body)
+        self.note_titles(layout.titles if layout.header_line else 0)
+        if self.header_is_guess and names and not layout.header_line:
+            fact = f"{file.name} seems to have no header, so its first row is read as data."
+            self.note(fact, "If it has one, say so with {}.", Setting("header_row"))
+        for name, cells in zip(names, zip(*regular, strict=True), strict=False):
+            if names_token_ids(name) and any(map(_NUMBERS.match, cells)):
+                self.hidden_columns.add(name)
 
     def pieces(self, record: Record) -> list[Piece]:
-        return []
+        if record.row is not None:
+            surplus = enumerate(record.row[len(self.columns) :], len(self.columns))
+            return [Piece(i, self._unspelt(field, i), Role.FIELD) for i, field in surplus]
+        if record.line == 1 and DECLARED.match(record.raw):
+            return []
+        cells = [self._unspelt(field, i) for i, field in enumerate(record.origin or ())]
+        if not self._is_header(record):
+            return title_pieces(cells)
+        is_first = record.line == self.layout.header_line
+        roles = self._heading_roles if is_first else [Role.LABEL] * len(cells)
+        return [Piece(i, *each) for i, each in enumerate(zip(cells, roles, strict=False))]
+
+    def _is_header(self, record: Record) -> bool:
+        first, last = self.layout.header_line, self.layout.last_header_line
+        is_repeated = [*map(unquote, record.origin or ())] == self.layout.header
+        return first > 0 and (first <= record.line <= last or is_repeated)
 
     def left_out(self) -> list[str]:
         return []
@@ -48,9 +84,13 @@ class DelimitedSource(Source):
         blank = " \t\r\n" + (self.layout.separator or "")
         header, in_broken_text = None, False
         for record in split_records(self.file.lines(), self.layout.separator):
-            if record.line <= header_line:
-                header, record.row, record.problem = record.row, None, ""
-            elif record.line <= self.layout.last_header_line:
+            # What is no row keeps its fields here. A title's quote need not close.
+            record.origin = record.row
+            if record.line <= self.layout.last_header_line:
+                header = record.row if record.line == header_line else header
+                record.origin = record.row or [record.raw.rstrip("\r\n")]
+                record.row, record.problem = None, ""
+            elif record.line == 1 and DECLARED.match(record.raw):
                 record.row = None
             elif record.row is None:
                 in_broken_text = True
@@ -68,7 +108,7 @@ class DelimitedSource(Source):
                 else:
                     record.problem = record.problem or self._misfit(record.row)
                 if record.problem:
-                    record.row = None
+                    record.row = record.origin = None
             yield record
 
     def _misfit(self, fields: list[str]) -> str:
@@ -91,61 +131,53 @@ class DelimitedSource(Source):
                 return True
         return False
 
-    def _observe(self, record: Record) -> None:
-        super()._observe(record)
-        surplus = record.row[len(self.columns) :]
-        if surplus and "".join(map(unquote, surplus)).strip():
-            self._surplus_lines = [*self._surplus_lines[:5], record.line]
-
-    def survey(self) -> None:
-        super().survey()
-        if lines := self._surplus_lines:
-            self.note(
-                f"{self.file.name} has rows with more cells than columns (line "
-                f"{', '.join(map(str, lines[:5]))}{' and more' if len(lines) > 5 else ''}). "
-                "The extra cells are not rewritten, and another format would leave them out."
-            )
-
     def value(self, record: Record, index: int) -> str:
-        field = record.row[index]
+        return self._unspelt(record.row[index], index)
+
+    def _unspelt(self, field: str, index: int) -> str:
         return unquote(field.removeprefix(" ") if self.padded and index else field)
+
+    @cached_property
+    def _new_names(self) -> dict[str, str]:
+        return safe_names(self.columns)
+
+    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
+        values = super().values(record, changes, drop)
+        return {self._new_names.get(name, name): value for name, value in values.items()}
+
+    def top_columns(self, drop: Sequence[str]) -> list[str]:
+        return [self._new_names.get(name, name) for name in super().top_columns(drop)]
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         dropped = {self.positions[column] for column in drop}
         separator = self.layout.separator or _USUAL[self.format]
 
-        def join(fields: list[str], lost: set[int] = dropped) -> str:
-            if dropped:
-                fields = [field for index, field in enumerate(fields) if index not in lost]
-                if fields and self.padded:
-                    fields[0] = fields[0].removeprefix(" ")
-            return separator.join(fields)
-
         stream.write(self.file.mark)
         while revision := (yield):
             record, changes = revision
             raw = record.raw
-            if record.row is not None and (changes or dropped):
-                fields = list(record.row)
+            if (changes or dropped) and (fields := list(record.row or record.origin or ())):
+                lost = self._lost(record, dropped)
                 for index, text in changes.items():
-                    text = defuse(text, self.value(record, index))
+                    text = defuse(text, self._unspelt(fields[index], index))
                     pad = " " if self.padded and index and fields[index][:1] == " " else ""
                     fields[index] = pad + spell(text, separator, fields[index])
+                fields = [field for index, field in enumerate(fields) if index not in lost]
+                if lost and fields and self.padded:
+                    fields[0] = fields[0].removeprefix(" ")
                 # A row of nothing but separators would be read back as no row at all.
-                if not (line := join(fields)).strip(" \t" + separator):
+                if not (line := separator.join(fields)).strip(" \t" + separator) and record.row:
                     line = '""' + line.strip(" ")
                 raw = line + line_end(raw)
-            elif dropped and not record.problem:
-                # The header, and titles and blank rows that are as wide, lose their cells too.
-                fields = next(split_records(split_lines(raw), self.layout.separator)).row
-                is_header = self.layout.header_line <= record.line <= self.layout.last_header_line
-                if fields is not None and (is_header or len(fields) == len(self.columns)):
-                    is_title = record.line < self.layout.header_line
-                    lost = (
-                        sparing_title(list(map(unquote, fields)), dropped) if is_title else dropped
-                    )
-                    raw = join(fields, lost) + line_end(raw)
             stream.write(self.file.encode(raw))
+
+    def _lost(self, record: Record, dropped: set[int]) -> set[int]:
+        """The header, and titles and blank rows that are as wide, lose their cells too."""
+        if record.row is None and not self._is_header(record):
+            if len(record.origin) != len(self.columns):
+                return set()
+            return sparing_title(list(map(unquote, record.origin)), dropped)
+        return dropped
 
 
 read = DelimitedSource

@@ -2,21 +2,25 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial, reduce
+from operator import getitem
 from typing import IO, Any
 
-from unprofile.errors import InputError, Setting
+from unprofile.errors import InputError
 from unprofile.tables import limits
-from unprofile.tables.contents import as_sentence
+from unprofile.tables.classifier import classify_contents
+from unprofile.tables.contents import Contents
 from unprofile.tables.files import InputFile, utf8
 from unprofile.tables.formats import json_syntax as syntax
-from unprofile.tables.names import is_text_name, listing, match_column, unique_names
-from unprofile.tables.paths import Keys, Paths, as_json, as_text
-from unprofile.tables.pieces import Piece
+from unprofile.tables.labels import is_plain, unused
+from unprofile.tables.names import is_text_name, match_column, unique_names
+from unprofile.tables.nested import NestedSource, carried_out
+from unprofile.tables.outline import Outline
+from unprofile.tables.paths import Key, Keys, Paths, as_json, as_text
+from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.tables.source import (
-    SAMPLED_ROWS,
     Changes,
-    NestedSource,
     NewTable,
     Reading,
     Record,
@@ -27,6 +31,9 @@ from unprofile.tables.source import (
 from unprofile.text.folding import fold
 
 _KINDS: dict[Any, str] = {dict: "an object", str: "a string", list: "a list"}
+_ROW_KEY = "the row's key"
+_LONG_ID = re.compile(r"-?\d{6,}")
+_REPEAT = re.compile(r" \(\d+\)")
 _SCRIPT = re.compile(r"\s*(?:(?:var|let|const) )?[\w.$]{1,200} *=\s*\[\s*[{\]]")
 # Meta's exports spell each byte of a UTF-8 character as an escape of its own.
 _SPELT_BYTES = re.compile(r"\\\\|(?:\\u00[89a-fA-F][0-9a-fA-F]){2,}")
@@ -34,19 +41,50 @@ _START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*[,\]]'
 
 
 class JsonSource(NestedSource):
-    """One record a row."""
+    """One record a row. A row's `origin` is its key or index, if it has one."""
 
-    def __init__(self, file: InputFile, format: str, records: Callable[[], Iterator[Record]]):
+    def __init__(
+        self,
+        file: InputFile,
+        format: str,
+        records: Callable[[], Iterator[Record]],
+        row_keys: Iterable[Any] = (),
+    ):
         super().__init__(file, format)
         self._records = records
-        self._names: dict[Keys, str] = {}
-        self._flat_shapes: set[tuple[str, ...]] = set()
+        self._row_keys = [key for key in row_keys if type(key) is str]
+        self._spell = partial(syntax.spell, codec=file.codec)
 
     def pieces(self, record: Record) -> list[Piece]:
-        return []
+        if record.row is not None:
+            key, (role, kind) = record.origin, self._role_of_keys
+            is_named = type(key) is str and (role is Role.PERSON or not is_plain(key))
+            return super().pieces(record) + [Piece(_ROW_KEY, key, role, kind)] * is_named
+        if record.origin:
+            return self._beside(record)
+        comment = syntax.COMMENT.match(record.raw)
+        return [Piece((), comment[1], Role.FIELD)] if comment else []
 
-    def left_out(self) -> list[str]:
-        return []
+    @cached_property
+    def _role_of_keys(self) -> tuple[Role, str]:
+        """The rows' keys are judged as a column is."""
+        contents = Contents()
+        for key in self._row_keys:
+            contents.see(key)
+        holds = classify_contents({"key": contents})["key"]
+        return (Role.PERSON, holds.fact) if holds.identifies else (Role.NAME, "")
+
+    def _beside(self, record: Record) -> list[Piece]:
+        """The fields before or after the rows."""
+        outline = Outline.of(syntax.DECODER.decode(record.raw.join(record.origin)))
+        # One long id for a whole file is that of a chat or an account, and not of a row.
+        ids = [
+            Piece(place, str(leaf.value), Role.PERSON, "id")
+            for place, leaf in outline.leaves.items()
+            if leaf.path[-1] == "id" and _LONG_ID.fullmatch(str(leaf.value))
+        ]
+        pieces = {piece.address: piece for piece in (*outline.pieces(), *ids)}
+        return list(pieces.values())
 
     def scan(self) -> Iterator[Record]:
         kind = None
@@ -64,127 +102,120 @@ class JsonSource(NestedSource):
         return self.paths.match(name) if self.rows else name
 
     def twins(self, column: str) -> list[str]:
-        return [other for other in self.columns if other != column and fold(other) == fold(column)]
+        alike = (c for c in self.columns if fold(_REPEAT.sub("", c)) == fold(column))
+        return [other for other in alike if other != column]
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         stream.write(self.file.mark)
-        is_first = True
+        is_first, keys = True, set[str]()
         while revision := (yield):
             record, changes = revision
             raw = record.raw
-            dropped = self.paths.places(record.row, drop) if drop and record.row else set()
-            if changes or dropped:
-                raw = syntax.splice(raw, record.start, changes, dropped, self._spell)
+            if record.row is not None:
+                key, changes, dropped = self._revised(record, changes, drop, keys)
+                if changes or dropped:
+                    raw = syntax.splice(raw, record.start, changes, dropped, self._spell)
+            elif changes:
+                raw = self._revised_frame(record, changes)
+            head, rest = raw[: record.start], raw[record.start :]
+            if record.row is not None and key is not None:
+                old = head[head.index('"') : head.rindex('"') + 1]
+                head = head.replace(old, self._spell(key, old))
             if is_first and (record.row is not None or record.problem):
                 # If the rows before this one were dropped, the comma that followed them goes too.
                 is_first = False
-                raw = raw.replace(",", "", 1) if raw[: record.start].lstrip()[:1] == "," else raw
-            stream.write(self.file.encode(raw))
+                head = head.replace(",", "", 1) if head.lstrip()[:1] == "," else head
+            stream.write(self.file.encode(head + rest))
 
-    def _write_whole(self, stream: IO[bytes], text: str, new: Changes, dropped: set[Keys]) -> None:
-        text = syntax.splice(text, syntax.skip_space(text, 0), new, dropped, self._spell)
-        stream.write(self.file.mark + self.file.encode(text))
+    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
+        return super().values(record, {a: t for a, t in changes.items() if a != _ROW_KEY}, drop)
 
-    def _spell(self, text: str, old: str) -> str:
-        fits = text.encode(self.file.codec, "ignore").decode(self.file.codec) == text
-        return json.dumps(text, ensure_ascii=(old.isascii() and "\\u" in old) or not fits)
+    def _revised(
+        self, record: Record, changes: Changes, drop: Sequence[str], taken: set[str]
+    ) -> tuple[str | None, dict[Address, str], set[Keys]]:
+        """The row's new key, which is none of those `taken`, and then its `revision`."""
+        changes = dict(changes)
+        if (key := changes.pop(_ROW_KEY, None)) is not None:
+            taken.add(key := unused(key, taken, len(taken) + 1))
+        return key, *self.revision(record, changes, drop)
+
+    def _revised_frame(self, record: Record, changes: Changes) -> str:
+        if not record.origin:
+            comment = syntax.COMMENT.match(record.raw)
+            assert comment
+            return record.raw[: comment.start(1)] + changes[()] + record.raw[comment.end() :]
+        text, (before, after) = record.raw.join(record.origin), record.origin
+        changes, emptied = carried_out(Outline.of(syntax.DECODER.decode(text)), changes)
+        text = syntax.splice(text, syntax.skip_space(text, 0), changes, emptied, self._spell)
+        return text[len(before) : len(text) - len(after)]
 
     def _observe(self, record: Record) -> None:
-        row = record.row
-        if type(row) is dict:
-            shape = tuple(row)
-            is_flat = {dict, list}.isdisjoint(map(type, row.values()))
-            if is_flat and shape in self._flat_shapes:
-                if self.rows > SAMPLED_ROWS and self.rows % 97:
-                    for key, value in row.items():
-                        if type(value) is str and key in self.samples:
-                            self.contents[key].see(value)
-                    return
-            elif is_flat and len(self._flat_shapes) < 1000:
-                self._flat_shapes.add(shape)
-        self.top.update(dict.fromkeys(row if type(row) is dict else ["text"]))
-        self._discover(row, ())
+        self.top.update(dict.fromkeys(record.row if type(record.row) is dict else ["text"]))
+        self.observe(self.outline(record))
 
-    def _discover(self, value: Any, keys: Keys) -> None:
-        if type(value) is dict and (value or not keys):
-            for key, item in value.items():
-                self._discover(item, (*keys, key))
-        elif type(value) is list and value:
-            for item in value:
-                self._discover(item, keys)
-            if keys in self._names and len(value) > 3 and type(value[0]) is str:
-                self.contents[self._names[keys]].see(as_sentence(value))
+
+class FrameSource(JsonSource):
+    """A data frame that is stored by column, or as pandas' `orient="split"` stores it."""
+
+    unit = "row"
+
+    def __init__(self, file: InputFile, format: str, text: str, document: dict[str, Any]) -> None:
+        self._text, self._document, self._is_split = text, document, _is_split(document)
+        if self._is_split:
+            header = unique_names(map(as_text, document["columns"]))
+            self._slots: list[Any] = list(range(len(document["data"])))
+            index = document.get("index")
+            self._index = dict(enumerate(index if type(index) is list else ()))
         else:
-            # Objects keyed by id would add columns without end; their parents stay addressable.
-            if keys not in self._names and len(self._names) < limits.MAX_COLUMNS:
-                self._names[keys] = name = self.paths.add(keys)
-                if name not in self.samples:
-                    self.samples[name] = []
-                    self.columns.append(name)
-            if isinstance(value, str) and keys in self._names:
-                self.contents[self._names[keys]].see(value)
-                if type(value) is str:
-                    self._sample(self._names[keys], value)
+            header, first = list(document), next(iter(document.values()))
+            self._slots = list(first if type(first) is dict else range(len(first)))
+            self._index = {slot: slot for slot in self._slots}
+        self._numbers = {name: number for number, name in enumerate(header)}
+        super().__init__(file, format, self._rows, self._index.values())
 
-
-class ColumnarSource(JsonSource):
-    """Stored by column: `{"text": [...], ...}`, or pandas' default `{"text": {"0": ...}, ...}`."""
-
-    unit = "row"
-
-    def __init__(self, file: InputFile, format: str, text: str, document: dict[str, Any]) -> None:
-        super().__init__(file, format, self._rows)
-        self._text, self._document = text, document
-        first = next(iter(document.values()))
-        self._index: list[str | int] = list(first if type(first) is dict else range(len(first)))
+    def _cell(self, name: Any, slot: Any) -> Keys:
+        return ("data", slot, self._numbers[name]) if self._is_split else (name, slot)
 
     def _rows(self) -> Iterator[Record]:
-        for number, key in enumerate(self._index, 1):
-            yield Record(number, row={name: cells[key] for name, cells in self._document.items()})
+        for number, slot in enumerate(self._slots, 1):
+            places = {name: self._cell(name, slot) for name in self._numbers}
+            row = {name: reduce(getitem, place, self._document) for name, place in places.items()}
+            label = self._index.get(slot)
+            # An index of several levels is a list.
+            is_listed = type(label) is list and str in map(type, label)
+            yield Record(
+                number, row=row, origin=" ".join(map(as_text, label)) if is_listed else label
+            )
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
-        new: dict[Keys, str] = {}
-        dropped: set[Keys] = {(name,) for name in drop if name in self._document}
-        unwritten = set(self._index)
+        def heading(name: Any) -> Keys:
+            return ("columns", self._numbers[name]) if self._is_split else (name,)
+
+        new: dict[Address, str] = {}
+        dropped = {heading(name) for name in drop if name in self._numbers}
+        unwritten, keys = set(self._slots), set[str]()
+        holders = ["data", "index"] if self._is_split else list(self._numbers)
         while revision := (yield):
-            record, changes = revision
-            unwritten.remove(key := self._index[record.line - 1])
-            new |= {(place[0], key, *place[1:]): text for place, text in changes.items()}
-            dropped |= {(p[0], key, *p[1:]) for p in self.paths.places(record.row, drop)}
-        dropped |= {(column, key) for column in self._document for key in unwritten}
-        self._write_whole(stream, self._text, new, dropped)
-
-
-class SplitSource(JsonSource):
-    """pandas' `orient="split"`: the names in `columns`, and rows without names in `data`."""
-
-    unit = "row"
-
-    def __init__(self, file: InputFile, format: str, text: str, document: dict[str, Any]) -> None:
-        super().__init__(file, format, self._rows)
-        self._text, self._document = text, document
-        self._header = unique_names(map(as_text, document["columns"]))
-        self._count = len(document["data"])
-        if any(type(label) is str for label in document.get("index", ())):
-            self.note(f"The index of {file.name} holds strings, which are not rewritten.")
-
-    def _rows(self) -> Iterator[Record]:
-        for number, cells in enumerate(self._document["data"], 1):
-            yield Record(number, row=dict(zip(self._header, cells, strict=True)))
-
-    def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
-        places = {name: index for index, name in enumerate(self._header)}
-        new: dict[Keys, str] = {}
-        dropped: set[Keys] = {("columns", places[name]) for name in drop if name in places}
-        unwritten = set(range(self._count))
-        while revision := (yield):
-            record, changes = revision
-            unwritten.remove(row := record.line - 1)
-            new |= {("data", row, places[p[0]], *p[1:]): text for p, text in changes.items()}
-            for name, *within in self.paths.places(record.row, drop):
-                dropped.add(("data", row, places[str(name)], *within))
-        dropped |= {(field, row) for field in ("data", "index") for row in unwritten}
-        self._write_whole(stream, self._text, new, dropped)
+            record = revision[0]
+            unwritten.remove(slot := self._slots[record.line - 1])
+            key, changes, gone = self._revised(*revision, drop, keys)
+            dropped |= {(*self._cell(name, slot), *rest) for name, *rest in gone}
+            for address, text in changes.items():
+                name, *rest = address.place if type(address) is Key else address
+                place = (*self._cell(name, slot), *rest)
+                if type(address) is Key and not rest:
+                    new[heading(name) if self._is_split else Key((name,))] = text
+                else:
+                    new[Key(place) if type(address) is Key else place] = text
+            if key is not None and self._is_split:
+                new["index", slot] = key
+            elif key is not None:
+                new |= {Key((name, slot)): key for name in holders}
+        dropped |= {(holder, slot) for holder in holders for slot in unwritten}
+        text = syntax.splice(
+            self._text, syntax.skip_space(self._text, 0), new, dropped, self._spell
+        )
+        stream.write(self.file.mark + self.file.encode(text))
 
 
 def read(file: InputFile, reading: Reading) -> JsonSource:
@@ -218,10 +249,8 @@ def read(file: InputFile, reading: Reading) -> JsonSource:
     except json.JSONDecodeError as error:
         raise syntax.invalid(error, error.lineno, file.name) from None
     if not document[end:].strip():
-        if _is_split(value):
-            return SplitSource(file, format, document, value)
-        if _holds_columns(value):
-            return ColumnarSource(file, format, document, value)
+        if _is_split(value) or _holds_columns(value):
+            return FrameSource(file, format, document, value)
         if (found := _rows_within(value, reading)) is not None:
             return _wrapped(file, format, document, *found, reading)
     return JsonSource(file, format, lambda: stream(in_array=False))
@@ -284,11 +313,11 @@ def _holds_columns(document: dict[str, Any]) -> bool:
         return False
     if type(columns[0]) is list:
         return all(len(c) == len(columns[0]) and dict not in map(type, c) for c in columns)
-    return (
-        type(columns[0]) is dict
-        and all(map(str.isdecimal, columns[0]))
-        and all(column.keys() == columns[0].keys() for column in columns)
-    )
+    if type(columns[0]) is not dict or any(c.keys() != columns[0].keys() for c in columns):
+        return False
+    is_headed = any(map(is_text_name, document)) and not any(map(is_text_name, columns[0]))
+    is_flat = not any(type(cell) is dict for cell in columns[0].values())
+    return all(map(str.isdecimal, columns[0])) or (is_headed and is_flat and len(columns) > 1)
 
 
 def _rows_within(value: dict[str, Any], reading: Reading) -> tuple[str | None, list[str]] | None:
@@ -323,10 +352,8 @@ def _wrapped(
         text = syntax.splice(text, opening, {}, {(name,) for name in gone}, lambda new, old: new)
     if key is not None:
         opening = next(m for m in syntax.members(text, opening) if m.key == key).value_start
-    source = JsonSource(file, format, lambda: syntax.member_records(text, opening))
+    row_keys = [member.key for member in syntax.members(text, opening)] if key is None else []
+    source = JsonSource(file, format, lambda: syntax.member_records(text, opening), row_keys)
     for name in gone:
         source.paths.add((name,))
-    if kept := [name for name in others if name not in gone]:
-        fact = f"{file.name} has fields beside its rows, which are not rewritten: {listing(kept)}."
-        source.note(fact, "Remove them with {}.", Setting("drop"))
     return source

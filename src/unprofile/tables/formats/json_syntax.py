@@ -2,25 +2,47 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TextIO
 
 from unprofile.errors import InputError
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
-from unprofile.tables.paths import Keys, Number
+from unprofile.tables.labels import unused
+from unprofile.tables.paths import Key, Keys, Number
 from unprofile.tables.source import Changes, Record
+
+
+def _distinct(keys: Sequence[Any]) -> list[Any]:
+    """Most programs read only the last value of a repeated key. The earlier ones get numbers."""
+    last = {key: place for place, key in enumerate(keys)}
+    return [
+        key if last[key] == place else unused(key, last, place + 1)
+        for place, key in enumerate(keys)
+    ]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) == len(pairs):
+        return fields
+    keys, values = zip(*pairs, strict=True)
+    return dict(zip(_distinct(keys), values, strict=True))
+
 
 # Not strict: exports often leave a tab or another control character raw inside a string.
 DECODER = json.JSONDecoder(
-    parse_int=Number, parse_float=Number, parse_constant=Number, strict=False
+    parse_int=Number,
+    parse_float=Number,
+    parse_constant=Number,
+    object_pairs_hook=_object,
+    strict=False,
 )
 _SPACE = re.compile(r"[ \t\r\n]*")
 _GAP = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|([\[{])|([\]}])', re.DOTALL)
 _BLOCK = 2**18
 _NOT_A_RECORD = re.compile(r"\s*(?:```\w*\s*)?")
-_COMMENT = re.compile(r"\s*(?://|#)")
+COMMENT = re.compile(r"\s*(?://|#)([^\r\n]*)")
 
 
 class Member(NamedTuple):
@@ -39,34 +61,56 @@ def skip_gap(text: str, position: int) -> int:
     return _GAP.match(text, position).end()  # type: ignore[union-attr]
 
 
-def require_shallow(raw: str, line: int, name: str) -> None:
+def is_shallow(raw: str) -> bool:
     if raw.count("[") + raw.count("{") > limits.MAX_NESTING:
         depth = 0
         for match in _STRING_OR_BRACKET.finditer(raw):
             depth += bool(match[1]) - bool(match[2])
             if depth > limits.MAX_NESTING:
-                raise _too_deep(line, name)
+                return False
+    return True
 
 
-def members(text: str, start: int) -> Iterator[Member]:
+def require_shallow(raw: str, line: int, name: str) -> None:
+    if not is_shallow(raw):
+        raise _too_deep(line, name)
+
+
+def members(text: str, start: int) -> list[Member]:
     """The members of the valid object or array that opens at `start`."""
-    position, index = skip_space(text, start + 1), 0
+    position, keys, spans = skip_space(text, start + 1), list[Any](), []
     while text[position] not in "]}":
-        key: Any = index
+        key: Any = len(keys)
         value_start = position
         if text[start] == "{":
             key, key_end = DECODER.raw_decode(text, position)
             value_start = skip_gap(text, key_end)
         end = DECODER.raw_decode(text, value_start)[1]
-        yield Member(key, position, value_start, end)
-        position, index = skip_gap(text, end), index + 1
+        keys.append(key)
+        spans.append((position, value_start, end))
+        position = skip_gap(text, end)
+    return [Member(key, *span) for key, span in zip(_distinct(keys), spans, strict=True)]
+
+
+def spell(new: str, old: str, codec: str = "utf-8") -> str:
+    """A new value in the manner of the old. A number stays one if it can."""
+    if old[0] != '"' and re.fullmatch(r"[1-9][0-9]*", new):
+        return new
+    fits = new.encode(codec, "ignore").decode(codec) == new
+    return json.dumps(new, ensure_ascii=(old.isascii() and "\\u" in old) or not fits)
 
 
 def splice(
-    text: str, start: int, changes: Changes, dropped: set[Keys], spell: Callable[[str, str], str]
+    text: str,
+    start: int,
+    changes: Changes,
+    dropped: set[Keys],
+    spell: Callable[[str, str], str],
+    root: Keys = (),
 ) -> str:
-    """`text` with the value at `start` edited. `spell(new, old)` gives a string's new spelling."""
-    parents = {place[:length] for place in (*changes, *dropped) for length in range(len(place))}
+    """`text` with the value at `start`, whose place is `root`, edited."""
+    places = [address.place if type(address) is Key else address for address in changes]
+    parents = {place[:length] for place in (*places, *dropped) for length in range(len(place))}
 
     def edit(place: Keys, low: int, high: int) -> str:
         if place in changes:
@@ -78,32 +122,31 @@ def splice(
     def rebuild(place: Keys, low: int) -> tuple[str, int]:
         parts: list[str] = []
         position, opening = low + 1, None
-        # A repeated key is edited each time, or its earlier value would slip through.
         for key, member_start, value_start, end in members(text, low):
             gap, position = text[position:member_start], end
             opening = gap if opening is None else opening
             if (*place, key) not in dropped:
                 value = edit((*place, key), value_start, end)
-                parts += [gap if parts else opening, text[member_start:value_start], value]
+                label = text[member_start:value_start]
+                if Key((*place, key)) in changes:
+                    old = label[: label.rindex('"') + 1]
+                    label = spell(changes[Key((*place, key))], old) + label[len(old) :]
+                parts += [gap if parts else opening, label, value]
         high = skip_space(text, position) + 1
         return text[low] + "".join(parts) + text[position:high], high
 
-    if () in changes:
+    if text[start] not in "[{":
         end = DECODER.raw_decode(text, start)[1]
-        return text[:start] + edit((), start, end) + text[end:]
-    value, end = rebuild((), start)
+        return text[:start] + edit(root, start, end) + text[end:]
+    value, end = rebuild(root, start)
     return text[:start] + value + text[end:]
 
 
 def line_records(file: InputFile) -> Iterator[Record]:
-    started = False
     for number, line in enumerate(file.lines(), 1):
-        if line[0] != "{" and (
-            _NOT_A_RECORD.fullmatch(line) or (not started and _COMMENT.match(line))
-        ):
+        if line[0] != "{" and (_NOT_A_RECORD.fullmatch(line) or COMMENT.match(line)):
             yield Record(number, line)
             continue
-        started = True
         require_shallow(line, number, file.name)
         # Files joined end to end repeat their byte-order mark.
         start = 0 if line[0] == "{" else skip_space(line, line[0] == "\ufeff")
@@ -163,15 +206,18 @@ def stream_records(stream: TextIO, name: str, in_array: bool) -> Iterator[Record
 
 def member_records(text: str, opening: int) -> Iterator[Record]:
     """The members of one array or object in a valid document, and the text around them."""
-    position = opening + 1
-    yield Record(1, text[:position])
+    position, is_keyed = opening + 1, text[opening] == "{"
+    # With these before and after it, each end of a document is valid JSON of its own.
+    yield Record(1, text[:position], origin=None if is_keyed else ("", "]}"))
     line = 1 + text.count("\n", 0, position)
-    for _, _, start, end in members(text, opening):
+    for key, _, start, end in members(text, opening):
         line += text.count("\n", position, start)
         value = DECODER.raw_decode(text, start)[0]
-        yield _record(line, text[position:end], value, start - position)
+        record = _record(line, text[position:end], value, start - position)
+        record.origin = key if is_keyed else None
+        yield record
         line, position = line + text.count("\n", start, end), end
-    yield Record(line, text[position:])
+    yield Record(line, text[position:], origin=None if is_keyed else ('{"": [', ""))
 
 
 def invalid(error: json.JSONDecodeError, line: int, name: str) -> InputError:

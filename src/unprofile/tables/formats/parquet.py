@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -12,25 +13,28 @@ import pyarrow.parquet as pq
 
 from unprofile.errors import InputError
 from unprofile.tables import limits
-from unprofile.tables.contents import as_sentence
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.arrow_types import (
     array_of,
     exact_cells,
     find_types,
+    fitted,
     leaves,
     may_be_text,
+    rebuilt,
     to_python,
     valid,
-    without,
 )
+from unprofile.tables.formats.parquet_metadata import known_metadata, with_known_metadata
+from unprofile.tables.labels import is_plain, names_token_ids
 from unprofile.tables.names import is_text_name
-from unprofile.tables.paths import as_text, edited
-from unprofile.tables.pieces import Piece
+from unprofile.tables.nested import NestedSource
+from unprofile.tables.outline import Outline
+from unprofile.tables.paths import Key, Keys, edited
+from unprofile.tables.pieces import Address, Piece
 from unprofile.tables.source import (
     SAMPLED_ROWS,
     Changes,
-    NestedSource,
     NewTable,
     Reading,
     Record,
@@ -45,8 +49,6 @@ _GROUP_ROWS, _GROUP_BYTES = 32_768, 64 * 2**20
 # Arrow reads three variants of LZ4, under several names, and writes one.
 _CODECS = {"UNCOMPRESSED": "NONE"} | {name: name for name in ("SNAPPY", "GZIP", "BROTLI", "ZSTD")}
 _SCALE_LEVELS = 32
-# These describe columns. Any other metadata is free text that the user should know of.
-_SCHEMA_METADATA = (b"pandas", b"huggingface", b"ARROW:", b"org.apache.spark", b"parquet.avro")
 
 
 class _Batch(dict[str, list[Any]]):
@@ -76,7 +78,15 @@ class ParquetSource(NestedSource):
                 raise InputError(cause, "Write it with smaller row groups.")
         found = [leaf for field in self.schema for leaf in leaves(field.type, (field.name,))]
         self.set_columns({self.paths.add(keys): n for n, (keys, _) in enumerate(found)})
-        self._textual = [self.paths.add(keys) for keys, type in found if may_be_text(type)]
+        for keys, _ in found:
+            self.add_path(keys, is_declared=True)
+        self._field_names = {key for keys, _ in found for key in keys}
+        #: The top-level fields that can hold words, or stand for them.
+        self._worded = dict.fromkeys(
+            str(keys[0])
+            for keys, type in found
+            if may_be_text(type) or names_token_ids(str(keys[-1])) or keys[-1] == "labels"
+        )
         self._branches: dict[str | None, Iterable[str]] = {None: self.top}
         binary = {self.paths.add(k): str(k[0]) for k, type in found if "binary" in str(type)}
         #: The columns that store text as bytes, with their top-level fields.
@@ -106,10 +116,22 @@ class ParquetSource(NestedSource):
                 raise InputError(cause, "Export it again.") from None
 
     def pieces(self, record: Record) -> list[Piece]:
-        return []
+        # The names of fields are in the schema, which has `new_names`. A map's keys are not.
+        pieces = super().pieces(record)
+        return [p for p in pieces if type(p.address) is not Key or p.text not in self._field_names]
 
     def left_out(self) -> list[str]:
-        return []
+        noted: list[pa.Field] = []
+        rebuilt(self.schema, lambda field, _: noted.append(field))
+        is_lacking = self._known_metadata.keys() != (self.schema.metadata or {}).keys() or any(
+            (field.metadata or {}) != (with_known_metadata(field).metadata or {}) for field in noted
+        )
+        return super().left_out() + ["the file's own metadata"] * is_lacking
+
+    @cached_property
+    def _known_metadata(self) -> dict[bytes, bytes]:
+        # It would repeat a column's name that is hidden.
+        return {} if self.new_names else known_metadata(self.schema, self._field_names)
 
     def scan(self) -> Iterator[Record]:
         line = 0
@@ -130,18 +152,12 @@ class ParquetSource(NestedSource):
         return record
 
     def _observe(self, record: Record) -> None:
+        is_sampled = self.rows <= SAMPLED_ROWS or self.rows % 9973 == 0
+        self.observe(Outline.of(self.tree(record)) if is_sampled else self.outline(record))
+
+    def outlined(self, record: Record) -> dict[str, Any]:
         batch, index = record.row
-        for column in self.columns if self.rows <= SAMPLED_ROWS else self._textual:
-            if column in self.top and type(text := batch[column][index]) is str:
-                self.contents[column].see(text)
-                continue
-            cells = [cell for _, cell in self.paths.walk(self.tree(record, column), column)]
-            for cell in [*cells, as_sentence(cells)] if len(cells) > 3 else cells:
-                self.contents[column].see("" if type(cell) is bytes else as_text(cell))
-        if self.rows <= SAMPLED_ROWS or self.rows % 9973 == 0:
-            for column in self._textual:
-                for _, text in self.texts(record, column):
-                    self._sample(column, text)
+        return {name: batch[name][index] for name in self._worded}
 
     def tree(self, record: Record, column: str | None = None) -> dict[str, Any]:
         if column is not None and column not in self._branches:
@@ -149,13 +165,22 @@ class ParquetSource(NestedSource):
         batch, index = record.row
         return {name: batch[name][index] for name in self._branches[column]}
 
-    def leftovers(self) -> list[str]:
-        keys = [key for key in self.schema.metadata or {} if not key.startswith(_SCHEMA_METADATA)]
-        return [f"metadata {key.decode(errors='replace')!r}" for key in keys]
-
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         dropped = {keys for column in drop for keys in self.paths[column]}
-        schema = pa.schema(without(self.schema, dropped, ()), self.schema.metadata)
+        replaced = [c for c, holds in (self.holds or {}).items() if holds.identifies]
+        nullable = {keys for column in replaced for keys in self.paths[column]}
+
+        def kept(field: pa.Field, place: Keys) -> pa.Field | None:
+            is_emptied = names_token_ids(field.name) and pa.types.is_fixed_size_list(field.type)
+            may_be_null = is_emptied or (place in nullable and not may_be_text(field.type))
+            field = with_known_metadata(field.with_nullable(field.nullable or may_be_null))
+            return None if place in dropped else field
+
+        def renamed(field: pa.Field, _: Keys) -> pa.Field:
+            return field.with_name(self.new_names.get(field.name, field.name))
+
+        fields = rebuilt(self.schema, kept)
+        schema = pa.schema(rebuilt(fields, renamed), self._known_metadata)
         metadata = self.metadata
         codec = metadata.row_group(0).column(0).compression if metadata.num_row_groups else "SNAPPY"
         stored = [metadata.schema.column(i).physical_type for i in range(metadata.num_columns)]
@@ -167,11 +192,18 @@ class ParquetSource(NestedSource):
         with writing(_row_groups(stream, schema, keeps_scales, **settings)) as add:
             revision = yield
             while revision:
-                batch, kept = revision[0].origin[0], {}
+                batch, rows = revision[0].origin[0], {}
                 while revision and revision[0].origin[0] is batch:
-                    kept[revision[0].origin[1]] = revision[1]
+                    record, changes = revision
+                    is_row = record.row is not None
+                    rows[record.origin[1]] = (
+                        self.revision(record, changes, ()) if is_row else ({}, set())
+                    )
                     revision = yield
-                add([_revised(batch, field, kept) for field in schema])
+                arrays = zip(
+                    (_revised(batch, field, rows) for field in fields), schema, strict=True
+                )
+                add([a if a.type == field.type else a.view(field.type) for a, field in arrays])
 
 
 read = ParquetSource
@@ -213,15 +245,22 @@ def _row_groups(
         writer.is_open = False
 
 
-def _revised(batch: _Batch, field: pa.Field, kept: dict[int, Changes]) -> pa.Array:
-    """One column of the kept rows of a batch, with their changes."""
+def _revised(
+    batch: _Batch, field: pa.Field, kept: dict[int, tuple[dict[Address, str], set[Keys]]]
+) -> pa.Array:
+    """One column of the kept rows of a batch, with what changes in each and what goes."""
     array, name = batch.arrow.column(field.name), field.name
-    is_changed = any(place[0] == name for changes in kept.values() for place in changes)
+    addresses = (address for edits in kept.values() for each in edits for address in each)
+    is_changed = any((a.place if type(a) is Key else a)[0] == name for a in addresses)
     # Categories inside a list or a struct are gathered afresh from the cells that stay.
     if is_changed or array.type != field.type or str(field.type).find("dictionary<") > 0:
         cells = exact_cells(array)
+
+        def cell(index: int, new: Changes, gone: set[Keys]) -> Any:
+            return edited(cells[index], new, gone, lambda place: new.get(Key(place)), (name,))
+
         return pa.array(
-            [edited(cells[i], new, set(), (name,)) for i, new in kept.items()], field.type
+            [fitted(cell(i, *edits), field.type) for i, edits in kept.items()], field.type
         )
     return array if len(kept) == len(array) else pa.concat_arrays([array.slice(i, 1) for i in kept])
 
@@ -233,7 +272,9 @@ def _without_unused_categories(group: pa.Table, keeps_scales: bool) -> pa.Table:
             array = group.column(number).combine_chunks()
             # Across row groups, an ordered scale keeps its order only if each has all its levels.
             if keeps_scales and field.type.ordered and len(array.dictionary) <= _SCALE_LEVELS:
-                continue
+                levels = list(map(str, array.dictionary.to_pylist()))
+                if all(is_plain(level.lower()) and len(level.split()) < 5 for level in levels):
+                    continue
             used = pc.unique(array.indices).drop_null().sort()
             indices = pc.index_in(array.indices, used).cast(field.type.index_type)
             levels, ordered = array.dictionary.take(used), field.type.ordered
