@@ -66,7 +66,7 @@ def time_cells(sentences: list[str], lengths: list[int]) -> list[float]:
         with tempfile.TemporaryDirectory(dir=OUT) as folder:
             source = save(Path(folder, "in.csv"), iter([text]))
             started = time.process_time()
-            rewrite_file(source, Path(folder, "out.csv"), rewriter=rewriter)
+            rewrite_file(source, Path(folder, "out.csv"), rewriter.options)
             seconds.append(time.process_time() - started)
         print(f"  one cell of {length:,} characters: {seconds[-1]:.2f} s of CPU")
     return seconds

@@ -61,6 +61,6 @@ def rewritten(tmp_path, plain):
 
     def run(path, suffix=None, rewriter=plain, **settings):
         output = tmp_path / f"rewritten{suffix or path.suffix}"
-        return output, rewrite_file(path, output, rewriter=rewriter, force=True, **settings)
+        return output, rewrite_file(path, output, rewriter.options, force=True, **settings)
 
     return run
