@@ -12,11 +12,14 @@ from pathlib import Path
 
 from benchmarks.common.figures import report
 from benchmarks.common.saving import TRIAL
+from tests.tables.planting import word
 from tests.tables.test_no_original import FILES, PLACES, marker, plant
-from unprofile import InputError, Rewriter
+from unprofile import InputError, Options, Rewriter
 from unprofile.run import rewrite_file
+from unprofile.tables.source import Reading
 
-FLAT = {".docx": "fodt", ".xlsx": "fods"}
+FLAT = {".xlsx": "fods"}
+NAME = "Imogen Thackeray"
 
 
 def convert(paths: list[Path], kind: str, folder: Path) -> list[Path]:
@@ -27,9 +30,32 @@ def convert(paths: list[Path], kind: str, folder: Path) -> list[Path]:
     return list(folder.glob(f"*.{kind}"))
 
 
+def check_documents(folder: Path) -> None:
+    whole, readable = folder / "whole.docx", folder / "readable.docx"
+    word.plant_all(whole, NAME)
+    # LibreOffice can't read the parts that only stand in for these.
+    word.plant_all(readable, NAME, but=("chart", "SmartArt", "embedded file", "inserted document"))
+    [saved] = convert([readable], "docx", folder / "saved")
+    outputs: list[Path] = []
+    for path in (whole, saved):
+        for settings in (
+            {},
+            {"reading": Reading(keep_pictures=True)},
+            {"flagged": "drop", "flag": "fact"},
+        ):
+            outputs.append(folder / f"out{len(outputs)}.docx")
+            rewrite_file(path, outputs[-1], Options(method="plain"), **settings)
+    opened = [path.read_text("utf-8") for path in convert(outputs, "fodt", folder / "opened")]
+    report(".docx: outputs that open", len(opened), low=len(outputs))
+    named = sum(any(part in text for part in NAME.split()) for text in opened)
+    report(".docx: outputs that show the planted name", named, high=0)
+
+
 def main(arguments: argparse.Namespace) -> None:
     if not shutil.which("soffice"):
         raise InputError("LibreOffice is not installed.", "Install its Writer and its Calc.")
+    with tempfile.TemporaryDirectory() as name:
+        check_documents(Path(name))
     rewriter = Rewriter(method="plain")
     for suffix, flat in FLAT.items():
         with tempfile.TemporaryDirectory() as name:
@@ -48,7 +74,7 @@ def main(arguments: argparse.Namespace) -> None:
                     output = folder / f"out{len(outputs)}{suffix}"
                     # The last check refuses some, and not every input has the column to drop.
                     with suppress(InputError):
-                        if rewrite_file(path, output, rewriter=rewriter, **settings).warnings:
+                        if rewrite_file(path, output, rewriter.options, **settings).warnings:
                             warned.add(output.stem)
                         outputs.append(output)
             opened = convert(outputs, flat, folder / "opened")

@@ -186,6 +186,12 @@ def test_a_link_keeps_its_words_and_a_style_its_look(tmp_path, rewritten):
     assert (styled.style.name, styled.style.font.name) == ("Quote Style 2", "Times New Roman")
 
 
+def test_measures_stay_as_google_docs_writes_them(tmp_path, rewritten):
+    spacing = '<w:spacing w:line="275.9999942779541" w:lineRule="auto"/>'
+    path = saved_with(tmp_path, f"<w:pPr>{spacing}</w:pPr>{run_xml(SAID)}")
+    assert spacing in body_of(rewritten(path)[0])
+
+
 def test_a_kept_picture_is_only_the_pixels_that_show(tmp_path, rewritten):
     document = word_document(SAID)
     picture = document.add_picture(planting.photograph("Greta Holm"))._inline

@@ -229,10 +229,11 @@ def _writer(add):
     return write
 
 
-def plant_all(path, text):
+def plant_all(path, text, but=()):
     document = word_document(SAID)
-    for add in _PLACES.values():
-        add(document, text)
+    for place, add in _PLACES.items():
+        if place not in but:
+            add(document, text)
     document.save(path)
 
 

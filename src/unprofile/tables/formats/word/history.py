@@ -1,5 +1,6 @@
 """Bring a part to what its reader sees: changes are accepted, and a form shows its answers."""
 
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -22,7 +23,7 @@ def accept_deletions(root: Any) -> None:
     # What is left of each opens the next paragraph. From the end, nothing is moved twice.
     for paragraph in reversed(joined):
         if (following := paragraph.getnext()) is not None and following.tag == tag("w:p"):
-            at = int(following.find(tag("w:pPr")) is not None)
+            at = sum(first.tag == tag("w:pPr") for first in islice(following, 1))
             for child in reversed([child for child in paragraph if child.tag != tag("w:pPr")]):
                 following.insert(at, child)
             remove(paragraph)

@@ -130,8 +130,8 @@ SETTINGS = words(
     """
 )
 SETTING = re.compile(
-    r"[a-z][a-zA-Z\d]{0,30}|-?[\d.]{1,12}(?:[a-z]{2}|%|,-?\d{1,9})?|#?[\dA-Fa-f]{2,6}"
-    r"|[a-z]{2,3}-[A-Z]{2}|.?"
+    r"[a-z][a-zA-Z\d]{0,30}|-?\d{0,12}(?:\.\d+)?(?:[a-z]{2}|%|,-?\d{1,9})?|#?[\dA-Fa-f]{2,6}"
+    r"|[a-z]{2,3}-[A-Z]{2}|."
 )
 #: One rule of an old drawing's `style`.
 PLACING = re.compile(
@@ -149,6 +149,7 @@ FONT_WORDS = words(
     impact inter lato liberation lucida console grande menlo merriweather microsoft monaco avenir
     montserrat noto cjk sc tc jp kr open opensymbol optima palatino linotype poppins roboto rockwell
     segoe source tahoma times roman trebuchet ubuntu verdana webdings wingdings batang dengxian
+    lohit devanagari pingfang hiragino sitka tw cen andale thorndale albany cumberland nunito
     jhenghei malgun mangal meiryo mincho nirmala pmingliu simhei simsun yahei yu 宋体 黑体
     等线 微软雅黑 新細明體 ｍｓ 明朝 ゴシック 游明朝 游ゴシック 맑은 고딕
     """
