@@ -81,6 +81,8 @@ def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]
                 yield Fact(start, start + len(value), value, kind)
                 return
             facts = [replace(fact, is_public=False) for fact in facts]
+        # In "exported by Grace Baker" the finder may see a well-known maker.
+        facts = [replace(f, is_public=False) if f.kind == "name" else f for f in facts]
         yield from filter(policy.hides, facts)
         return
     for fact in _with_full_names(text, facts) if role is Role.NAME else facts:

@@ -121,7 +121,8 @@ _WORD = {holds: re.compile(rf"\b(?:{cue})\b") for holds, cue in _ANYWHERE.items(
 _THING = re.compile(
     r"\b(?:product|file|item|business|company|brand|hotel|restaurant|app|sheet|category|function"
     r"|tools?|model|variable|field|column|project|study|survey|event|course|class|label|type|task"
-    r"|topic|site|store|shop|group|channel|dataset|drug|place)s? ?(?:name|location)"
+    r"|topic|site|store|shop|group|channel|dataset|drug|place|reaction|emoji)s?"
+    r" ?(?:name|location)"
     r"|\bname of (?:the )?"
     r"(?:product|file|item|project|study|survey|event|course)"
 )
