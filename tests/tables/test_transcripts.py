@@ -1,3 +1,4 @@
+import io
 import random
 import re
 from pathlib import Path
@@ -8,6 +9,10 @@ import webvtt
 from unprofile import InputError, Rewriter
 from unprofile.run.review import merge_review
 from unprofile.tables import Reading, limits, read_table, write_table
+from unprofile.tables.opening import open_sources
+from unprofile.tables.questions import is_bare_answer
+from unprofile.tables.source import writing
+from unprofile.tables.speakers import is_role
 
 FILES = Path(__file__).parents[1] / "data" / "files"
 A, B = ("the soup was", "much too cold"), "we would go again"
@@ -24,6 +29,10 @@ LAYOUTS = {
     "film.srt": "1\n00:00:01,000 --> 00:00:02,000\n{{\\an8}}{0}\n\n"
     "2\n00:00:02,100 --> 00:00:03,000\n"
     "{1}\n\n3\n00:00:03,000 --> 00:00:04,000\n- {2}\n\n",
+    "older teams.txt": "0:0:0.0 --> 0:0:3.4\nJoan Pike\n{0}\n0:0:3.4 --> 0:0:5.0\nJoan Pike\n{1}\n"
+    "0:0:5.0 --> 0:0:7.0\nWill\n{2}\n",
+    "cover.txt": "P1: Joan Pike\nAge: 43\n\nInterviewer: {0} {1}\nP1: {2} [she coughs]",
+    "bold.md": "**Joan:** {0} {1}\n\n**Interviewer**: {2}\n",
     "labels.txt": "INTERVIEWER: {0} (long pause)\n  {1}\n\nP1 [00:01:02]: {2}\n",
     "otter.txt": "Joan Pike  0:03\n{0}\n{1}\n\nSam Osei  0:09\n{2}\n\nJoan Pike  0:12\n[laughs]\n",
     "ios.txt": "[09/03/2024, 20:15:02] Joan: {0} {1}\r\n[09/03/2024, 20:16:00] ~\u202fSam: {2}\r\n"
@@ -140,3 +149,146 @@ def test_a_transcript_can_be_read_as_plain_text(saved, rewritten):
     assert (
         rewritten(path, ".csv", reading=Reading(format="txt"))[0].read_text().startswith("text\n")
     )
+
+
+COVER = "Study: Heating\nParticipant: Imogen Thackeray\nAge: 43\tSex: female\nLength: 00:41:10\n\n"
+TALK = "Interviewer: How was it?\n\nParticipant: It was cold.\n\nFaith: I agree with that.\n"
+
+
+def test_a_cover_sheet_keeps_its_labels_and_gives_the_cast(saved, rewritten):
+    (source,) = open_sources(path := saved("t.txt", COVER + TALK), Reading())
+    assert source.cast == {"Participant": "Imogen Thackeray"}
+    assert list(source.speakers) == ["Interviewer", "Participant", "Faith"] and source.rows == 3
+    cover = "Study: Heating\nParticipant: [name]\nAge: [age]\tSex: [gender]\nLength: 00:41:10\n\n"
+    assert rewritten(path)[0].read_text().startswith(cover + "Interviewer: How was it?")
+
+
+@pytest.mark.parametrize("mask", ["[name {}]", "person-3fa2c9d{}", "Robin Ashby {}"])
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_any_mask_reads_back_as_the_same_turns(saved, name, mask):
+    (source,) = open_sources(saved(name, LAYOUTS[name].format(*A, B)), Reading())
+    named = [who for who in source.speakers if not is_role(who)]
+    source.masks = {who: mask.format(number) for number, who in enumerate(named, 1)}
+    with writing(source.writer(stream := io.BytesIO(), [])) as send:
+        for record in source.scan():
+            send((record, {}))
+    (again,) = open_sources(saved("again-" + name, stream.getvalue()), Reading())
+    assert list(again.speakers) == [source.masks.get(who, who) for who in source.speakers]
+    assert again.rows == source.rows
+
+
+def test_notes_are_masked_inside_and_marks_stay(saved, rewritten):
+    notes = "[laughs] [DOOR SLAMS] [DESMOND OKONJO ENTERS] [gives her number, 07700 900412]"
+    path = saved("t.txt", f"Interviewer: Go on.\nParticipant: It was cold. {notes}\n")
+    masked = "It was cold. [laughs] [DOOR SLAMS] [SOMEONE ENTERS] [gives her number, [phone]]"
+    assert rewritten(path)[0].read_text().endswith(masked + "\n")
+    assert read_table(rewritten(path, ".csv")[0]).column("text")[1] == masked
+
+
+@pytest.mark.parametrize(
+    "name, layout",
+    [
+        ("t.txt", "Interviewer: {}\nP1: {}\n"),
+        ("t.md", "**Interviewer:** {}\n\n**P1:** {} It is a nice town.\n"),
+        ("chat.txt", "3/9/24, 8:15 PM - Joan: {}\n3/9/24, 8:16 PM - Sam: {}\n"),
+        ("t.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n{}\n\n00:02.000 --> 00:03.000\n{}\n"),
+        ("t.srt", "1\n00:00:01,000 --> 00:00:02,000\n- {}\n- {}\n"),
+    ],
+)
+def test_a_short_answer_is_read_with_its_question(saved, rewritten, name, layout):
+    question = "Thank you. And where do you live now?"
+    output, _ = rewritten(saved(name, layout.format(question, "Reading.")))
+    assert "[place]." in output.read_text() and "Reading" not in output.read_text()
+
+
+@pytest.mark.parametrize(
+    "question, answer, is_bare",
+    [
+        ("Can you tell me your age, please?", "Forty-two.", True),
+        ("What do you do for a living, Joan?", "A midwife.", True),
+        ("Where did you grow up?", "Near Bath", True),
+        ("And your first name?", "Will.", True),
+        ("What is your religion?", "I'd rather not.", False),
+        ("Where do you live?", "Sorry?", False),
+        ("Do you like your job?", "Mostly.", False),
+        ("How is your health?", "Fine.", False),
+        ("What did you think of the doctor?", "Lovely.", False),
+        ("What do you like about your job?", "The people.", False),
+        ("What is your view of the town?", "Lovely.", False),
+        ("Where do you live? And is it warm?", "Freezing.", False),
+        ("How many minutes did you wait?", "Seventeen.", False),
+    ],
+)
+def test_only_a_question_for_one_thing_has_a_bare_answer(question, answer, is_bare):
+    assert is_bare_answer(answer, question) is is_bare
+
+
+def test_styles_and_regions_still_point_at_their_cues(saved, rewritten):
+    text = (
+        'WEBVTT\n\nSTYLE\n::cue(v[voice="Joan"]), ::cue(.okonjo), ::cue(#okonjo) {color:#fff}\n\n'
+        "REGION\nid:okonjo\nwidth:40%\n\nokonjo\n00:01.000 --> 00:02.000 region:okonjo line:0\n"
+        "<v Joan><c.okonjo.loud>It was cold.</c>\n"
+    )
+    output, summary = rewritten(saved("t.vtt", text))
+    assert output.read_text() == text.replace("okonjo", "id-1").replace("Joan", "[name 1]")
+    assert webvtt.read(output)[0].identifier == "id-1" and summary.left_out
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_rolling_captions_repeat_their_new_words_and_keep_their_rows(saved, copy, seed):
+    draws = random.Random(seed)
+    pool = ["the", "soup", "was", "cold", "and", "Imogen", "07700", "late."]
+    text, shown, second = "WEBVTT\n", " ", 0
+    for number in range(80):
+        words = [f"w{number}", *draws.choices(pool, k=4)]
+        at = f"{(second := second + draws.choice([1, 1, 1, 1, 1, 5])) // 60:02}:{second % 60:02}"
+        timed = "".join(f"<{at}.{n}00><c> {word}</c>" for n, word in enumerate(words[1:], 1))
+        text += f"\n{at}.000 --> {at}.900\n{shown}\n{words[0]}{timed}\n"
+        text += f"\n{at}.900 --> {at}.990\n{(shown := ' '.join(words))}\n \n"
+
+    def change(said):
+        own = random.Random(said)
+        return " ".join(own.choice([word, word, "", *pool]) for word in said.split())
+
+    output = copy(path := saved("t.vtt", text), change=change)
+    cues = [cue.text.strip().splitlines() for cue in webvtt.read(output)]
+    for new, alone, above in zip(cues[2::2], cues[3::2], cues[4::2], strict=False):
+        assert new[-1].split() == alone[0].split() == above[0].split()
+    timings = re.compile(r"<\d[^>]*>|</?c>|.*-->.*")
+    assert timings.findall(output.read_text()) == timings.findall(text)
+    assert read_table(output).column("time") == read_table(path).column("time")
+
+
+def test_a_number_is_hidden_whole_across_a_pause(saved, rewritten):
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nCall me on {}\n\n2\n00:00:30,000 --> 00:00:31,000\n{}"
+    output, _ = rewritten(saved("t.srt", cues.format("07700", "900412 about it.\n")))
+    assert [cue.text for cue in webvtt.from_srt(output)] == ["Call me on [phone]", "about it."]
+
+
+# A line of an export, with what is personal in it and the mask that takes its place.
+NOTICES = [
+    ("09.03.24, 10:42 - {} hat {} hinzugefügt.", "Sam|Wiebke Sauerland", "[name 1]|[name]"),
+    ("9/3/24, 8:15 p. m. - Se añadió a {}", "pepe fontanero", "[name]"),
+    ("09/03/2024 à 10:41 - {} a quitté le groupe", "Élodie Marchand", "[name]"),
+    ("9.3.2024 klo 10.41 - {}: <Media jätetty pois>", "Sam", "[name 1]"),
+    (
+        "2024/3/9 下午8:15 - {}: Standort: {}",
+        "Sam|https://maps.google.com/?q=5,2",
+        "[name 1]|[place]",
+    ),
+    ("[09.03.24, 10:41:00] {}: \u200eDu hast diese Gruppe erstellt.", "Ludlow Midwives", "[name]"),
+    (
+        "\u200e[09.03.24, 10:41:00] {}: \u200e<Anhang: 00000012-{}.vcf>",
+        "Sam|Dawn Baker",
+        "[name 1]|[name]",
+    ),
+    ("09.03.24, 10:42 - {}: Diese Nachricht wurde gelöscht", "Sam", "[name 1]"),
+]
+
+
+def test_a_chat_keeps_the_apps_wording_in_any_locale(saved, rewritten):
+    before, after = (
+        "\n".join(notice[0].format(*notice[side].split("|")) for notice in NOTICES)
+        for side in (1, 2)
+    )
+    assert rewritten(saved("t.txt", before))[0].read_text() == after

@@ -7,22 +7,25 @@ from enum import Enum, auto
 from typing import IO, NamedTuple
 
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.facts.turns import BEFORE_CHARACTERS
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
 from unprofile.tables.marks import MARKS, NOTES, REMOVED, SHORTENED, in_capitals, in_lower_case
 from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.tables.questions import is_bare_answer
-from unprofile.tables.source import Changes, Record, Revision, Source, Writer
-from unprofile.tables.speakers import FIELD, TIME_RANGE, Speakers, cast_name, is_role
+from unprofile.tables.source import Changes, Record, Revision, Source, Values, Writer
+from unprofile.tables.speakers import FIELD, TIME_RANGE, Speakers, cast_name, is_rare_name, is_role
 from unprofile.tables.spreading import spread
 from unprofile.text.identifiers import MASK
 
 _MARK = re.compile(f"{MARKS}|{NOTES}")
 _BLANKS = re.compile(r"(^\s+|(?<=\S)\s+$|(?<=\S)[ ]*[\t\r\n]\s*)")
 _TIME_LINE = re.compile(rf"\s*({TIME_RANGE})\s*")
+_OPENING_WORDS = re.compile(r"[^.!?]{1,60}(?:(?P<stop>(?<!\b[A-Z])(?<!\b[DMS][rst])[.!])(?= |$)|$)")
+_TAG = re.compile(r"<[^<>]*>|\{\\.*\}|\u200e")
 _NOTICE = re.compile(r"\s*(?P<name>\S.{0,80}?) (?:started|stopped) transcription\s*")
 _NEXT_FIELD = re.compile(r"((?:\t+| {2,}| \| |[;,] )(?=[A-Z][\w ]{1,30}:\s))")
-_TEXT = 1
+TEXT = 1
 
 
 class Kind(Enum):
@@ -33,6 +36,8 @@ class Kind(Enum):
     #: All else: times, cue ids, and the line ends around them.
     FRAME = auto()
     SPEAKER = auto()
+    #: A speaker's name where it labels no turn, as in an app's notice.
+    MENTION = auto()
     #: Words that are no part of the row's text, such as a note in brackets or a field's value.
     PIECE = auto()
 
@@ -42,9 +47,10 @@ class Segment(NamedTuple):
     raw: str
     #: The words or the name that `raw` spells.
     said: str = ""
-    #: These two are a piece's.
+    #: The rest is a piece's. `spell` writes its new words, where they need quotes.
     role: Role = Role.NOTE
     label: str = ""
+    spell: Callable[[str], str] | None = None
 
     @property
     def is_shouted(self) -> bool:
@@ -69,7 +75,12 @@ class Turn:
     def add_frame(self, raw: str) -> None:
         self.segments.append(Segment(Kind.FRAME, raw))
 
+    def add_mark(self, raw: str) -> None:
+        self.segments.append(Segment(Kind.MARK, raw))
+
     def add_piece(self, raw: str, role: Role, label: str = "", said: str | None = None) -> None:
+        if role is Role.NOTE and is_rare_name(raw):
+            role, label = Role.FIELD, "Name"
         self.segments.append(Segment(Kind.PIECE, raw, raw if said is None else said, role, label))
 
     def add_value(self, label: str, value: str) -> None:
@@ -120,11 +131,11 @@ class Turn:
                     said = "" if raw in (REMOVED, SHORTENED) else unescape(raw)
                     self.segments.append(Segment(Kind.WORDS, raw, said))
             if mark and (note := mark.groupdict().get("note")):
-                self.segments.append(Segment(Kind.MARK, line[mark.start() : mark.start("note")]))
+                self.add_mark(line[mark.start() : mark.start("note")])
                 self.add_piece(note, Role.NOTE, said=unescape(note))
-                self.segments.append(Segment(Kind.MARK, line[mark.end("note") : mark.end()]))
+                self.add_mark(line[mark.end("note") : mark.end()])
             elif mark:
-                self.segments.append(Segment(Kind.MARK, mark[0]))
+                self.add_mark(mark[0])
             position = mark.end() if mark else position
 
     def stretches(self) -> list[str]:
@@ -141,6 +152,25 @@ class Turn:
                 gap = self.line_break if "\n" in raw or "\r" in raw else " "
         return found
 
+    def set_answers_apart(self, question: str) -> None:
+        """Make a field of each bare answer that opens the turn, or a line or a cue of it."""
+        segments, self.segments = self.segments, []
+        for at, each in enumerate(segments):
+            if each.kind is not Kind.WORDS or not each.said:
+                self.segments.append(each)
+                continue
+            answer = _OPENING_WORDS.match(each.raw)
+            # Without a full stop, the sentence may go on in the next line or cue.
+            later = (segments[i].kind for i in range(at + 1, len(segments)))
+            is_whole = answer and (answer["stop"] or Kind.WORDS not in later)
+            if answer and is_whole and is_bare_answer(answer[0], question):
+                self.add_piece(answer[0], Role.FIELD, question)
+                self.add_words(each.raw[answer.end() :])
+                question = ""
+            else:
+                self.segments.append(each)
+                question = f"{question} {each.said}"[-BEFORE_CHARACTERS:]
+
     def pieces(self) -> Iterator[Piece]:
         for index, each in enumerate(self.segments):
             if each.kind is Kind.PIECE:
@@ -151,13 +181,16 @@ class Turn:
         self, changes: Changes, masks: Mapping[str, str], escape: Callable[[str], str] = str
     ) -> list[Segment]:
         """The segments with the new words and pieces, and masks in place of speakers."""
-        segments, text = list(self.segments), changes.get(_TEXT)
+        segments, text = list(self.segments), changes.get(TEXT)
         for index, each in enumerate(segments):
-            if each.kind is Kind.SPEAKER and each.said in masks:
+            if each.kind in (Kind.SPEAKER, Kind.MENTION) and each.said in masks:
                 segments[index] = each._replace(raw=escape(masks[each.said]))
             elif each.kind is Kind.PIECE and (new := changes.get((Kind.PIECE, index))) is not None:
-                new = re.sub(r"[\t\r\n]+", " ", in_capitals(new) if each.is_shouted else new)
-                segments[index] = each._replace(raw=escape(new) or "...")
+                new = in_capitals(new) if each.is_shouted else new
+                if each.role is Role.NOTE:
+                    # A blank line would end a note among captions.
+                    new = re.sub(r"(?<=\n)\s*\n", "", new.strip()) or "..."
+                segments[index] = each._replace(raw=(each.spell or escape)(new), said=new)
         places = [index for index, piece in enumerate(segments) if piece.kind is Kind.WORDS]
         if text is None or not places:
             return segments
@@ -186,7 +219,7 @@ class DocumentSource(Source):
         #: The name that a cover sheet gives for a role, such as "Participant" or "P3".
         self.cast: dict[str, str] = {}
         self._question = ""
-        self.set_columns({"text": _TEXT})
+        self.set_columns({"text": TEXT})
 
     def whole_lines(self) -> list[str]:
         if sum(map(len, self.file.blocks())) > limits.MAX_TRANSCRIPT_BYTES:
@@ -208,8 +241,10 @@ class DocumentSource(Source):
         text = "".join(turn.stretches())
         if turn.role.is_reworded and is_bare_answer(text, self._question):
             turn.role = Role.FIELD
-        self._question = text or self._question
-        row = [", ".join(turn.speakers), text, turn.time]
+        elif turn.role.is_reworded:
+            turn.set_answers_apart(self._question)
+        self._question = text[-BEFORE_CHARACTERS:] or self._question
+        row = [", ".join(turn.speakers), "".join(turn.stretches()), turn.time]
         self.records.append(Record(line, raw, row, origin=turn))
         self.speakers |= dict.fromkeys(turn.speakers)
         if self.speakers and "speaker" not in self.columns:
@@ -234,6 +269,24 @@ class DocumentSource(Source):
             return ", ".join(self.masks.get(name, name) for name in record.origin.speakers)
         return str(record.row[index])
 
+    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
+        values = dict(super().values(record, changes, drop))
+        if any(each.kind in (Kind.PIECE, Kind.MENTION) for each in record.origin.segments):
+            values["text"] = self.as_one_text(self.revised(record, changes, drop), record.origin)
+        return values
+
+    def as_one_text(self, segments: Sequence[Segment], turn: Turn) -> str:
+        """A turn's words with its notes and marks, for a cell of another format."""
+        parts = []
+        for each in segments:
+            if each.kind in (Kind.SPACE, Kind.FRAME, Kind.SPEAKER):
+                parts.append(turn.line_break if "\n" in each.raw else " ")
+            elif _is_shown(each):
+                parts.append(each.said if each.kind is Kind.WORDS else each.raw)
+            elif each.raw.isspace():
+                parts.append(" ")
+        return re.sub(" +", " ", "".join(parts)).strip()
+
     def escape(self, words: str) -> str:
         return words
 
@@ -241,6 +294,9 @@ class DocumentSource(Source):
         masks = dict.fromkeys(self.speakers, "[name]") if "speaker" in drop else self.masks
         turn: Turn = record.origin
         return turn.spelt(changes, masks, self.escape)
+
+    def joined(self, segments: list[Segment], turn: Turn) -> str:
+        return "".join(each.raw for each in segments)
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         if "time" in drop:
@@ -251,11 +307,18 @@ class DocumentSource(Source):
             record, changes = revision
             raw = record.raw
             if record.origin is not None:
-                raw = _without_holes(self.revised(record, changes, drop))
+                raw = self.joined(
+                    _without_holes(self.revised(record, changes, drop)), record.origin
+                )
             stream.write(self.file.encode(raw))
 
 
-def labelled_turns(lines: Iterable[str], speakers: Speakers, last: list[str]) -> list[Turn]:
+def labelled_turns(
+    lines: Iterable[str],
+    speakers: Speakers,
+    last: list[str],
+    add_words: Callable[[Turn, str], None] = Turn.add_words,
+) -> list[Turn]:
     """Cut one paragraph at each label. Until the first, it is spoken by those who spoke `last`.
 
     Give it each paragraph once, in order. A line that nobody says is a turn that is no row.
@@ -273,7 +336,7 @@ def labelled_turns(lines: Iterable[str], speakers: Speakers, last: list[str]) ->
             line = line[label.end() :]
         elif not turns or not turns[-1].is_row:
             turns.append(Turn(list(last), is_row=not line.isspace()))
-        turns[-1].add_words(line)
+        add_words(turns[-1], line)
     return turns
 
 
@@ -294,7 +357,7 @@ def _unsaid(line: str, speakers: Speakers) -> Turn | None:
     return turn if turn.segments else None
 
 
-def _without_holes(segments: list[Segment]) -> str:
+def _without_holes(segments: list[Segment]) -> list[Segment]:
     """A piece that lost its words takes a space with it, since a blank line would end a cue."""
     spelt = [piece.raw for piece in segments]
     filler = SHORTENED if any(p.kind is Kind.WORDS and p.said for p in segments) else REMOVED
@@ -309,13 +372,16 @@ def _without_holes(segments: list[Segment]) -> str:
             shown = [holes.pop(0)]
             spelt[shown[0]] = filler
         for hole in holes:
-            beside = hole + 1 if hole < shown[-1] else hole - 1
+            step = 1 if hole < shown[-1] else -1
+            beside = hole + step
+            while segments[beside].kind is Kind.MARK and not segments[beside].raw:
+                beside += step
             if segments[beside].kind is Kind.SPACE:
                 spelt[beside] = ""
         start = end + 1
-    return "".join(spelt)
+    return [each._replace(raw=raw) for each, raw in zip(segments, spelt, strict=True)]
 
 
 def _is_shown(piece: Segment) -> bool:
-    is_tag = piece.kind is Kind.MARK and piece.raw.startswith(("<", "{", "\u200e"))
+    is_tag = piece.kind is Kind.MARK and _TAG.fullmatch(piece.raw)
     return bool(piece.raw.strip()) and not is_tag

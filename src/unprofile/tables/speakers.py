@@ -8,17 +8,23 @@ from itertools import groupby
 
 from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.text import english
+from unprofile.text.identifiers import MASK
 
 TIME = r"\d{1,2}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
 TIME_RANGE = rf"{TIME} ?-+> ?{TIME}"
-_STAND_IN = r"\[\w+(?: \d+)?\]|person-[0-9a-f]{8,16}"
-_NAME = r"(?P<name>\[\w+(?: \d+)?\]|[^\W\d_][^\s:]{0,29}(?: [^\s:]{1,30}){0,5}?)"
+_STAND_IN = rf"{MASK}|person-[0-9a-f]{{8,16}}"
+_NAME = r"(?P<name>\[\w+(?: \d+)?\]|[^\W\d_][^\s:*]{0,29}(?: [^\s:*]{1,30}){0,5}?)"
+# Markdown sets a label in bold.
+_BOLD = r"\*{0,2}"
 _STAMP = rf"[\[(#]?{TIME}(?: ?-+>? ?{TIME})?[\])#]?"
 _LABELS = (
     # "Joan: words", with a time before or after the name.
-    re.compile(rf"\s*(?:{_STAMP}[\s-]+)?{_NAME}(?:\s{{1,3}}{_STAMP})? ?:(?:[ \t]+|(?=[\r\n])|$)"),
+    re.compile(
+        rf"\s*(?:{_STAMP}[\s-]+)?{_BOLD}{_NAME}{_BOLD}(?:\s{{1,3}}{_STAMP})?{_BOLD} ?:{_BOLD}"
+        r"(?:[ \t]+|(?=[\r\n])|$)"
+    ),
     # "Joan  0:03" or "[Joan] 10:15:02" on a line of its own, as Teams, Otter and Zoom write it.
-    re.compile(rf"\s*\[?{_NAME}(?:\]\s+|\s{{2,8}}|\t| (?=[\[(])){_STAMP}[ \t]*(?=[\r\n]|$)"),
+    re.compile(rf"\s*\[??{_NAME}(?:\]\s+|\s{{2,8}}|\t| (?=[\[(])){_STAMP}[ \t]*(?=[\r\n]|$)"),
 )
 _ROLE = re.compile(
     r"(?i)(?:interviewe[er]|moderator|facilitator|researcher|participant|respondent|(?:unknown )?"
@@ -37,8 +43,8 @@ _PARTICLES = {"de", "van", "von", "der", "den", "da", "di", "la", "al", "el", "b
 _WORDS_AND_NAMES = english.words("will may hope faith grace joy mark bill rose dawn pat sue rob")
 #: "Date of birth: 14/02/1981". A time is no label, and a tab or " = " does for the colon.
 FIELD = re.compile(
-    r"\s*(?P<label>[^\W\d_][^\s:=]{0,29}(?: [^\s:=]{1,30}){0,5}?)"
-    r"(?: ?:(?:[ \t]+|(?=\s*$))| = |\t+(?!\d+:\d))(?P<value>(?:[^\r\n]*\S)?)"
+    rf"\s*(?:[-*•] )?{_BOLD}(?P<label>[^\W\d_][^\s:=*]{{0,29}}(?: [^\s:=*]{{1,30}}){{0,5}}?)"
+    rf"{_BOLD}(?: ?:{_BOLD}(?:[ \t]+|(?=\s*$))| = |\t+(?!\d+:\d))(?P<value>(?:[^\r\n]*\S)?)"
 )
 _TIME_LINE = re.compile(TIME_RANGE)
 _ALONE = re.compile(rf"{_NAME}(?<![.,?!…])")
@@ -107,7 +113,17 @@ def find_speakers(lines: Iterable[str]) -> Speakers:
         or (recurring >= max(2, turns / 2) and turns > 2)
     )
     found.update(found.alone or (speakers if is_exchange and turns * 40 >= len(said) else ()))
+    # In running text, "Edit: more below" is the writer's own words.
+    if not (found or any(map(is_personal, found.fields))):
+        found.fields.clear()
     return found
+
+
+def is_personal(line: str) -> bool:
+    """Whether a line that matches `FIELD` has a label that asks about someone."""
+    label, value = FIELD.match(line).group("label", "value")  # type: ignore[union-attr]
+    holds = holds_by_heading(label)
+    return bool(value and holds and holds.fact) or bool(cast_name(label, value))
 
 
 def names_under_times(lines: Sequence[str]) -> set[str]:
@@ -120,7 +136,7 @@ def names_under_times(lines: Sequence[str]) -> set[str]:
         if is_time[at : at + 3] == [True, False, False] and _ALONE.fullmatch(lines[at + 1])
     ]
     counts = Counter(firsts)
-    named = sum(n for name, n in counts.items() if is_role(name) or _is_name(name))
+    named = sum(n for name, n in counts.items() if is_role(name) or is_name(name))
     is_layout = named >= 0.6 * sum(is_time) and len(counts) <= max(4, len(firsts) / 2)
     return set(counts) if is_layout else set()
 
@@ -128,7 +144,7 @@ def names_under_times(lines: Sequence[str]) -> set[str]:
 def cast_name(label: str, value: str) -> str:
     """The name that a value starts with, if a cover sheet says by it who a role is."""
     name = _AFTER_NAME.split(value)[0]
-    is_cast = is_role(label) and not label.startswith(("[", "person-")) and _is_name(name)
+    is_cast = is_role(label) and not label.startswith(("[", "person-")) and is_name(name)
     return name if is_cast and not (_SAID.search(value) or value.endswith((".", "…"))) else ""
 
 
@@ -151,8 +167,8 @@ def _cover_lines(lines: Sequence[str]) -> Iterator[str]:
 def _kinds_of(lines: Sequence[str]) -> Iterator[_Line]:
     fields = [FIELD.match(line) for line in lines]
     values: dict[str, list[str]] = {}
-    for field in filter(None, fields):
-        values.setdefault(field["label"], []).append(field["value"])
+    for each in filter(None, fields):
+        values.setdefault(each["label"], []).append(each["value"])
     is_form = {label: _is_form_label(label, own) for label, own in values.items()}
     seen = set()
     for line, field in zip(lines, fields, strict=True):
@@ -191,7 +207,8 @@ def _is_known_name(label: str) -> bool:
     return label.lower() in english.proper_names() or label.lower() in _WORDS_AND_NAMES
 
 
-def _is_name(text: str) -> bool:
+def is_name(text: str) -> bool:
+    """Stricter than `is_name_like`, since a greeting or a common word is no name."""
     if re.fullmatch(_STAND_IN, text):
         return True
     words = re.findall(r"[^\W\d_]+", text.lower())
@@ -201,6 +218,15 @@ def _is_name(text: str) -> bool:
     return 0 < len(words) <= 6 and text[0].isalpha() and is_name_like(text) and not is_worded
 
 
+def is_rare_name(text: str) -> bool:
+    """Two or three words with capitals that are no English. Alone, the finder may doubt them."""
+    words = text.lower().split(maxsplit=3)
+    if not (1 < len(words) < 4 and text.istitle() and all(map(str.isalpha, words))):
+        return False
+    is_english = any(map(english.is_common_word, words))
+    return not is_english and any(word not in english.frequencies() for word in words)
+
+
 def is_name_like(label: str) -> bool:
     words = re.sub(r" ?\([^()]*\)", "", label).split()
     return is_role(label) or all(not word[0].islower() or word in _PARTICLES for word in words)
@@ -208,4 +234,4 @@ def is_name_like(label: str) -> bool:
 
 def is_role(label: str) -> bool:
     """Such as "Interviewer", "P2" or a mask, which names nobody."""
-    return _ROLE.fullmatch(label) is not None
+    return bool(_ROLE.fullmatch(label) or _ROLE.fullmatch(label.strip("[]")))

@@ -8,15 +8,16 @@ from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.source import Reading, Record
 from unprofile.tables.speakers import count_labels, find_speakers, is_name_like
 
+_COVER_LINES = 15
+
 
 class TranscriptSource(DocumentSource):
     def __init__(self, file: InputFile, reading: Reading) -> None:
         super().__init__(file, "transcript")
         lines = self.whole_lines()
         speakers = find_speakers(lines)
-        if not speakers:
-            said = (line for line in lines if line.strip() not in speakers.fields)
-            speakers.update(filter(is_name_like, count_labels(said)))
+        if not (speakers or speakers.fields):
+            speakers.update(filter(is_name_like, count_labels(lines)))
         number, last = 1, list[str]()
         for is_blank, paragraph in groupby(lines, str.isspace):
             if is_blank:
@@ -32,4 +33,6 @@ read = TranscriptSource
 
 
 def recognise(head: str, reading: Reading) -> str | None:
-    return "transcript" if find_speakers(split_lines(head)) else None
+    speakers = find_speakers(lines := split_lines(head))
+    cover = {line.strip() for line in lines[:_COVER_LINES]} & speakers.fields.keys()
+    return "transcript" if speakers or len(cover) > 1 else None
