@@ -27,6 +27,6 @@ def without_metadata(picture: bytes, crop: Crop = (0, 0, 0, 0)) -> bytes | None:
         kind = "JPEG" if image.format == "MPO" else image.format
         settings = {"quality": 95} if kind in ("JPEG", "WEBP") else {}
         pixels.save(written, kind, exif=exif.tobytes() if exif else b"", **settings)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except (OSError, ValueError, SyntaxError, MemoryError, Image.DecompressionBombError):
         return None
     return written.getvalue()
