@@ -7,18 +7,16 @@ import argparse
 import shutil
 import subprocess
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.common.figures import report
 from benchmarks.common.saving import TRIAL
-from tests.tables.planting import word
-from tests.tables.test_no_original import FILES, PLACES, marker, plant
-from unprofile import InputError, Options, Rewriter
+from tests.tables.planting import word, workbooks
+from unprofile import InputError, Options
 from unprofile.run import rewrite_file
 from unprofile.tables.source import Reading
 
-FLAT = {".xlsx": "fods"}
+FILES = Path(__file__).parents[2] / "tests" / "data" / "files"
 NAME = "Imogen Thackeray"
 
 
@@ -51,34 +49,27 @@ def check_documents(folder: Path) -> None:
     report(".docx: outputs that show the planted name", named, high=0)
 
 
+def check_workbooks(folder: Path) -> None:
+    places = list(workbooks.PLACES)[: 2 if TRIAL else None]
+    for place in places:
+        workbooks.PLACES[place](folder / place, NAME)
+    inputs = [folder / place for place in places]
+    inputs += convert(inputs, "xlsx", folder / "saved")
+    dropping = {"drop": ["id"], "reading": Reading(sheet="Data", keep_pictures=True)}
+    runs = [(path, settings) for path in inputs for settings in ({}, dropping)]
+    runs += [(path, {}) for path in [*FILES.glob("*.xlsx"), FILES / "qualtrics.csv"]]
+    outputs = [folder / f"out{number}.xlsx" for number in range(len(runs))]
+    for (path, settings), output in zip(runs, outputs, strict=True):
+        rewrite_file(path, output, Options(method="plain"), **settings)
+    opened = [path.read_text("utf-8") for path in convert(outputs, "fods", folder / "opened")]
+    report(".xlsx: outputs that open", len(opened), low=len(outputs))
+    named = sum(any(part in text for part in NAME.split()) for text in opened)
+    report(".xlsx: outputs that show the planted name", named, high=0)
+
+
 def main(arguments: argparse.Namespace) -> None:
     if not shutil.which("soffice"):
         raise InputError("LibreOffice is not installed.", "Install its Writer and its Calc.")
-    with tempfile.TemporaryDirectory() as name:
-        check_documents(Path(name))
-    rewriter = Rewriter(method="plain")
-    for suffix, flat in FLAT.items():
+    for check in (check_documents, check_workbooks):
         with tempfile.TemporaryDirectory() as name:
-            folder, outputs, warned = Path(name), [], set()
-            places = [place for place in PLACES if place.endswith(suffix)][: 2 if TRIAL else None]
-            for place in places:
-                plant(folder / place, marker(place))
-            inputs = [folder / place for place in places]
-            inputs += convert(inputs, suffix[1:], folder / "saved")
-            runs = [{}, {"flagged": "drop", "flag": "fact"}]
-            if suffix == ".xlsx":
-                inputs += [*FILES.glob("*.xlsx"), FILES / "qualtrics.csv", FILES / "teams.vtt"]
-                runs.append({"drop": ["id"]})
-            for path in inputs:
-                for settings in runs:
-                    output = folder / f"out{len(outputs)}{suffix}"
-                    # The last check refuses some, and not every input has the column to drop.
-                    with suppress(InputError):
-                        if rewrite_file(path, output, rewriter.options, **settings).warnings:
-                            warned.add(output.stem)
-                        outputs.append(output)
-            opened = convert(outputs, flat, folder / "opened")
-            left = [path for path in opened if b"husband" in path.read_bytes()]
-            report(f"{suffix}: outputs that open", len(opened), low=len(outputs))
-            unwarned = sum(path.stem not in warned for path in left)
-            report(f"{suffix}: outputs with an original and no warning", unwarned, high=0)
+            check(Path(name))
