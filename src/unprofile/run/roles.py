@@ -106,9 +106,10 @@ def _with_full_names(text: str, facts: list[Fact]) -> list[Fact]:
 
 
 def _cover(facts: list[Fact], value: str) -> bool:
-    """Whether the facts leave no capital of the value."""
+    """Whether the facts leave no capital of the value, or no letter if it has no capitals."""
     sure = "".join(fact.text for fact in facts if not fact.is_unsure)
-    return bool(sure) and sum(map(str.isupper, sure)) == sum(map(str.isupper, value))
+    counts = str.isupper if any(map(str.isupper, value)) else str.isalpha
+    return bool(sure) and sum(map(counts, sure)) == sum(map(counts, value))
 
 
 def _identifies(fact: Fact, text: str, role: Role) -> bool:
