@@ -1,12 +1,15 @@
+import base64
+import io
 import json
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from PIL import Image
 
 from unprofile import InputError
-from unprofile.tables import read_table
+from unprofile.tables import Reading, read_table
 
 A, B = "the soup was cold", "we would go again"
 LAYOUTS = {
@@ -145,7 +148,7 @@ def test_only_the_user_is_reworded(through, way, turns, who, said, roles):
 @pytest.mark.parametrize("opening", [SLANG, [{"type": "text", "text": SLANG}]])
 def test_content_blocks_keep_their_types_and_functions(through, opening):
     call = {"type": "tool_use", "id": "toolu_01A9", "name": "look_up", "input": {"n": 2}}
-    asked = {**call, "input": {"n": 2, "email": "ann@example.org"}}
+    asked = {**call, "input": {"n": 2, "email": "ann@example.org", "age": 52}}
     answer = {
         "type": "tool_result",
         "tool_use_id": "toolu_01A9",
@@ -155,7 +158,7 @@ def test_content_blocks_keep_their_types_and_functions(through, opening):
     record = {"messages": [{"role": role, "content": content} for role, content in turns]}
     first, (used,), (result,) = (turn["content"] for turn in through(record)[0]["messages"])
     assert first in (PLAIN, [{"type": "text", "text": PLAIN}])
-    assert used["input"].pop("email").startswith("email-")
+    assert (used["input"].pop("email")[:6], used["input"].pop("age")) == ("email-", "[age]")
     assert (used, result) == (call, answer)
 
 
@@ -212,3 +215,17 @@ def test_a_harmless_frame_comes_out_as_it_was(saved, rewritten, orient):
     path = saved("t.json", frame.to_json(orient=orient))
     output, summary = rewritten(path)
     assert (output.read_text(), summary.rows) == (path.read_text(), 2)
+
+
+@pytest.mark.parametrize("source", [".jsonl", ".parquet"])
+def test_a_picture_in_a_row_goes_or_loses_its_metadata(through, source):
+    (exif := Image.Exif())[315] = "Imogen Thackeray"
+    Image.new("RGB", (4, 4)).save(file := io.BytesIO(), "JPEG", exif=exif)
+    url = "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+    record = {"text": PLAIN, "image": url if source == ".jsonl" else file.getvalue()}
+    new, summary = through(record, source)
+    assert (len(new["image"]), summary.left_out[0][:9]) == (0, "pictures,")
+    kept = through(record, source, reading=Reading(keep_pictures=True))[0]["image"]
+    kept = base64.b64decode(kept.partition(",")[2]) if source == ".jsonl" else kept
+    assert Image.open(io.BytesIO(kept)).size == (4, 4)
+    assert b"Thackeray" not in kept

@@ -46,7 +46,7 @@ def safe_names(labels: Iterable[str]) -> dict[str, str]:
     taken = dict.fromkeys(labels)
     doubtful = [label for label in taken if not is_plain(label) and len(words_of(label)) != 1]
     docs = [Doc(label if "@" in label else label.replace("_", " ")) for label in doubtful]
-    new = {}
+    new: dict[str, str] = {}
     for label, facts in zip(doubtful, Finder().find(docs) if docs else (), strict=True):
         name = label
         for fact in sorted(facts, key=lambda fact: -fact.start):

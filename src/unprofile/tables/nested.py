@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from unprofile.tables import limits
+from unprofile.tables.attachments import cleaned
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.json_syntax import skip_space, spell, splice
 from unprofile.tables.headings import Holds
@@ -34,7 +35,7 @@ class NestedSource(Source):
         self._widths = Counter[Keys]()
         #: The paths at which a row has a value, or JSON in a string.
         self._filled: set[Keys] = set()
-        self._has_token_ids = False
+        self._has_token_ids = self._has_attachments = False
         self._latest: tuple[Record, Outline] | None = None
 
     def tree(self, record: Record, column: str | None = None) -> Any:
@@ -80,12 +81,16 @@ class NestedSource(Source):
         loose = (
             piece_of(place, leaf, sentences)
             for place, leaf in outline.leaves.items()
-            if place not in outline.leaders and self._column_of(leaf) is None
+            if place not in outline.leaders and self._is_loose(leaf)
         )
         return [*outline.labels, *filter(None, loose)]
 
     def left_out(self) -> list[str]:
-        return ["token ids, which decode to the original text"] * self._has_token_ids
+        files = "pictures' metadata" if self.reading.keep_pictures else "pictures"
+        return [
+            *["token ids, which decode to the original text"] * self._has_token_ids,
+            *[f"{files}, and any other files in its rows"] * self._has_attachments,
+        ]
 
     def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
         tree = self.tree(record)
@@ -108,9 +113,9 @@ class NestedSource(Source):
     ) -> tuple[dict[Address, str], set[Keys]]:
         """The new values and keys by their places in the row, and the places that go."""
         dropped = self.paths.places(self.tree(record), drop) if drop else set()
-        if not (changes or self._has_token_ids):
+        if not (changes or self._has_token_ids or self._has_attachments):
             return {}, dropped
-        changes, emptied = carried_out(self.outline(record), changes)
+        changes, emptied = carried_out(self.outline(record), changes, self.reading.keep_pictures)
         return changes, dropped | emptied
 
     def survey(self) -> None:
@@ -139,8 +144,12 @@ class NestedSource(Source):
             self._names[path] = self.paths.add(path)
         return self._names.get(path)
 
-    def observe(self, outline: Outline) -> None:
+    def note_losses(self, outline: Outline) -> None:
         self._has_token_ids |= bool(outline.token_ids)
+        self._has_attachments |= bool(outline.attachments)
+
+    def observe(self, outline: Outline) -> None:
+        self.note_losses(outline)
         for place, leaf in outline.leaves.items():
             path = leaf.path[: leaf.path.index(-1)] if -1 in leaf.path else leaf.path
             if (column := self.add_path(path)) is None:
@@ -172,6 +181,13 @@ class NestedSource(Source):
         is_said = leaf.path[-1:] and leaf.path[-1] in _SAID_KEYS and -1 not in leaf.path
         return owner if type(leaf.value) is str and (is_said or is_sentence(leaf)) else None
 
+    def _is_loose(self, leaf: Leaf) -> bool:
+        """A column of ages stays, but an age that a tool was given is a fact in a turn."""
+        if (path := self._column_of(leaf)) is None:
+            return True
+        holds = leaf.is_generated and self.holds and self.holds.get(self._names[path])
+        return bool(holds and holds.describes)
+
     def _below(self, record: Record, column: str) -> dict[Keys, Any]:
         """The column's values by their places. A fragment gives the whole text that it is from."""
         outline, found = self.outline(record), {}
@@ -185,16 +201,19 @@ class NestedSource(Source):
                 whole = outline.whole(place)
                 found[whole] = outline.leaves[whole].value
             elif (leaf := outline.leaves.get(place)) is None:
-                if type(value) is not str and place[:-1] not in outline.token_ids:
+                if type(value) not in (str, bytes) and place[:-1] not in outline.token_ids:
                     found[place] = value
             elif not is_one_column or self._column_of(leaf) is not None:
                 found[place] = value
         return found
 
 
-def carried_out(outline: Outline, changes: Changes) -> tuple[dict[Address, str], set[Keys]]:
+def carried_out(
+    outline: Outline, changes: Changes, keeps_pictures: bool
+) -> tuple[dict[Address, str], set[Keys]]:
     """Changes as the tree takes them: spread over fragments, and spliced into strings of JSON."""
-    new = dict(changes)
+    new: dict[Address, Any] = dict(changes)
+    new |= {place: cleaned(file, keeps_pictures) for place, file in outline.attachments.items()}
     for join in outline.joins:
         if join.leader in new:
             new |= join.spread(new[join.leader])

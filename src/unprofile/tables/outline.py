@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from unprofile.tables.attachments import is_attachment
 from unprofile.tables.classifier import classify_cell
 from unprofile.tables.formats.json_syntax import DECODER, is_shallow
 from unprofile.tables.headings import Holds, holds_by_heading
@@ -58,6 +59,7 @@ class Outline:
     embedded: dict[Keys, str] = field(default_factory=dict)
     #: How many numbers each list of token ids has.
     token_ids: dict[Keys, int] = field(default_factory=dict)
+    attachments: dict[Keys, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, row: Any) -> "Outline":
@@ -80,8 +82,8 @@ class Outline:
         """The places of the values in each outermost string of JSON."""
         found: dict[Keys, list[Keys]] = {}
         for place, leaf in self.leaves.items():
-            if -1 in leaf.path:
-                found.setdefault(self.hosts(place)[0], []).append(place)
+            if -1 in leaf.path and (hosts := self.hosts(place)):
+                found.setdefault(hosts[0], []).append(place)
         return found
 
     def _add(self, value: Any, place: Keys, path: Keys, is_generated: bool) -> None:
@@ -95,6 +97,8 @@ class Outline:
         elif type(value) is str and path and (inner := _json_in(value)) is not None:
             self.embedded[place], self.other_paths[path] = value, None
             self._add(inner, place, (*path, -1), is_generated)
+        elif path and is_attachment(value):
+            self.attachments[place], self.other_paths[path] = value, None
         elif value is not None:
             self.leaves[place] = Leaf(path, value, is_generated)
         if value is None or (path and type(value) in (dict, list) and not value):
@@ -116,8 +120,8 @@ class Outline:
         for key, value in fields.items():
             inner, below = (*place, key), (*path, key)
             if type(key) is str and not is_plain(key):
-                is_person = looks_like_a_person(key) or _lists_people(parent)
-                self.labels.append(Piece(Key(inner), key, Role.NAME if is_person else Role.LABEL))
+                role = _role_of_key(key, parent, type(value) is dict)
+                self.labels.append(Piece(Key(inner), key, *role))
             if type(value) is str and (
                 key == speaker_key
                 or (key in _CALL_KEYS and is_call)
@@ -176,9 +180,14 @@ def _speaker_of(fields: dict[Any, Any]) -> tuple[str | None, str]:
     return None, ""
 
 
-@lru_cache(maxsize=1024)
-def _lists_people(key: str) -> bool:
-    return key.endswith("s") and holds_by_heading(key) in (Holds.NAME, Holds.ROW_ID)
+@lru_cache(maxsize=4096)
+def _role_of_key(key: str, parent: str, holds_fields: bool) -> tuple[Role, str]:
+    if (holds := holds_of("", key)) and holds.identifies:
+        return Role.PERSON, holds.fact
+    lists_people = parent.endswith("s") and holds_by_heading(parent) is Holds.NAME
+    if lists_people and holds_fields:
+        return Role.PERSON, Holds.NAME.fact
+    return Role.NAME if lists_people or looks_like_a_person(key) else Role.LABEL, ""
 
 
 def _json_in(text: str) -> Any:

@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial, reduce
-from operator import getitem
+from functools import cached_property, partial
 from typing import IO, Any
 
 from unprofile.errors import InputError
@@ -77,6 +76,7 @@ class JsonSource(NestedSource):
     def _beside(self, record: Record) -> list[Piece]:
         """The fields before or after the rows."""
         outline = Outline.of(syntax.DECODER.decode(record.raw.join(record.origin)))
+        self.note_losses(outline)
         # One long id for a whole file is that of a chat or an account, and not of a row.
         ids = [
             Piece(place, str(leaf.value), Role.PERSON, "id")
@@ -115,7 +115,7 @@ class JsonSource(NestedSource):
                 key, changes, dropped = self._revised(record, changes, drop, keys)
                 if changes or dropped:
                     raw = syntax.splice(raw, record.start, changes, dropped, self._spell)
-            elif changes:
+            elif changes or (record.origin and not record.problem):
                 raw = self._revised_frame(record, changes)
             head, rest = raw[: record.start], raw[record.start :]
             if record.row is not None and key is not None:
@@ -145,7 +145,8 @@ class JsonSource(NestedSource):
             assert comment
             return record.raw[: comment.start(1)] + changes[()] + record.raw[comment.end() :]
         text, (before, after) = record.raw.join(record.origin), record.origin
-        changes, emptied = carried_out(Outline.of(syntax.DECODER.decode(text)), changes)
+        outline = Outline.of(syntax.DECODER.decode(text))
+        changes, emptied = carried_out(outline, changes, self.reading.keep_pictures)
         text = syntax.splice(text, syntax.skip_space(text, 0), changes, emptied, self._spell)
         return text[len(before) : len(text) - len(after)]
 
@@ -178,14 +179,15 @@ class FrameSource(JsonSource):
 
     def _rows(self) -> Iterator[Record]:
         for number, slot in enumerate(self._slots, 1):
-            places = {name: self._cell(name, slot) for name in self._numbers}
-            row = {name: reduce(getitem, place, self._document) for name, place in places.items()}
+            if self._is_split:
+                row = dict(zip(self._numbers, self._document["data"][slot], strict=True))
+            else:
+                row = {name: cells[slot] for name, cells in self._document.items()}
             label = self._index.get(slot)
             # An index of several levels is a list.
-            is_listed = type(label) is list and str in map(type, label)
-            yield Record(
-                number, row=row, origin=" ".join(map(as_text, label)) if is_listed else label
-            )
+            if type(label) is list and str in map(type, label):
+                label = " ".join(map(as_text, label))
+            yield Record(number, row=row, origin=label)
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         def heading(name: Any) -> Keys:

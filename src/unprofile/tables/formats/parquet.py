@@ -167,7 +167,11 @@ class ParquetSource(NestedSource):
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         dropped = {keys for column in drop for keys in self.paths[column]}
-        replaced = [c for c, holds in (self.holds or {}).items() if holds.identifies]
+        replaced = [
+            c
+            for c, holds in (self.holds or {}).items()
+            if holds.identifies or (holds.fact and "." in c)
+        ]
         nullable = {keys for column in replaced for keys in self.paths[column]}
 
         def kept(field: pa.Field, place: Keys) -> pa.Field | None:
