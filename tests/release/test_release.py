@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 from unprofile import InputError
-from unprofile.audit.report.sentences import BY_FINDER
 from unprofile.release import release
 from unprofile.run import Cancelled
 
@@ -54,7 +53,9 @@ def test_the_example_meets_a_target_and_its_public_half_holds_no_original(comman
     published = "".join(path.read_text() for path in public.iterdir())
     assert not [word for word in ("example.org", "Harrogate", "Priya", "tbh") if word in published]
     pages = "".join((half / "report.html").read_text() for half in (public, private))
-    assert pages.count("This copy quotes no text.") == 2
+    score = f"{report['attribute']['strongest']['balanced_accuracy']:.0f}%"
+    for said in (output, (public / "statement.md").read_text(), pages):
+        assert score in said and f"{len(rows)} of 800 rows" in said
     assert not [row for row in originals if row["text"] in pages]
     assert "Subjects that became rarer" not in output + (private / "withheld.txt").read_text()
     key = [row for row in rows_of(private / "rows.csv") if row["public row"]]
@@ -70,8 +71,8 @@ def test_a_missed_target_publishes_nothing_and_says_what_it_would_take(command, 
     status, _, messages = command(*call, "--max-withheld", "5")
     assert status == 3 and "It would take about --max-withheld" in messages
     assert not (survey.parent / "out/public").exists()
-    status, _, messages = command(*call, "--resume")
-    assert status == 0 and "flagged" not in messages
+    assert command("release", survey, "-o", "out", "--resume")[0] == 3
+    assert command(*call, "--resume")[0] == 0
 
 
 def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
@@ -81,7 +82,7 @@ def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
     assert "I live in [place] and my [family] is a [job]." in [row["text"] for row in rows]
     assert "was not measured" in done.report.headline
     assert done.report.verdict == "inconclusive"
-    assert BY_FINDER in done.table.with_name("statement.md").read_text()
+    assert "Nobody has checked" in done.table.with_name("statement.md").read_text()
 
     workbook = openpyxl.load_workbook(done.review)
     assert workbook.active["E2"].value == "It closes at four on most days."
@@ -120,8 +121,8 @@ def test_an_interrupted_release_resumes_to_the_same_table(survey, tmp_path):
         release(survey, tmp_path / "out", progress=interrupt, **QUICK)
     with pytest.raises(InputError, match="already holds a release"):
         release(survey, tmp_path / "out", **QUICK)
-    with pytest.raises(InputError, match="another table or settings"):
-        release(survey, tmp_path / "out", resume=True, mask_as="general", **QUICK)
+    with pytest.raises(InputError, match="made from other files"):
+        release(ROOT / "examples/reviews.csv", tmp_path / "out", resume=True, **QUICK)
     resumed = release(survey, tmp_path / "out", resume=True, **QUICK).table
     assert resumed.read_bytes() == release(survey, tmp_path / "whole", **QUICK).table.read_bytes()
 
@@ -143,8 +144,8 @@ def test_a_text_too_long_for_a_workbook_gets_a_csv_sheet(tmp_path):
 @pytest.mark.parametrize(
     ("name", "settings", "cause"),
     [
-        ("no-header.csv", {}, "reads like data"),
-        ("captions.vtt", {}, "is a document"),
+        ("captions.vtt", {"attribute": "age"}, "has no column 'age'"),
+        ("qualtrics.csv", {"min_group": 0}, "Choose from 1"),
         ("qualtrics.csv", {"target": 60}, "takes labels"),
     ],
 )

@@ -104,6 +104,10 @@ class Finder:
                     Fact(f.start, f.end, f.text, "name") if f.text in turn.speakers else f
                     for f in facts
                 ]
+                if turn.is_aside:
+                    facts[:] = [
+                        replace(f, is_public=False) if f.kind == "name" else f for f in facts
+                    ]
                 names[turn.document].add(fact for fact in facts if fact.kind == "name")
         for doc, facts, turn in zip(docs, found, turns, strict=True):
             if turn and (more := list(names[turn.document].find(words := Words(doc)))):

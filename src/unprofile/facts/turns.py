@@ -14,3 +14,5 @@ class Turn:
     before: str = ""
     #: The names of the document's speakers, which are looked for in its passages.
     speakers: tuple[str, ...] = ()
+    #: It is a title, a note or the like. Whoever these name is taken for a private person.
+    is_aside: bool = False

@@ -18,7 +18,7 @@ from unprofile.release.columns import check_roles
 from unprofile.release.outcome import Balance
 from unprofile.run.destination import Destination, Target, choose_target
 from unprofile.run.leaks import left_out_of
-from unprofile.run.plan import Part, plan_parts
+from unprofile.run.plan import Part, plan_parts, require_one_table
 from unprofile.tables.opening import open_sources
 from unprofile.tables.pieces import Address
 from unprofile.tables.source import Reading, Record, Source
@@ -65,6 +65,7 @@ def balance(
         check_roles([text], names, task, author)
         if output is not None:
             parts = plan_parts(open_sources(data, Reading(expected=expected)), [text])
+            require_one_table(parts)
             target = choose_target(parts, Path(data), Path(output))
         pairs = Pairs(table, table, text)
         trials = [plan_trial(name, pairs, author, None) for name in names]

@@ -164,6 +164,7 @@ class Wording:
 
     def _slots(self, row: Row, text: Text) -> list[Slot]:
         scope, original = self._scope(row), text.cell.text
+        own = self._own_values.get(scope) or Known()
         if "text" in (decision := self.decision(row, text)):
             # A correction is published as it was typed, but for words that were added later.
             self.known.allow(decision["text"])
@@ -171,13 +172,15 @@ class Wording:
         else:
             new = text.rewritten
             found = [*self._of_additions(new), *_of_known(self.known, new)]
-            if scope in self._own_values:
-                found += _of_known(self._own_values[scope], new)
+            found += _of_known(own, new)
             slots = _disjoint(found, new, list(_of_masks(text)))
         for slot in slots:
             # The finder may have taken a participant for a firm or a town.
             if " " in slot.fact.text and self.people.is_participant(slot.fact.text):
                 slot.fact = replace(slot.fact, kind="name")
+            # Or for a well-known one, where it is this author's own.
+            elif slot.fact.is_public and any(own.find(slot.fact.text)):
+                slot.fact = replace(slot.fact, is_public=False)
         facts = [slot.fact for slot in slots]
         by = self.authors.get(row, "")
         for slot, entity in zip(

@@ -94,6 +94,7 @@ def entry_of(part: Part, record: Record) -> Entry:
     taken = {cell.address for cell in cells}
     pieces = [piece for piece in pieces if piece.address not in taken and piece.text.strip()]
     persons = [p for p in pieces if p.role is Role.PERSON and not NO_ANSWER.fullmatch(p.text)]
+    persons = [p for p in persons if part.kinds is None or p.label in part.kinds]
     return Entry(part, record, cells, [p for p in pieces if p.role is not Role.PERSON], persons)
 
 
@@ -174,7 +175,7 @@ def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) ->
     for piece in entry.pieces:
         batch.setups.append(Setup(piece.role))
         label = piece.label if piece.role is Role.FIELD else ""
-        batch.turns.append(Turn(document if source.is_document else "", label))
+        batch.turns.append(Turn(document if source.is_document else "", label, is_aside=True))
 
 
 def _question(entry: Entry, number: int) -> str:

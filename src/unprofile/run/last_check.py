@@ -25,7 +25,6 @@ _WORDS, _MIN_CHARACTERS, _MIN_DROPPED_CHARACTERS = 4, 15, 30
 _REACH = 100
 _BLOCK, _OVERLAP = 2**16, 2**12
 _SEPARATED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
-_FONT = re.compile(r'<(?:\w+:)?(?:rFonts?|sym)\b[^<>]*>|typeface="[^"]*"|font-family:[^;]*')
 _STYLE_PART = re.compile("styles|theme|fontTable|numbering")
 _JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
@@ -93,7 +92,7 @@ def find_known(known: Known, outputs: Sequence[Output]) -> str | None:
     """Where a name, a number or a secret that was hidden still stands, in words."""
     for _, file, format in outputs if known.kinds else ():
         for place, text in _unpacked(file, format):
-            for found in known.find(_FONT.sub("", text) if FORMATS[format].member else text):
+            for found in known.find(text):
                 # The themes and styles of Office have words of their own, such as "Georgia".
                 is_own = len(found.phrase) == 1 and _STYLE_PART.search(place)
                 if not is_own and found.phrase not in known.allowed:

@@ -12,7 +12,7 @@ from unprofile.run.chunks import default_chunk_size
 from unprofile.run.destination import Target, choose_target
 from unprofile.run.flags import chosen_flags
 from unprofile.run.leaks import leak_warnings
-from unprofile.run.plan import Part, plan_parts, with_fates
+from unprofile.run.plan import Part, plan_parts, require_one_table, with_fates
 from unprofile.run.speakers import mask_speakers
 from unprofile.tables.files import InputFile
 from unprofile.tables.names import listing
@@ -103,6 +103,8 @@ def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> 
     for source in sources:
         mask_speakers(source, order.options)
     target = choose_target(parts, path, output)
+    if target.format or order.drop or order.flagged != "keep":
+        require_one_table(parts)
     if problems and order.malformed == "keep" and target.format:
         fix = Phrase("Use {}.", Setting("malformed", "skip"))
         raise InputError("A malformed record can't be converted.", fix)

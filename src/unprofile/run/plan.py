@@ -34,6 +34,8 @@ class Part:
     emptied: list[str] = field(default_factory=list)
     #: Columns that stay as they are by the user's wish.
     untouched: list[str] = field(default_factory=list)
+    #: The kinds of fact that the run hides. None stands for all.
+    kinds: Collection[str] | None = None
     #: Only its rows are written, and none of the pieces around them.
     is_bare: bool = False
 
@@ -55,8 +57,6 @@ def plan_parts(
     first = sources[0]
     if len(sources) == 1 and not first.columns and not first.file.head(64).strip(b" \t\r\n"):
         raise InputError(f"{first.file.name} is empty.", "Export it again.")
-    if doubts := [source.doubt for source in sources if source.doubt]:
-        raise doubts[0]
     columns, drop, keep = (_split_lists(names, sources) for names in (columns, drop, keep))
     for name in (*columns, *drop, *keep, author, label, task):
         if name is not None and not any(source.match(name) for source in sources):
@@ -90,7 +90,9 @@ def with_fates(part: Part, kinds: Collection[str], is_confined: bool) -> Part:
     A confined run changes only the columns that the user named, and those that the file hides.
     """
     source = part.source
-    part = replace(part, masked={}, replaced={}, emptied=[], untouched=[*part.untouched])
+    part = replace(
+        part, masked={}, replaced={}, emptied=[], kinds=kinds, untouched=[*part.untouched]
+    )
     settled = [*part.columns, *part.drop, *part.untouched]
     for column, holds in classify(source).items():
         if part.covers(column, settled):
@@ -106,6 +108,12 @@ def with_fates(part: Part, kinds: Collection[str], is_confined: bool) -> Part:
         elif holds is Holds.SHORT:
             part.masked[column] = Role.NAME
     return part
+
+
+def require_one_table(parts: Sequence[Part]) -> None:
+    """For work that reads one sheet of a workbook, and would pass over the others."""
+    if doubts := [part.source.doubt for part in parts if part.source.doubt]:
+        raise doubts[0]
 
 
 def oversize_error(source: Source, column: str, line: int) -> InputError:

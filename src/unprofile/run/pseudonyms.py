@@ -6,7 +6,7 @@ import re
 
 from unprofile.text.folding import fold
 
-PSEUDONYM = re.compile(r"[a-z]+-[0-9a-f]{8,16}\b")
+PSEUDONYM = re.compile(r"[a-z]+-[0-9a-f]{12}")
 
 
 def keyed(key: bytes, purpose: str, value: str = "") -> str:

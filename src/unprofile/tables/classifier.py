@@ -39,7 +39,7 @@ _SHAPES = {
     Holds.TIME: r"(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?([-/.])\d\d?\1(?:\d\d)?\d\d)(?:[ T,].{4,26})?"
     r"|(?=.*\b(?:19|20)\d\d\b).{6,24}[ T]\d{1,2}:\d\d.{0,22}|1[2-9]\d{8}(?:\d{3}|\.\d+)?",
     Holds.ACCOUNT: r"(?i)(?:uuid:|\{)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?",
-    Holds.GENDER: r"(?i)(?:fe)?male|(?:wo)?m[ae]n|non-?binary",
+    Holds.GENDER: r"(?i)(?:fe)?male|(?:wo)?m[ae]n|non-?binary|mr|mrs|ms|miss",
 }
 _BY_IDENTIFIER = {
     "email": Holds.EMAIL,
@@ -113,7 +113,7 @@ def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bo
     said = next(filter(None, map(holds_by_heading, headings)), None)
     if said is None and words_of(headings[0])[:1] == ["id"]:
         said = Holds.ROW_ID
-    if said and said.identifies and _fits(said, values):
+    if said and said.identifies and _fits(said, words_of(max(headings, key=len)), values):
         return said
     if said is Holds.ROW_ID and _most(_SNOWFLAKE.fullmatch, values):
         return Holds.ACCOUNT if is_tweets or len(words_of(headings[0])) > 1 else said
@@ -130,7 +130,7 @@ def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bo
     return None if contents.has_letter else Holds.NUMBER
 
 
-def _fits(said: Holds, values: list[str]) -> bool:
+def _fits(said: Holds, heading: list[str], values: list[str]) -> bool:
     """Whether the cells can be what the heading says. Under "Email?" they may be yes and no."""
     if _most(lambda value: len(value.split()) > 8, values):
         return said is Holds.ADDRESS and _most(re.compile(r"\d").search, values)
@@ -139,6 +139,12 @@ def _fits(said: Holds, values: list[str]) -> bool:
     if said in (Holds.PHONE, Holds.IP, Holds.BIRTH, Holds.COORDINATES):
         return _most(lambda value: sum(map(str.isdigit, value)) > 2, values)
     if said is Holds.NAME:
+        # "Rate your teacher" has marks, and "students" has counts.
+        if _most(lambda value: not has_letter(value) and len(value) < 6, values):
+            return len(heading) == 1 and not heading[0].endswith("s")
+        is_plain = len(heading) == 1 or any("name" in word for word in heading) or "by" in heading
+        if not is_plain and all(map(english.is_common_word, " ".join(values).lower().split())):
+            return False
         return not all(_CHOICE.fullmatch(v) or (is_role(v) and len(v) > 3) for v in values)
     return not _most(_CHOICE.fullmatch, values)
 

@@ -62,9 +62,9 @@ _PEOPLE = (
     "|member|customer|client|patient|student|pupil|employee|worker|person|contact|interviewer"
     "|interviewee|moderator|facilitator|transcriber|translator|enumerator|researcher|doctor|gp"
     "|clinician|physician|consultant|therapist|teacher|tutor|manager|supervisor|assignee|guardian"
-    "|spouse|partner|carer|caregiver|attendee|editor|contributor|annotator|from|to|cc|bcc)s?"
+    "|spouse|partner|carer|caregiver|attendee|editor|contributor|annotator|^(?:from|to|cc|bcc))s?"
 )
-_SUBJECTS = "(?:participant|respondent|informant|subject)s?"
+_SUBJECTS = "(?:participant|respondent|informant|subject)"
 _NUMBER = "(?:ids?|pid|no|nr|num|number)"
 # How a heading ends. The first that fits holds.
 _ENDINGS = {
@@ -80,7 +80,7 @@ _ENDINGS = {
     f"|national) ?{_NUMBER}"
     "|[ug]uid|imei|imsi|sim ?serial|mac address|ssn|mrn|nino|iban|fingerprint",
     Holds.LINK: "(?:url|uri|link|permalink|href|website|homepage|avatar)s?(?: https)?|thread path",
-    Holds.COORDINATES: "lat|latitude|lon|long|lng|longitude|gps|geo ?point|geo|coord(?:inate)?s",
+    Holds.COORDINATES: "lat|latitude|lon|^long|lng|longitude|gps|geo ?point|geo|coord(?:inate)?s",
     Holds.POSTCODE: "(?:post|postal|zip) ?code|zip|eircode",
     Holds.ADDRESS: "address(?: line)?|street",
     Holds.EMPLOYER: "(?:employer|workplace|organi[sz]ation|institution|affiliation)(?: name)?"
@@ -97,10 +97,10 @@ _ENDINGS = {
     Holds.GENDER: "gender(?: identity)?|sex|pronouns|(?:fe)?male",
     Holds.FAMILY: "(?:marital|relationship) status|married|children|kids",
     Holds.MONEY: "income(?: \\w+)?|salary|wages?|earnings",
-    Holds.NAME: "(?:user|first|last|sur|fore|full|nick|screen|middle)? ?names?|handle|login"
+    Holds.NAME: "forwarded from|(?:user|first|last|sur|fore|full|nick|screen|middle)? ?names?|handle|login"
     "|initials"
     f"|signature|next of kin|present|name of .+|\\w+ed by|{_PEOPLE}",
-    Holds.ROW_ID: f"(?:row|post|doc|[pu])?ids?|key|index|row|{_SUBJECTS}(?: {_NUMBER}| code)?",
+    Holds.ROW_ID: f"(?:row|post|doc|[pu])?ids?|^(?:key|index|row)|{_SUBJECTS}(?: {_NUMBER}| code)?",
     Holds.TIME: "date|(?:date|unix) ?time|time ?stamp(?: ms)?|(?:created|updated)(?: at| utc)?",
 }
 # The special categories of data protection law count wherever they stand in a heading.
@@ -133,7 +133,7 @@ _MAX_HEADING_WORDS = 5
 def holds_by_heading(heading: str) -> Holds | None:
     """A nested field is judged by the last two keys of its path."""
     if is_key := " " not in heading:
-        heading = " ".join(heading.split(".")[-2:])
+        heading = " ".join(re.split(r"(?<=\w\w)\.", heading)[-2:])
     words = words_of(_ASIDE.sub("", heading.strip())) or words_of(heading)
     said = " ".join(words)
     if _THING.search(said):

@@ -13,6 +13,7 @@ TEXTS = {
     "title.csv": "Calls taken by <m>\n\nid,day,text\n1,Mon,<s>\n",
     "details.csv": "Interviewer:,<m>\nid,day,text\n1,Mon,<s>\n",
     "remark.csv": "# exported by <m>\nid,text\n1,<s>\n",
+    "title.tsv": "Calls taken by <m>\n\nid\tday\ttext\n1\tMon\t<s>\n",
     "heading.csv": "text,<m>\n<s>,1\n",
     "question.csv": "StartDate,text\nStart Date,How did <m> treat you?\n1,<s>\n",
     "joined header.csv": "text,Score from <m>\n<s>,1\ntext,Score from <m>\n<s>,2\n",

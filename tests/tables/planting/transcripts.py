@@ -9,6 +9,7 @@ IOS = f"[09/03/2024, 10:41:00] Sam: {SAID}\n"
 # These fields spell the name: as it is, in capitals, in lower case with a joint, and in halves.
 _LAYOUTS = {
     "cover sheet.txt": "Participant: {name}\nDuration: 00:41:10\n\n" + TALK,
+    "line.txt": "I spoke to {name}.\n" + SAID,
     "cast.txt": "P3 = {name}\n\n" + TALK,
     "second field.txt": "Age: 43\tTranscribed by: {name}\n\n" + TALK,
     "closing field.txt": TALK + "\nTranscriber: {name}\n",
