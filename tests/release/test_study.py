@@ -66,7 +66,8 @@ class Sheet:
         return [line for line in lines if all(line[k].value == v for k, v in wanted.items())]
 
     def write(self, tab, wanted, **values):
-        assert (lines := self.lines(tab, **wanted))
+        lines = self.lines(tab, **wanted)
+        assert lines
         for line in lines:
             for name, value in values.items():
                 line[name].value = value

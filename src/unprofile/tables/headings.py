@@ -97,7 +97,8 @@ _ENDINGS = {
     Holds.GENDER: "gender(?: identity)?|sex|pronouns|(?:fe)?male",
     Holds.FAMILY: "(?:marital|relationship) status|married|children|kids",
     Holds.MONEY: "income(?: \\w+)?|salary|wages?|earnings",
-    Holds.NAME: "forwarded from|(?:user|first|last|sur|fore|full|nick|screen|middle)? ?names?|handle|login"
+    Holds.NAME: "forwarded from|(?:user|first|last|sur|fore|full|nick|screen|middle)? ?names?"
+    "|handle|login"
     "|initials"
     f"|signature|next of kin|present|name of .+|\\w+ed by|{_PEOPLE}",
     Holds.ROW_ID: f"(?:row|post|doc|[pu])?ids?|^(?:key|index|row)|{_SUBJECTS}(?: {_NUMBER}| code)?",
