@@ -1,4 +1,7 @@
-"""Make the pictures of the page in docs/images, from a real server and the examples."""
+"""Make the pictures of the page in docs/images, from a real server and the examples.
+
+Name `editor` or `table` to make only that one.
+"""
 
 import io
 import re
@@ -23,9 +26,11 @@ def save(png: bytes, name: str) -> None:
 
 def text_tab(page: Page) -> bytes:
     page.get_by_role("button", name="Try an example").click()
-    page.wait_for_selector("#remains[aria-busy=false] #findings .warning")
-    page.locator("#original").blur()
-    return page.screenshot(full_page=True)
+    page.locator("#final-marks .hidden", has_text="healthcare").click()
+    page.wait_for_selector("#menu[open]")
+    picture = page.screenshot(full_page=True)
+    page.keyboard.press("Escape")
+    return picture
 
 
 def table_tab(page: Page) -> bytes:
@@ -52,9 +57,10 @@ def photograph(url: str) -> None:
         page = browser.new_page(viewport={"width": 1200, "height": 800}, device_scale_factor=1.5)
         page.set_default_timeout(300_000)
         page.goto(url)
-        page.wait_for_selector("[name=strength]")
-        save(text_tab(page), "editor")
-        save(table_tab(page), "table")
+        page.wait_for_selector("[data-state=ready]")
+        for name, take in {"editor": text_tab, "table": table_tab}.items():
+            if name in sys.argv[1:] or not sys.argv[1:]:
+                save(take(page), name)
         browser.close()
 
 

@@ -96,17 +96,14 @@ def belongs(text: str, marker: str, result: dict[str, Any]) -> bool:
 
 
 def measure_latency(port: int, posts: Iterator[str], count: int) -> dict[str, float]:
-    """What the editor waits for: the rewrite, and then the scan for facts with the name model."""
+    """What the editor waits for: the rewrite, with its facts in their places."""
     seconds = []
     with connect(port) as link:
         for post in itertools.islice(posts, count + 1):
-            answers = [
-                ask(link, "/editor/draft", {"text": post}),
-                ask(link, "/editor/scan", {"text": post, "original": post}),
-            ]
-            if any(status != 200 for status, _, _ in answers):
+            status, _, taken = ask(link, "/editor/draft", {"text": post})
+            if status != 200:
                 sys.exit("A request was refused.")
-            seconds.append(sum(answer[2] for answer in answers))
+            seconds.append(taken)
     del seconds[0]
     return {"median_s": statistics.median(seconds), "max_s": max(seconds)}
 

@@ -3,13 +3,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unprofile.facts.finder import Finder
-from unprofile.hiding.hider import hide_chosen
+from unprofile.hiding.hider import KEPT, REMOVED, hide_each
+from unprofile.methods.editing.choosing import Chooser
+from unprofile.text.doc import Doc
 
 
 def without(text, *words):
     (facts,) = Finder().read([text])
     chosen = [fact for fact in facts if not words or fact.text in words]
-    return hide_chosen(text, chosen, "removed").text
+    styles = {fact: REMOVED if fact in chosen else KEPT for fact in facts}
+    return hide_each(Doc(text), styles, Chooser(None)).text
 
 
 @pytest.mark.parametrize(
@@ -26,7 +29,28 @@ def without(text, *words):
         ("As a nurse, I see a lot.", "nurse", "I see a lot."),
         ("It rained. I have diabetes. We left.", "diabetes", "It rained. We left."),
         ("My husband Tariq is tired.", "Tariq", "My husband is tired."),
-        ("My husband baked it.", "husband", "[…] baked it."),
+        ("My husband baked it. We ate well.", "husband", "We ate well."),
+        ("I don't live in York anymore. It rained.", "York", "It rained."),
+        ("I have no friends in Leeds. We left.", "Leeds", "We left."),
+        ("I have no gay friends. We left.", "gay", "We left."),
+        ("If I lived in Leeds, I would be happy. We left.", "Leeds", "We left."),
+        ("My doctor said I have asthma and I should rest. We left.", "asthma", "We left."),
+        ("It rained, and I work in Leeds and I hate it.", "Leeds", "It rained."),
+        (
+            "I have diabetes so I skipped the cake, but the tea was good.",
+            "diabetes",
+            "The tea was good.",
+        ),
+        ("I have asthma, diabetes and eczema.", "eczema", "I have asthma and diabetes."),
+        ("I have asthma and diabetes.", "asthma", "I have diabetes."),
+        ("The soup (we got it from Priya) was hot.", "Priya", "The soup was hot."),
+        ('She said "I live in Leeds." We left.', "Leeds", "We left."),
+        (
+            "We moved in March 2019 and the house was cold.",
+            "March 2019",
+            "We moved and the house was cold.",
+        ),
+        ("It was fun! I'm pregnant!!! 😍 We left.", "pregnant", "It was fun! We left."),
     ],
 )
 def test_a_fact_goes_with_the_words_that_lean_on_it(text, fact, left):

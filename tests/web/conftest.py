@@ -194,12 +194,3 @@ def open_page(browser):
     yield open_page
     context.close()
     assert faults == []
-
-
-@pytest.fixture
-def page(open_page, client):
-    """It hides contact details only, so that facts are left for a test to act on."""
-    page = open_page(client)
-    page.locator("#text-settings").get_by_label("Contact details").check()
-    page.focus("#original")
-    return page

@@ -11,7 +11,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from unprofile.web.editor_routes import editor_routes
+from unprofile.web.editor.routes import editor_routes
 from unprofile.web.table.jobs import Jobs
 from unprofile.web.table.routes import table_routes
 

@@ -47,10 +47,16 @@ def test_only_the_pivots_named_at_the_start_can_be_chosen(server):
     assert "small" in answer.json()["results"][0]["text"]
 
 
-def test_the_scan_gives_a_strength_and_no_class(server):
-    answer = server.post("/editor/scan", json={"original": GUSHING, "text": "The table was there."})
-    signal = answer.json()["signal"]
-    assert 1 >= signal["original"] > signal["final"] >= 0
+def test_the_signal_is_a_strength_and_no_class(server):
+    body = {
+        "text": GUSHING,
+        "draft": server.post("/editor/draft", json={"text": GUSHING}).json()["draft"],
+    }
+    answer = server.post(
+        "/editor/draft", json={**body, "action": {"typed": "The table was there."}}
+    )
+    original, final = answer.json()["signal"]
+    assert 1 >= original > final >= 0
     assert "gushing" not in answer.text + server.get("/v1/options").text
     assert "terse" not in answer.text
 
@@ -69,34 +75,22 @@ def test_back_translation_is_not_downloaded_unasked(monkeypatch, empty_cache):
     fresh.close()
 
 
-def test_the_page_shows_the_signal_and_takes_another_wording(open_page, server):
+def test_the_page_shows_the_signal_and_translates_with_a_kept_fact(open_page, server):
     page = open_page(server)
-    page.locator("#original").fill("The salad was wonderful. It closes at four.")
+    page.get_by_text("Settings").first.click()
+    expect(page.locator("#text-settings [name=pivot]")).to_be_disabled()
+    page.locator("#original").fill("I live in London.")
     expect(page.locator("#signal")).to_be_visible()
+    page.locator("#facts .chip").click()
+    page.get_by_role("button", name="Original").click()
+    expect(page.locator("#final")).to_have_value("I live in London.")
     page.select_option("#text-settings [name=profile]", "None")
     expect(page.locator("#signal")).to_be_hidden()
-    page.get_by_role("button", name="Other wordings").first.click()
-    wording = page.locator(".wordings button").first
-    text = wording.locator("span").first.inner_text().strip()
-    assert not page.input_value("#final").startswith(text)
-    wording.click()
-    expect(page.locator("#final")).to_have_value(f"{text} It closes at four.")
-
-
-def test_the_page_sends_the_chosen_strength_method_and_pivot(open_page, server):
-    def sent_after(choose):
-        with page.expect_request("**/editor/draft") as request:
-            choose()
-        return request.value.post_data_json
-
-    page = open_page(server)
-    sent_after(lambda: page.locator("#original").fill("The house is small."))
-    expect(page.locator("#text-settings [name=pivot]")).to_be_disabled()
-    assert sent_after(page.get_by_role("radio", name="Strong").check)["strength"] == "strong"
-    sent_after(lambda: page.select_option("#text-settings [name=method]", "Back-translation"))
-    body = sent_after(lambda: page.select_option("#text-settings [name=pivot]", "French"))
-    assert (body["method"], body["pivot"]) == ("backtranslate", "fr")
-    expect(page.locator("#copy")).to_be_enabled()
+    page.select_option("#text-settings [name=method]", "Back-translation")
+    with page.expect_request(lambda sent: '"pivot":"fr"' in (sent.post_data or "")):
+        page.select_option("#text-settings [name=pivot]", "French")
+    expect(page.locator("#copy")).to_be_enabled(timeout=60_000)
+    assert "London" in page.input_value("#final")
 
 
 def test_a_table_is_released_with_the_profile_and_the_neural_models(open_page, server, reviews):

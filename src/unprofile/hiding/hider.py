@@ -1,8 +1,9 @@
 """Find each text's facts, lay them on its Doc, and hide those that the policy names."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Final
 
 from unprofile.facts.finder import Finder
 from unprofile.facts.policy import GENERAL, Policy
@@ -25,7 +26,11 @@ from unprofile.text.fact import Fact
 from unprofile.text.people import KIN, turns_on_gender
 from unprofile.text.tokens import Kind, Token
 
-REMOVED = "removed"
+KEPT: Final = "kept"
+VAGUER: Final = "vaguer"
+REMOVED: Final = "removed"
+_WORDED = (GENERAL, VAGUER)
+_REMOVALS = (Stage([removal.leave_out_little]), Stage([removal.remove_phrases]))
 _PRONOUNS = (Stage([partner_pronouns]), Stage([agreement.later_verbs]))
 _OMISSIONS = (
     Stage([omissions.leave_out_clauses]),
@@ -95,22 +100,50 @@ class Hider:
 
 
 def hide_chosen(text: str, facts: Sequence[Fact], style: str) -> Rewrite:
-    """Hide just these facts of a text. `style` is one of masking, or "removed"."""
-    doc = Doc(text)
-    doc.mark(facts, lambda _: True)
-    if style == GENERAL:
-        run_stages([doc], _PRONOUNS, Chooser(None))
-        _make_vague([doc], Chooser(None))
-    elif style == REMOVED:
-        run_stages([doc], (*_OMISSIONS, Stage([removal.remove])), Chooser(None))
-    _label(doc, list(_marked(doc)), Numbering() if style == "numbered" else None)
+    """Hide just these facts of a text. `style` is one of masking, or one that `hide_each` takes."""
+    return hide_each(Doc(text), dict.fromkeys(facts, style), Chooser(None))
+
+
+def hide_each(doc: Doc, styles: Mapping[Fact, str], chooser: Chooser) -> Rewrite:
+    """Hide each fact in its own style. The facts are sorted and disjoint.
+
+    Beside the styles of masking there are `KEPT`, `REMOVED`, and `VAGUER`, which is `GENERAL`
+    without leaving a clause out.
+    """
+    text, style_at = doc.original, {fact.start: style for fact, style in styles.items()}
+    doc.mark(styles, lambda fact: styles[fact] != KEPT)
+    tokens = [(token, style_at[token.fact.start]) for token in _marked(doc) if token.fact]
+
+    def turn_to(*wanted: str) -> list[Token]:
+        """Rules act on the marked tokens, so only those of these styles are left marked."""
+        for token, style in tokens:
+            token.must_go = token.fact is not None and style in wanted
+        return list(_marked(doc))
+
+    run_stages([doc], _PRONOUNS, chooser)
+    turn_to(GENERAL)
+    run_stages([doc], _OMISSIONS[:1], chooser)
+    for _ in turn_to(REMOVED):
+        left = turn_to(REMOVED)
+        run_stages([doc] if left else [], _REMOVALS, chooser)
+        if left and turn_to(REMOVED) == left:
+            run_stages([doc], [Stage([removal.remove_statement])], chooser)
+    # A name gives way to its bearer's role, so each role that is to go must be marked meanwhile.
+    for token, style in tokens:
+        token.must_go = bool(token.fact and (token.fact.kind != "name" or style in _WORDED))
+    run_stages([doc], _OMISSIONS[1:2], chooser)
+    _label(doc, turn_to("numbered"), Numbering())
+    _label(doc, turn_to("label", REMOVED))
+    turn_to(*_WORDED)
+    _make_vague([doc], chooser, _OMISSIONS[2:])
+    _label(doc, list(_marked(doc)))
     mend_articles(doc)
     return Rewrite.from_edits(text, doc.settle())
 
 
-def _make_vague(docs: Sequence[Doc], chooser: Chooser) -> None:
+def _make_vague(docs: Sequence[Doc], chooser: Chooser, first: Sequence[Stage] = _OMISSIONS) -> None:
     """Where the words of a fact's likeliest sense don't fit, those of the next are tried."""
-    run_stages(docs, (*_OMISSIONS, Stage([vaguer, names.someone])), chooser)
+    run_stages(docs, (*first, Stage([vaguer, names.someone])), chooser)
     while docs := [doc for doc in docs if _take_next_senses(doc)]:
         run_stages(docs, [Stage([omissions.leave_out_words]), Stage([vaguer])], chooser)
 

@@ -11,7 +11,7 @@ from starlette.staticfiles import StaticFiles
 
 from unprofile import __version__
 from unprofile.web.api import api_routes
-from unprofile.web.editor_routes import editor_routes
+from unprofile.web.editor.routes import editor_routes
 from unprofile.web.engine import Engine
 from unprofile.web.guards import Guard
 from unprofile.web.offer import Offer

@@ -1,292 +1,212 @@
-// The text tab.
+// The text tab. The server decides everything: the page sends it the text, the last draft and one
+// action, and draws the answer.
 
 import { Alert } from "./alert.js";
 import { Latest, request } from "./api.js";
-import { carry } from "./carry.js";
-import { editButton, showChanges } from "./changes.js";
-import { diff, tellingWords } from "./diff.js";
 import { byId, count } from "./dom.js";
-import { Draft } from "./draft.js";
-import { History } from "./history.js";
-import { reveal, showMarks, titleAt } from "./marks.js";
-import { inCodePoints, inUnits, overlap, surviving } from "./ranges.js";
-import { factKey, openFacts, showDoubts, showRemains } from "./remains.js";
-import { patienceFor, Settings } from "./settings.js";
-import { searchWordings } from "./wordings.js";
+import { closeMenu, openMenu, showOptions } from "./menu.js";
+import { showMarks, showReview } from "./review.js";
+import { languageName, methodName, patienceFor, Settings, slowSources } from "./settings.js";
 
 const EXAMPLE =
   "omg my husband and I finally tried the new bakery in Leeds and it was sooo lovely!!! 😍 " +
-  "I'm 7 months pregnant, so Priya at the counter found me a chair. " +
-  "The cinnamon buns are absolutely gorgeous tbh. It closes at four.";
-const TYPING_PAUSE = 500;
-const SCAN_PAUSE = 250;
+  "I'm 7 months pregnant, so Priya at the counter found me a chair. I'm a nurse, and I had " +
+  "been on my feet all night. The cinnamon buns are absolutely gorgeous tbh.";
+const TYPING_PAUSE = 350;
+const NOTHING = { final: "", spots: [], sentences: [], pieces: { original: [], final: [] } };
 
 const [original, final] = [byId("original"), byId("final")];
 const alert = new Alert("text-error");
-const history = new History();
-const fail = (error) => {
-  if (state === "working") state = "failed";
-  if (scan.state === "pending") scan.state = "failed";
-  closeWordings();
-  alert.show(error, () => rewrite(0));
-  show();
-};
-const [drafting, scanning, searching, hiding] = Array.from({ length: 4 }, () => new Latest(fail));
-/** Every word that a scan has found in a fact. */
-const factWords = new Set();
-/** What is open in the list of changes: one sentence's wordings, and the small edits of any. */
-const opened = { wordings: null, small: new Set() };
-
+const drafting = new Latest((error) => {
+  alert.show(error, () => update());
+  showState("failed");
+});
+let asking = null;
 let settings;
-let draft = new Draft();
-/** The last draft of a text, whose choices wait while the left pane is empty. */
-let parked = draft;
-/** Whether `draft` belongs to the present text and settings: "ready", "working" or "failed". */
-let state = "ready";
-let scan = { text: "", findings: [], state: "done" };
-let pointed = null;
-let listTimer = 0;
-
-const actions = {
-  switch: (edit, on) => act(() => draft.switch(edit, on)),
-  settle: (edit, holds) => act(() => draft.settle(edit, holds)),
-  reset: (edits) => act(() => draft.reset(edits)),
-  reword: ({ start, end }, text) => act(() => draft.type(draft.text.slice(0, start) + text + draft.text.slice(end), "your wording")),
-  fold(index) {
-    if (!opened.small.delete(index)) opened.small.add(index);
-    show();
-  },
-  point(edit) {
-    pointed = edit;
-    showMarks(draft, scan.findings, pointed);
-  },
-  offerWordings,
-  remedy,
-  reveal,
-};
+/** The server's last answer. */
+let view = NOTHING;
+/** The draft to go on from. It waits while the text is empty, in case that is pasted back. */
+let draft;
+let [past, future] = [[], []];
+/** What the server has yet to hear of. It stays until an answer comes, so a retry repeats it. */
+let pending = {};
+let selection = null;
 
 export const hasText = () => Boolean(original.value.trim());
+const isReady = () => byId("text-panel").dataset.state === "ready";
+const wellFormed = (area) => area.value.toWellFormed();
 
 export function setUpEditor() {
   settings = new Settings("text-settings");
-  original.oninput = () => rewrite(TYPING_PAUSE);
-  final.oninput = (event) => {
-    history.record(draft, event);
-    change(() => draft.type(final.value), SCAN_PAUSE);
+  settings.form.addEventListener("change", () => update());
+  original.onbeforeinput = () => {
+    const { value, selectionStart, selectionEnd } = original;
+    if (!(value.slice(0, selectionStart) + value.slice(selectionEnd)).trim()) pending.is_pasted_over = true;
   };
-  // The browser's own history of a text area ends whenever a button changes its text.
+  original.oninput = ({ inputType }) => update(inputType === "insertFromPaste" ? 0 : TYPING_PAUSE);
+  final.oninput = () => act({ typed: wellFormed(final) }, TYPING_PAUSE);
+  // The browser's own history of a text area ends whenever a script changes its text.
   final.onbeforeinput = (event) => {
     if (event.inputType.startsWith("history")) travel(event.inputType === "historyRedo", event);
   };
   document.addEventListener("keydown", (event) => {
-    if (/^(Arrow|Home|End|Page)/.test(event.key)) history.endRun();
     const isOurs = !byId("text-panel").hidden && !event.target.matches("#original, #token") && (event.ctrlKey || event.metaKey);
     if (isOurs && /^[yz]$/i.test(event.key)) travel(event.shiftKey || event.key === "y", event);
   });
-  final.onpointerdown = () => history.endRun();
-  for (const area of [original, final]) {
-    area.onkeyup = area.onclick = () => inspect(area);
-    area.onpointermove = (event) => (area.title = titleAt(area, event));
-  }
-  byId("example").onclick = () => {
-    original.value = EXAMPLE;
-    original.focus();
-    rewrite(0);
+  // The first click may have moved the page, so the second would land on something else.
+  byId("text-panel").addEventListener("click", (event) => {
+    if (event.detail > 1 && !event.target.closest("#undo, #redo")) event.stopPropagation();
+  }, true);
+  document.addEventListener("selectionchange", noteSelection);
+  original.onpointerdown = final.onpointerdown = () => (selection = null);
+  byId("hide").onclick = () => {
+    const area = byId(selection.pane);
+    area.selectionStart = area.selectionEnd;
+    act({ hide: selection });
+    area.focus();
   };
+  byId("example").onclick = () => startAfresh(EXAMPLE);
+  byId("new").onclick = () => startAfresh("");
   byId("undo").onclick = (event) => travel(false, event);
   byId("redo").onclick = (event) => travel(true, event);
-  byId("accept-all").onclick = () => act(() => draft.switchAll(true));
-  byId("undo-all").onclick = () => act(() => draft.switchAll(false));
   byId("copy").onclick = copy;
-  settings.form.addEventListener("change", () => rewrite(0));
-  rewrite(0);
+  update();
 }
 
-function rewrite(delay) {
-  const text = original.value.toWellFormed();
-  alert.clear();
-  closeWordings();
-  hiding.cancel();
-  if (draft.original) parked = draft;
-  if (!text.trim()) {
-    drafting.cancel();
-    state = "ready";
-    return change(() => (draft = new Draft()));
-  }
-  state = "working";
-  const json = { text, ...settings.choices };
-  const ask = (signal) => request("/editor/draft", { json, signal, patience: patienceFor(text, json.method) });
-  drafting.run(delay, ask, (answer) => adopt(carry(draft.original ? draft : parked, new Draft(text, answer), factWords)));
-  show(delay);
+function startAfresh(text) {
+  original.focus();
+  original.select();
+  // Unlike setting the value, this leaves the old text to Ctrl+Z.
+  document.execCommand(text ? "insertText" : "delete", false, text);
+  [draft, pending, past, future] = [undefined, {}, [], []];
+  update();
 }
 
-function adopt(fresh) {
-  // The server has masked the original. The user's own edits lie over that, and are masked next.
-  state = fresh.own.length ? "working" : "ready";
-  change(() => ([draft, pointed] = [fresh, null]));
-  if (state === "working") maskOwnEdits();
-}
-
-function maskOwnEdits() {
-  const [text, style] = [draft.text, settings.choices.mask_as];
-  const undone = draft.placedEdits().filter(({ edit }) => !edit.on);
-  const ask = async (signal) => {
-    const isWanted = (fact) => !undone.some((edit) => overlap(edit, fact));
-    const facts = openFacts(draft, (await scanOf(text, signal)).toHide).filter(isWanted);
-    return facts.length ? hidden(text, facts, style, signal) : text;
-  };
-  drafting.run(0, ask, (masked) => {
-    if (draft.text !== text) return maskOwnEdits();
-    state = "ready";
-    change(() => draft.type(masked, "masked"));
-  });
-}
-
-async function scanOf(text, signal) {
-  const json = { text: text.toWellFormed(), original: draft.original, ...settings.choices };
-  const answer = await request("/editor/scan", { json, signal });
-  const quoted = (facts) => inUnits(text, facts).map((fact) => ({ ...fact, text: text.slice(fact.start, fact.end) }));
-  const findings = quoted(answer.findings);
-  for (const word of findings.flatMap((fact) => [...tellingWords(fact.text)])) factWords.add(word);
-  return { signal: answer.signal, text, findings, toHide: quoted(answer.to_hide), state: "done" };
-}
-
-/** The text with these of its facts hidden in a style of masking, or removed. */
-async function hidden(text, facts, style, signal) {
-  const starts = facts.map(({ start }) => inCodePoints(text, start));
-  const json = { text: text.toWellFormed(), starts, style, ...settings.choices };
-  return (await request("/editor/hide", { json, signal })).text;
-}
-
-function remedy(name, facts) {
-  if (name === "Keep") return act(() => facts.forEach((fact) => draft.kept.add(factKey(fact))));
-  if (name === "Reopen") return act(() => facts.forEach((fact) => draft.kept.delete(factKey(fact))));
-  const [style, reason] = { Generalise: ["general", "generalised"], Mask: ["label", "masked"], Remove: ["removed", "removed"] }[name];
-  const text = draft.text;
-  hiding.run(0, (signal) => hidden(text, facts, style, signal), (changed) => act(() => draft.type(changed, reason)));
+function act(action, delay = 0) {
+  pending.action = action;
+  update(delay);
 }
 
 function travel(forward, event) {
   event.preventDefault();
-  const saved = draft.original && history.travel(draft, forward);
-  if (!saved) return;
-  const [before, fresh] = [draft.text, draft.copy()];
-  fresh.own = [];
-  fresh.switchAll(true);
-  change(() => (draft = carry(saved, fresh, factWords)));
-  const caret = diff(before, draft.text).at(-1)?.to;
-  if (caret !== undefined) final.setSelectionRange(caret, caret);
-}
-
-/** A change by a button, which is one step of the history. */
-function act(apply) {
-  history.record(draft);
-  change(apply);
-}
-
-/** Make a change to the draft, and scan the text that results. */
-function change(apply, delay = 0) {
-  closeWordings();
-  hiding.cancel();
-  apply();
-  const text = draft.text;
-  scan = { ...scan, text, findings: surviving(scan.findings, diff(scan.text, text)), state: "pending" };
-  scanning.run(delay, (signal) => (draft.original ? scanOf(text, signal) : { text, findings: [], state: "done" }), (answer) => {
-    scan = answer;
-    if (state === "ready") alert.clear();
-    show();
-  });
-  show(delay);
-}
-
-/** Open a sentence's other wordings, which closes any others. */
-function offerWordings(placed, index) {
-  const wasOpen = opened.wordings?.index === index;
-  closeWordings();
-  if (!wasOpen) {
-    const wordings = (opened.wordings = { index, found: [], pending: true });
-    const search = (signal) => searchWordings(draft, placed, settings.choices, wordings.found, show, signal);
-    searching.run(0, search, () => {
-      wordings.pending = false;
-      show();
-    });
+  const [from, to] = forward ? [future, past] : [past, future];
+  if (!hasText() || !(from.length || pending.action)) return;
+  if (!pending.action) {
+    to.push(draft);
+    draft = from.pop();
   }
-  show();
+  delete pending.action;
+  update();
 }
 
-function closeWordings() {
-  searching.cancel();
-  opened.wordings = null;
+function update(delay = 0) {
+  alert.clear();
+  asking?.cancel();
+  closeMenu();
+  if (!hasText()) {
+    drafting.cancel();
+    return show(NOTHING);
+  }
+  const json = { text: wellFormed(original), draft, ...pending, ...settings.choices };
+  const ask = (signal) => request("/editor/draft", { json, signal, patience: patienceFor(json.text, json.method) });
+  drafting.run(delay, ask, (answer) => {
+    if (answer.is_new) [past, future] = [[], []];
+    else if (json.action) [past, future] = [[...past, draft], []];
+    [draft, pending] = [answer.draft, {}];
+    show(answer);
+  });
+  showState("working");
 }
 
-/** While the user types, the lists wait for `delay` ms: with a long text they are slow to draw. */
-function show(delay = 0) {
-  if (final.value !== draft.text) final.value = draft.text;
-  final.readOnly = !draft.original;
-  const made = draft.edits.filter((edit) => edit.on).length;
-  const undone = draft.edits.length - made;
-  const summary = count(made, "edit") + (undone ? `, ${undone} undone` : "");
-  const statuses = { working: "Rewriting…", failed: "Out of date", ready: summary };
-  byId("status").textContent = hasText() ? statuses[state] : "";
+function show(answer) {
+  view = answer;
+  if (final.value !== view.final) {
+    const fromEnd = final.value.length - final.selectionEnd;
+    final.value = view.final;
+    final.selectionStart = final.selectionEnd = Math.max(0, view.final.length - fromEnd);
+  }
+  selection = null;
+  showReview(view, { act: (action) => isReady() && act(action), openSpot, openWordings });
+  showState("ready");
+}
+
+function showState(state) {
+  const tally = (wanted) => view.spots.filter((spot) => spot.state === wanted).length;
+  const statuses = { working: "Rewriting…", failed: "Out of date", ready: `${count(tally("hidden"), "fact")} hidden` };
   byId("text-panel").dataset.state = state;
-  byId("copy").disabled = state !== "ready" || !draft.text || draft.doubts.length > 0;
-  if (byId("copy").copied !== draft.text) byId("copy").textContent = "Copy";
-  byId("copy-note").textContent = copyNote();
-  byId("undo").ariaDisabled = !draft.original || !history.past.length;
-  byId("redo").ariaDisabled = !draft.original || !history.future.length;
+  byId("status").textContent = hasText() ? statuses[state] : "";
+  // Typing is compared with the draft, so the pane must show that draft, with no other action waiting.
+  const isChoosing = pending.action && pending.action.typed !== wellFormed(final);
+  final.readOnly = view === NOTHING || draft !== view.draft || Boolean(isChoosing);
+  Object.assign(byId("copy"), { disabled: state !== "ready" || !view.final, textContent: "Copy" });
+  byId("copy-note").textContent = tally("check") ? `${tally("check")} to check` : "";
+  byId("undo").ariaDisabled = !hasText() || !(past.length || pending.action);
+  byId("redo").ariaDisabled = !hasText() || !future.length;
   byId("example").hidden = Boolean(original.value);
-  byId("review").hidden = !draft.original;
+  byId("new").hidden = !original.value;
   byId("word-count").textContent = count(original.value.match(/\S+/g)?.length ?? 0, "word");
-  showInspector(byId("inspector").edit);
-  showMarks(draft, scan.findings, pointed);
-  showDoubts(draft, actions);
-  clearTimeout(listTimer);
-  if (delay) listTimer = setTimeout(showLists, delay);
-  else showLists();
+  for (const area of [original, final]) showMarks(area, view, openSpot);
+  noteSelection();
 }
 
-function copyNote() {
-  const facts = openFacts(draft, scan.findings);
-  const open = facts.filter((fact) => !fact.is_unsure).length;
-  if (draft.doubts.length) return "Answer first";
-  if (open) return `${count(open, "fact")} ${open === 1 ? "remains" : "remain"}`;
-  if (facts.length) return `${facts.length} to check`;
-  return scan.state === "failed" ? "Not scanned" : "";
+/** The selection outlasts the focus, so that Tab can reach the button. */
+function noteSelection() {
+  const area = [original, final].find((each) => each === document.activeElement);
+  const [text, start, end] = area ? [wellFormed(area), area.selectionStart, area.selectionEnd] : [""];
+  const words = text.slice(start, end);
+  if (/[\p{L}\p{N}]/u.test(words)) selection = { pane: area.id, lead: text.slice(0, start), words, trail: text.slice(end) };
+  else if (area && area.id === selection?.pane) selection = null;
+  byId("hide").textContent = `Hide “${selection?.words.trim()}”`;
+  byId("selected").hidden = !(selection && isReady());
+  byId("tip").hidden = !byId("selected").hidden;
 }
 
-function showLists() {
-  showChanges(draft, opened, actions);
-  showRemains(draft, scan, actions);
+/** Run a search for a menu's options. If it fails, "Try again" runs the same one. */
+function search(ask, use) {
+  asking?.cancel();
+  alert.clear();
+  asking = new Latest((error) => {
+    closeMenu();
+    alert.show(error, () => search(ask, use));
+  });
+  asking.run(0, ask, use);
 }
 
-/** Show the edit under the caret beneath the rewrite, with its reason and its button. */
-function inspect(area) {
-  const ranges = area === final ? draft.placedEdits() : draft.edits.map((edit) => ({ ...edit, edit }));
-  const caret = area.selectionStart;
-  const edit = state === "ready" && ranges.findLast((r) => r.start <= caret && caret <= r.end)?.edit;
-  showInspector(edit);
-  actions.point(edit);
+function openSpot(number, anchor) {
+  if (!isReady()) return;
+  const { before, after, note, fact, options } = view.spots[number];
+  const open = (offered) => {
+    openMenu(anchor, `“${before.trim() || after.trim()}”: ${note}`, act);
+    showOptions(offered);
+  };
+  if (fact === null) return open(options);
+  search((signal) => request("/editor/fact", { json: { draft, fact, ...settings.choices }, signal }), open);
 }
 
-function showInspector(edit) {
-  const inspector = byId("inspector");
-  const hadFocus = inspector.contains(document.activeElement);
-  const present = draft.edits.includes(edit);
-  inspector.edit = edit;
-  inspector.replaceChildren(...(present ? [editButton(edit, "", actions)] : []));
-  inspector.hidden = !present;
-  byId("legend").hidden = present;
-  if (hadFocus) (inspector.firstChild ?? final).focus();
+function openWordings(sentence, anchor) {
+  if (!isReady()) return;
+  const ask = async (signal) => {
+    const found = [];
+    openMenu(anchor, "Other wordings", act, () => asking.cancel());
+    for (const from of [{}, ...slowSources()]) {
+      showOptions(found, "Looking for wordings…");
+      const json = { draft, sentence, ...settings.choices, ...from };
+      const options = await request("/editor/wordings", { json, signal, patience: patienceFor(view.sentences[sentence].text, from.source) });
+      const named = from.source && { title: from.pivot ? `Through ${languageName(from.pivot)}` : methodName(from.source) };
+      found.push(...options.filter(({ words }) => !found.some((other) => other.words === words)).map((option) => ({ ...option, ...named })));
+    }
+    return found;
+  };
+  search(ask, (found) => showOptions(found, found.length ? "" : "No other wording was found. You can edit the rewrite by hand."));
 }
 
 async function copy() {
-  const text = draft.text;
   try {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.writeText(view.final);
   } catch {
     // The clipboard API is missing over plain HTTP, except on loopback.
     final.select();
     if (!document.execCommand("copy")) return;
   }
-  Object.assign(byId("copy"), { textContent: "Copied", copied: text });
+  byId("copy").textContent = "Copied";
 }

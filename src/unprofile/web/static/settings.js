@@ -19,7 +19,6 @@ let offer = { controls: [], methods: {} };
 export const setOffer = (offered) => (offer = offered);
 const kindName = (kind) => KINDS[kind] ?? capitalised(kind.replaceAll("_", " "));
 export const methodName = (chain) => chain.split(",").map((name) => offer.methods[name].title).join(" + ");
-export const factName = ({ kind, is_unsure: isUnsure }) => (isUnsure ? `Unsure: ${kindName(kind)}` : kindName(kind));
 
 /** Where other wordings take seconds to find: each slow method, and each of its pivots. */
 export const slowSources = () => offer.slow_sources;
