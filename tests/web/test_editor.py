@@ -92,6 +92,11 @@ def test_each_fact_has_its_own_choice(post, words, title, result):
     assert draft.listed("check") == []
 
 
+def test_what_the_default_left_out_shows_as_nothing(post):
+    options = post("I'm gay and Muslim, and I was born in Pakistan.").options("gay")
+    assert [name for name, option in options.items() if option["is_current"]] == ["Nothing"]
+
+
 def test_a_partners_pronouns_and_name_follow_the_choice(post):
     draft = post("My husband Tariq cooks. He is tired. I thanked Tariq.")
     assert (

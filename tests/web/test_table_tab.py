@@ -17,7 +17,7 @@ FOREIGN = "Сегодня очень хорошая погода и мы идё�
 
 def open_tab(open_page, server):
     page = open_page(server)
-    page.wait_for_selector("[name=strength]")
+    page.wait_for_selector("[name=strength]", state="attached")
     page.get_by_role("tab", name="Table").click()
     return page
 
@@ -258,7 +258,7 @@ def test_a_whole_job_with_a_token(stored_files, start_server, open_page):
     for typed in ("wrong", token):
         page.get_by_label("Token", exact=True).fill(typed)
         page.get_by_role("button", name="Continue").click()
-    page.wait_for_selector("[name=strength]")
+    page.wait_for_selector("[name=strength]", state="attached")
     page.get_by_role("tab", name="Table").click()
     start_unmasked(page)
     assert len(rows_of(page)) == 3

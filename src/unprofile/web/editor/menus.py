@@ -40,7 +40,7 @@ def fact_options(
         same = {f: style for f in styles if f.text.casefold() == fact.text.casefold()}
         return hide_each(Doc(reading.text), styles | same, Chooser(None))
 
-    present, options = outcome(styles[fact]).text, []
+    present, options = outcome(styles[fact]), []
     titles: dict[Style, str] = {
         KEPT: "Original",
         VAGUER: "Vaguer words",
@@ -53,6 +53,10 @@ def fact_options(
         for other in (f for f in styles if styles[f] == REMOVED and overlap(edit, f)):
             if other.text.casefold() != fact.text.casefold():
                 return fact_options(reading, other, styles | {fact: KEPT}, label)
+    if present.text not in [result.text for result in outcomes.values()]:
+        # The default has its own way of leaving words out, or of making them vaguer.
+        words = present.text[slice(*moved(fact, present.edits))].strip()
+        outcomes[label if re.search(MASK, words) else VAGUER if words else REMOVED] = present
     for style, title in titles.items():
         result = outcomes[style]
         start, end = moved(fact, result.edits)
@@ -61,12 +65,13 @@ def fact_options(
         if style == VAGUER and (result.text in others or not words or re.search(MASK, words)):
             continue
         action = Action(choose=[Choice(fact.text, style, fact.kind, fact.detail)])
+        action = Action() if result is present else action
         lead = _LEAD.findall(result.text[max(0, start - _NEARBY) : start])[0]
         trail = _TRAIL.findall(result.text[end : end + _NEARBY])[0]
         shown = (words, lead, trail, False)
         if style == REMOVED:
             shown = (_taken_out(outcomes[KEPT].text, result.text, fact), "", "", True)
-        options.append(Option(title, action, *shown, is_current=result.text == present))
+        options.append(Option(title, action, *shown, is_current=result.text == present.text))
     return options
 
 
@@ -78,7 +83,7 @@ def _taken_out(kept: str, removed: str, fact: Fact) -> str:
         else edit.before
         for edit in differences(kept, removed)
     ]
-    return " … ".join(words.strip() for words in gone if words.strip()) or fact.text
+    return " … ".join(filter(None, (words.lstrip(".,!? ").strip() for words in gone))) or fact.text
 
 
 def options_at(first: Reading, later: Reading, policy: Policy, number: int) -> list[Option]:
