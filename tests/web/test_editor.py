@@ -97,6 +97,15 @@ def test_what_the_default_left_out_shows_as_nothing(post):
     assert [name for name, option in options.items() if option["is_current"]] == ["Nothing"]
 
 
+def test_a_wording_for_several_facts_is_listed_once(post):
+    spots = post("My wife (41F) cooks.").view["spots"]
+    assert [(s["before"], s["after"]) for s in spots] == [
+        ("wife", "partner"),
+        ("41", ""),
+        ("F", ""),
+    ]
+
+
 def test_a_partners_pronouns_and_name_follow_the_choice(post):
     draft = post("My husband Tariq cooks. He is tired. I thanked Tariq.")
     assert (

@@ -63,7 +63,7 @@ def view_of(
 
 
 def _fact_spots(draft: Draft, first: Reading, later: Reading, policy: Policy) -> Iterator[Spot]:
-    final, number = draft.final, -1
+    final, number, taken = draft.final, -1, set[Span]()
     readings = (first, draft.masking, draft.edits), (later, later.edits, later.edits)
     for reading, masking, edits in readings:
         for fact, style in reading.chosen.items():
@@ -76,7 +76,9 @@ def _fact_spots(draft: Draft, first: Reading, later: Reading, policy: Policy) ->
                 state = "hidden" if is_hidden else "kept" if style == KEPT else "check"
                 place = moved(fact, edits)
                 original = Span(fact.start, fact.end) if reading is first else None
-                after = final[place.start : place.end].strip()
+                # Where one wording stands for several facts, it is listed with the first.
+                after = "" if place in taken else final[place.start : place.end].strip()
+                taken.add(place)
                 yield Spot(state, _name_of(fact), fact.text, after, original, place, number)
 
 

@@ -58,6 +58,8 @@ export function setUpEditor() {
     if (event.detail > 1 && !event.target.closest("#undo, #redo")) event.stopPropagation();
   }, true);
   document.addEventListener("selectionchange", noteSelection);
+  // That event comes late, and a quick Tab may have moved the focus by then.
+  original.onkeydown = final.onkeydown = noteSelection;
   original.onpointerdown = final.onpointerdown = () => (selection = null);
   byId("hide").onclick = () => {
     const area = byId(selection.pane);
