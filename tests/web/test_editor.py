@@ -98,7 +98,7 @@ def test_what_the_default_left_out_shows_as_nothing(post):
 
 
 def test_a_wording_for_several_facts_is_listed_once(post):
-    spots = post("My wife (41F) cooks.").view["spots"]
+    spots = post("My wife (41F) left.").view["spots"]
     assert [(s["before"], s["after"]) for s in spots] == [
         ("wife", "partner"),
         ("41", ""),
