@@ -185,8 +185,8 @@ class FrameSource(JsonSource):
                 row = {name: cells[slot] for name, cells in self._document.items()}
             label = self._index.get(slot)
             # An index of several levels is a list.
-            if type(label) is list and str in map(type, label):
-                label = " ".join(map(as_text, label))
+            if type(label) is list:
+                label = " ".join(level for level in label if type(level) is str)
             yield Record(number, row=row, origin=label)
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
@@ -210,7 +210,9 @@ class FrameSource(JsonSource):
                 else:
                     new[Key(place) if type(address) is Key else place] = text
             if key is not None and self._is_split:
-                new["index", slot] = key
+                label = self._index[slot]
+                levels = [(n,) for n, level in enumerate(label) if type(level) is str]
+                new |= {("index", slot, *n): key for n in (levels if type(label) is list else [()])}
             elif key is not None:
                 new |= {Key((name, slot)): key for name in holders}
         dropped |= {(holder, slot) for holder in holders for slot in unwritten}
