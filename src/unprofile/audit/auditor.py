@@ -8,14 +8,13 @@ from unprofile.audit.attack.attackers import make_attackers
 from unprofile.audit.attack.campaign import run_campaign
 from unprofile.audit.attack.language_model import LanguageModel
 from unprofile.audit.attack.linkage import MIN_AUTHORS, measure_linkage
-from unprofile.audit.attack.replay import Replay
-from unprofile.audit.attack.trial import plan_trial
+from unprofile.audit.attack.trial import Trial, plan_trial
 from unprofile.audit.cost.metrics import Cost
 from unprofile.audit.cost.p_mean import measure_p_mean
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.provenance import provenance
 from unprofile.audit.report import Report, sentences
-from unprofile.audit.results import FORMAT, Attribute, Results, Verdict
+from unprofile.audit.results import FORMAT, Attribute, Remaining, Results, Verdict
 from unprofile.audit.stated import count_facts, judge_unlabelled
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.policy import Policy
@@ -82,8 +81,8 @@ def audit(
     task_training = training if training and task and training.has(task) else None
     if task_data is not None:
         task_training = paired(task_data, task_data_rewritten, "task table", pairs.column)
-    whole = unbalanced
-    if unbalanced is not None and not isinstance(unbalanced, Replay):
+    whole = None
+    if unbalanced is not None:
         whole = _all_texts(paired(pairs.original, unbalanced, "table", pairs.column))
     authors = pairs.authors(author) if author else None
     names = list(dict.fromkeys(map(pairs.find, names)))
@@ -100,7 +99,38 @@ def audit(
     warnings += [f"Both texts were sent to {model}." for model in asked if model.is_remote]
     remaining = count_facts(pairs, policy or Policy.of(Options()))
     attributes, utility, withheld = run_campaign(pairs, trials, task_trial, ready, whole, neural)
-    notes = [note for trial in [*trials, task_trial] if trial for note in trial.notes]
+    meter = Cost(pairs, group_rows(pairs.plain_before, authors)[0], sample)
+    cost = meter.measure(neural, similarity_model, entailment_model, grammar_model)
+    damaged = sorted(meter.damage, key=meter.damage.__getitem__, reverse=True)
+    worst = min(attributes, key=_badness, default=None)
+    settings = {"attributes": names, "task": task, "author": author, "id": id, "sample": sample}
+    tried = sorted({score.attacker for found in attributes for score in found.attackers})
+    more = {"attackers": tried, "training table": bool(train), "neural metrics": neural}
+    return conclude(
+        pairs,
+        authors,
+        [*trials, task_trial],
+        attributes,
+        remaining,
+        warnings=warnings,
+        task=utility,
+        cost=cost | {"p_mean": measure_p_mean(worst, utility, cost)},
+        most_damaged_rows=pairs.first_distinct(damaged),
+        provenance=provenance(original, rewritten, pairs, method, **settings, **more),
+        withheld=withheld,
+    )
+
+
+def conclude(
+    pairs: Pairs,
+    authors: list[str | None] | None,
+    trials: Sequence[Trial | None],
+    attributes: list[Attribute],
+    remaining: dict[str, Remaining],
+    **fields: Any,
+) -> Report:
+    """Measure linkage, and give the verdict in words. `fields` are the rest of `Results`."""
+    notes = [note for trial in trials if trial for note in trial.notes]
     linkage = measure_linkage(pairs, authors) if authors else None
     if authors and not linkage:
         notes.append(f"Linkage is not measured, as under {MIN_AUTHORS} authors have two texts.")
@@ -108,36 +138,19 @@ def audit(
         verdict, bound = worst.verdict, max(found.upper_bound for found in attributes)
     else:
         verdict, bound = judge_unlabelled(remaining, linkage, int(pairs.kept.sum()))
-    meter = Cost(pairs, group_rows(pairs.plain_before, authors)[0], sample)
-    cost = meter.measure(neural, similarity_model, entailment_model, grammar_model)
-    damaged = sorted(meter.damage, key=meter.damage.__getitem__, reverse=True)
-    settings: dict[str, object] = {
-        "attributes": names,
-        "task": task,
-        "author": author,
-        "id": id,
-        "sample": sample,
-    }
-    tried = sorted({score.attacker for found in attributes for score in found.attackers})
-    settings |= {"attackers": tried, "training table": bool(train), "neural metrics": neural}
     results = Results(
         format=FORMAT,
         version=__version__,
         verdict=verdict,
         headline="",
-        warnings=warnings,
         upper_bound=bound,
         rows=len(pairs),
         attribute=worst,
         attributes=attributes,
-        task=utility,
-        cost=cost | {"p_mean": measure_p_mean(worst, utility, cost)},
-        most_damaged_rows=pairs.first_distinct(damaged),
         remaining=remaining,
         notes=list(dict.fromkeys(notes)),
-        provenance=provenance(original, rewritten, pairs, method, **settings),
-        withheld=withheld,
         linkage=linkage,
+        **fields,
     )
     sentences.put_in_words(results)
     return Report(results, pairs.before, pairs.after)

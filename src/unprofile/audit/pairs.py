@@ -56,10 +56,6 @@ class Pairs:
         self._places[rows] = range(len(rows))
         self.kept = self._places >= 0
         self.after = [text or "" for text in self._aligned(self.after)]
-        self.has_gaps = any(
-            new.count(GAP) > old.count(GAP)
-            for old, new in zip(self.before, self.after, strict=True)
-        )
         characters = max(sum(map(len, texts)) for texts in (self.before, self.after))
         if len(self) > MAX_ROWS or characters > MAX_CHARACTERS:
             raise InputError(
@@ -76,12 +72,18 @@ class Pairs:
     def with_texts(self, after: Sequence[str | None]) -> "Pairs":
         """The same originals beside other texts, where None withholds a row."""
         other = copy.copy(self)
-        other.after, other.kept = (
-            [text or "" for text in after],
-            np.array([t is not None for t in after]),
-        )
-        vars(other).pop("plain_after", None)
+        other.after = [text or "" for text in after]
+        other.kept = np.array([text is not None for text in after])
+        rows = zip(self.after, other.after, self.plain_after, strict=True)
+        other.plain_before = self.plain_before
+        other.plain_after = [plain if old == new else normalise(new) for old, new, plain in rows]
+        vars(other).pop("has_gaps", None)
         return other
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        rows = zip(self.before, self.after, strict=True)
+        return any(new.count(GAP) > old.count(GAP) for old, new in rows)
 
     @cached_property
     def plain_before(self) -> list[str]:

@@ -126,6 +126,8 @@ class Remaining(BaseModel):
     #: For each kind, its count in the "original" and in the "rewritten" texts.
     kinds: dict[str, dict[str, int]]
     rows: list[int]
+    #: Where no original was read, as in a release: how many rewritten texts were, drawn at random.
+    read: int | None = None
 
 
 class Linkage(BaseModel):
@@ -151,6 +153,8 @@ class Withheld(BaseModel):
     share: float
     #: Whether it followed the labels, so that the rest is no fair sample.
     by_label: bool
+    #: Those of `rows` that a release left out for other reasons, and that `share` doesn't count.
+    earlier: int = 0
 
 
 class File(BaseModel):

@@ -1,12 +1,15 @@
 """The facts that the texts state, and the verdict that rests on them where there are no labels."""
 
+import random
 from collections import Counter
+from itertools import accumulate, chain
 
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.results import Linkage, Remaining, Verdict
 from unprofile.facts.finder import Finder
 from unprofile.facts.policy import Policy
 from unprofile.facts.senses import is_vague
+from unprofile.notices import counted
 from unprofile.text.doc import Doc
 from unprofile.text.fact import Fact
 from unprofile.text.spans import IDENTIFIER_KINDS, find_identifiers
@@ -14,14 +17,42 @@ from unprofile.text.spans import IDENTIFIER_KINDS, find_identifiers
 # A change of linkage counts if it is outside its interval; one of facts, if it is over this share.
 _NEGLIGIBLE = 0.05
 _BATCH_TEXTS = 500
+# About 7,000 words, which the finder reads in a few seconds.
+_SAMPLE_CHARACTERS = 40_000
 
 
 def count_facts(pairs: Pairs, policy: Policy) -> dict[str, Remaining]:
     """What the policy would hide or list, but for words that the finder is unsure of."""
-    texts, finder = list(dict.fromkeys([*pairs.before, *pairs.after])), Finder(policy)
+    found = _kinds([*pairs.before, *pairs.after], pairs.after * 2, policy)
+    return {name: _count(each[: len(pairs)], each[len(pairs) :]) for name, each in found.items()}
+
+
+def sample_facts(pairs: Pairs, policy: Policy) -> dict[str, Remaining]:
+    """The same for a random sample of the rewritten texts, where the finder has just hidden facts.
+
+    It would only be checking itself, which is not worth reading a whole study twice more.
+    """
+    rows = [row for row, text in enumerate(pairs.after) if text.strip()]
+    random.Random(0).shuffle(rows)
+    starts = accumulate((len(pairs.after[row]) for row in rows), initial=0)
+    rows = sorted(r for r, start in zip(rows, starts, strict=False) if start < _SAMPLE_CHARACTERS)
+    texts = [pairs.after[row] for row in rows]
+    return {
+        name: Remaining(
+            kinds={kind: {"rewritten": n} for kind, n in sorted(Counter(chain(*found)).items())},
+            rows=[row + 1 for row, kinds in zip(rows, found, strict=True) if kinds],
+            read=len(rows),
+        )
+        for name, found in _kinds(texts, texts, policy).items()
+    }
+
+
+def _kinds(texts: list[str], rewrites: list[str], policy: Policy) -> dict[str, list[list[str]]]:
+    """The kinds of each text's identifiers, and of its tells."""
+    distinct, finder = list(dict.fromkeys(texts)), Finder(policy)
     found: dict[str, list[Fact]] = {}
-    for start in range(0, len(texts), _BATCH_TEXTS):
-        batch = texts[start : start + _BATCH_TEXTS]
+    for start in counted("Looking for stated facts", range(0, len(distinct), _BATCH_TEXTS)):
+        batch = distinct[start : start + _BATCH_TEXTS]
         found.update(zip(batch, finder.find([*map(Doc, batch)]), strict=True))
 
     def tells(text: str, rewrite: str) -> list[str]:
@@ -36,11 +67,10 @@ def count_facts(pairs: Pairs, policy: Policy) -> dict[str, Remaining]:
             )
         ]
 
-    sides = pairs.before, pairs.after
-    identifiers = {text: [span.kind for span in find_identifiers(text)] for text in texts}
+    identifiers = {text: [span.kind for span in find_identifiers(text)] for text in distinct}
     return {
-        "identifiers": _count(*([identifiers[text] for text in side] for side in sides)),
-        "tells": _count(*([*map(tells, side, pairs.after)] for side in sides)),
+        "identifiers": [identifiers[text] for text in texts],
+        "tells": [*map(tells, texts, rewrites)],
     }
 
 
@@ -56,8 +86,11 @@ def judge_unlabelled(
     if linkage and linkage.is_evidence:
         (low, high), was = linkage.interval, linkage.original
         verdict = "increased" if was < low else "reduced" if was > high else "unchanged"
-        bound = max(high, 100 * len(rows_with_facts(remaining)) / max(rows, 1))
+        read = remaining["tells"].read or rows
+        bound = max(high, 100 * len(rows_with_facts(remaining)) / max(read, 1))
     old, new = fact_totals(remaining)
+    if remaining["tells"].read is not None:
+        return verdict, round(bound, 2)
     if new > (1 + _NEGLIGIBLE) * old:
         verdict = "increased"
     elif new and new >= (1 - _NEGLIGIBLE) * old and verdict != "increased":
@@ -68,7 +101,7 @@ def judge_unlabelled(
 def fact_totals(remaining: dict[str, Remaining]) -> tuple[int, int]:
     """Before and after the rewrite."""
     counts = [count for found in remaining.values() for count in found.kinds.values()]
-    return sum(n["original"] for n in counts), sum(n["rewritten"] for n in counts)
+    return sum(n.get("original", 0) for n in counts), sum(n["rewritten"] for n in counts)
 
 
 def rows_with_facts(remaining: dict[str, Remaining]) -> set[int]:

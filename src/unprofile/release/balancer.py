@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
-from unprofile.audit.attack.attackers import Learner, Ngrams
-from unprofile.audit.attack.campaign import guess_inside
+from unprofile.audit.attack.attackers import Ngrams, guess
+from unprofile.audit.attack.campaign import with_outsiders
 from unprofile.audit.attack.exposure import accuracy_of, author_cases, row_cases
+from unprofile.audit.attack.learner import Learner
 from unprofile.audit.attack.replay import Replay
-from unprofile.audit.attack.scores import Guesses
+from unprofile.audit.attack.scores import Guesses, reflected
 from unprofile.audit.attack.trial import Trial
-from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError, ModelError, Phrase, Setting
 from unprofile.notices import counted, logger
 from unprofile.options import require_choice
@@ -38,7 +38,7 @@ class Leak:
     chance: float
     #: Trained on rows that had no part in balancing the tested ones.
     outside: float | None
-    #: Cross-validated within the kept rows.
+    #: Cross-validated, and tested on the kept rows.
     inside: float | None
     #: Either of them, given all of an author's texts.
     pooled: float | None
@@ -47,8 +47,7 @@ class Leak:
     def strongest(self) -> float | None:
         """Below chance is as much a leak as above it, so it is reflected."""
         scores = [s for s in (self.outside, self.inside, self.pooled) if s is not None]
-        edge = max((abs(score - self.chance) for score in scores), default=None)
-        return None if edge is None else round(self.chance + edge, 1)
+        return max((reflected(score, self.chance) for score in scores), default=None)
 
 
 @dataclass(frozen=True)
@@ -100,14 +99,13 @@ class Balancer:
         unit: str,
         neural: bool,
         seed: int | None,
-        probes: Sequence[Learner] = (),
+        attackers: Sequence[Learner] = (),
     ) -> None:
-        """N-grams attack at every share, and so do the `probes` where whole rows are withheld."""
+        """The first of the `attackers` is the quickest. By default n-grams attack alone."""
         for refusal in filter(None, map(too_few_to_learn, trials)):
             raise refusal
         self.trials, self.pairs = trials, trials[0].tested
-        # Each share of sentences makes new texts, which a probe would have to embed again.
-        self._attackers = [Ngrams(), *(probes if unit == "row" else ())]
+        self._attackers = list(attackers) or [Ngrams()]
         self._points: dict[float, Point] = {}
         logger.info(f"Learning what tells {' and '.join(trial.name for trial in trials)}.")
         try:
@@ -120,7 +118,8 @@ class Balancer:
             Units(self.pairs.after, unit), labels, trials[0].everyone, tasks, embedders
         )
         rng = np.random.default_rng(seed if seed is None else abs(seed))
-        self._ranking, self._gap_seed = rank(self.material, rng), int(rng.integers(2**62))
+        self._ranking = rank(self.material, rng, f"Ranking the {unit}s")
+        self._gap_seed = int(rng.integers(2**62))
         #: What makes the classes alike, and the most that it can help to withhold.
         self.usual, self.most = (
             round(100 * min(share, _LARGEST_SHARE), 1)
@@ -128,7 +127,7 @@ class Balancer:
         )
 
     @cached_property
-    def replay(self) -> Replay:
+    def _replay(self) -> Replay:
         return Replay(self.material)
 
     def kept(self, percent: float) -> np.ndarray:
@@ -137,13 +136,18 @@ class Balancer:
 
     def left(self, percent: float) -> list[str | None]:
         """Each row's text, or None where the row is withheld."""
-        return self.material.units.left(self.kept(percent), self._gap_seed)
+        left = self.material.units.left(self.kept(percent), self._gap_seed)
+        return [
+            text if is_kept else None for text, is_kept in zip(left, self.pairs.kept, strict=True)
+        ]
 
     def curve(self, *chosen: float) -> list[Point]:
         """From nothing withheld to the most that helps, with the `chosen` shares among them."""
         usual = [*np.linspace(0, self.usual, 5), (self.usual + self.most) / 2, self.most]
         apart = {round(s): s for s in usual if all(abs(s - other) >= 1.5 for other in chosen)}
         shares = sorted({round(float(share), 1) for share in [*apart.values(), *chosen]})
+        # Made first, as it has a progress bar of its own.
+        _ = self._replay
         return [self.point(share) for share in counted("Attacking what would be left", shares)]
 
     def least_share(self, target: float, cap: float) -> float | None:
@@ -170,33 +174,55 @@ class Balancer:
 
     def point(self, percent: float) -> Point:
         if percent not in self._points:
-            left = self.left(percent)
-            pairs, words = self.pairs.with_texts(left), sum(map(count_words, self.pairs.after))
-            self._points[percent] = Point(
-                percent,
-                round(100 * sum(text is not None for text in left) / len(left), 1),
-                round(100 * sum(count_words(text or "") for text in left) / words, 1),
-                {trial.name: self._attack(trial, pairs, percent) for trial in self.trials},
-            )
+            try:
+                # Each share of sentences makes new texts, which every attacker would read again.
+                self.attack(percent, in_full=self.material.units.unit == "row")
+            except InputError:  # Too few rows are left to measure.
+                chances = {t.name: round(100 / len(t.classes), 1) for t in self.trials}
+                self._mark(
+                    percent, {name: Leak(c, None, None, None) for name, c in chances.items()}
+                )
         return self._points[percent]
 
-    def _attack(self, trial: Trial, pairs: Pairs, percent: float) -> Leak:
-        has_rows = len(set(trial.truth[pairs.kept[trial.rows]])) == len(trial.classes)
-        inside = [guess_inside(each, trial, pairs) for each in self._attackers if has_rows]
+    def attack(
+        self, percent: float, in_full: bool = True
+    ) -> tuple[list[Trial], list[list[Guesses]]]:
+        """The guesses that a report scores. The curve's point is made of the very same ones."""
+        pairs = self.pairs.with_texts(self.left(percent))
+        trials = [trial.against(pairs) for trial in self.trials]
+        attackers = self._attackers if in_full else self._attackers[:1]
+        by_attacker = [guess(each, trials, only_retrained=not in_full) for each in attackers]
+        guesses = [[*chain(*found)] for found in zip(*by_attacker, strict=True)]
         # With nothing withheld, cross-validation is an outsider's test, and has more rows.
-        if not percent:
-            return _leak(trial, inside, inside)
-        replayed = (self.replay.guess(each, trial, percent / 100) for each in self._attackers)
-        return _leak(trial, [made for found in replayed for made in found], inside)
+        if percent:
+            guesses = [
+                with_outsiders(found, trial, attackers, self._replay, percent / 100)
+                for trial, found in zip(trials, guesses, strict=True)
+            ]
+        self._mark(percent, {t.name: _leak(t, g) for t, g in zip(trials, guesses, strict=True)})
+        return trials, guesses
+
+    def _mark(self, percent: float, leaks: dict[str, Leak]) -> None:
+        left = self.left(percent)
+        rows = sum(text is not None for text in left) / len(left)
+        self._points[percent] = Point(percent, round(100 * rows, 1), self.words_kept(left), leaks)
+
+    def words_kept(self, left: list[str | None]) -> float:
+        words = sum(count_words(text or "") for text in left)
+        return round(100 * words / sum(map(count_words, self.pairs.after)), 1)
 
 
-def _leak(trial: Trial, outside: list[Guesses], inside: list[Guesses]) -> Leak:
+def _leak(trial: Trial, guesses: list[Guesses]) -> Leak:
     chance = 100 / len(trial.classes)
+    after = [made for made in guesses if made.condition != "original"]
+    inside = [made for made in after if not made.outside]
+    outside = [made for made in after if made.outside] or inside
     cases = (
         [case for made in outside for case in row_cases(made, trial)],
         [case for made in inside for case in row_cases(made, trial)],
-        [case for made in outside + inside for case in author_cases(made, trial, [])],
+        [case for made in after for case in author_cases(made, trial, [])],
     )
-    scores = ([round(accuracy_of(case), 1) for case in alike] for alike in cases)
+    # Rounded in two steps, as a report's scores are.
+    scores = ([round(round(accuracy_of(case), 2), 1) for case in alike] for alike in cases)
     farthest = (max(alike, key=lambda s: abs(s - chance), default=None) for alike in scores)
     return Leak(round(chance, 1), *farthest)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from unprofile.audit.attack.trial import Trial, plan_trial
-from unprofile.audit.pairs import ROW_NUMBER, Pairs
+from unprofile.audit.pairs import Pairs
 from unprofile.facts.policy import Policy
 from unprofile.tables.table import Table, as_table
 
@@ -34,11 +34,16 @@ class Measured:
 
     @cached_property
     def original(self) -> Table:
-        numbers = range(len(self.originals))
-        return as_table({self.text: self.originals, ROW_NUMBER: numbers, **self.labels}, self.name)
+        return as_table({self.text: self.originals, **self.labels}, self.name)
+
+    def pairs(self, texts: Cells, columns: Mapping[str, Cells] | None = None) -> Pairs:
+        """The originals beside these texts, and the columns that are published with them."""
+        released = as_table({**(columns or {}), self.text: texts}, "the release")
+        return Pairs(self.original, released, self.text).with_texts(texts)
 
     def trials(self, texts: Cells, columns: Mapping[str, Cells] | None = None) -> list[Trial]:
-        """One for each attribute, against these texts and the columns published beside them."""
-        released = as_table({**(columns or {}), self.text: texts}, "the release")
-        pairs = Pairs(self.original, released, self.text)
+        """One for each attribute."""
+        return self.trials_on(self.pairs(texts, columns))
+
+    def trials_on(self, pairs: Pairs) -> list[Trial]:
         return [plan_trial(name, pairs, self.author, None) for name in self.attributes]

@@ -8,16 +8,22 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from unprofile.audit.report.sentences import NOT_A_SAMPLE, with_interval
+from unprofile.audit.report.sentences import NOT_A_SAMPLE, left_out_earlier, with_interval
 from unprofile.audit.report.terminal import render, table
 from unprofile.options import PathName
 from unprofile.release.balancer import Balancer, Point
 from unprofile.release.losses import Kept, kept_by_class, rarer_subjects
-from unprofile.withholding.units import GAP, count_words
+from unprofile.withholding.units import GAP
 
 #: Raised when a field of the JSON is removed or changes its meaning, not when one is added.
 FORMAT = 1
-_BAR = 20
+_BAR = 16
+_COLUMNS = (
+    "Outside attackers learn from other rows, inside ones from this table, and pooled ones read "
+    "all of an author's texts. The strongest is the farthest from chance, and a score below chance "
+    "counts as far above it, since wrong answers can be reversed."
+)
+_QUICKER = " A share of sentences is attacked by n-grams alone, unless a release reports on it."
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class Balance:
     rarer: dict[str, float]
     curve: list[Point]
     notes: list[str]
+    #: The rows that a release had left out before balancing. `withheld` is a share of the rest.
+    earlier: int = 0
 
     @classmethod
     def of(
@@ -44,16 +52,16 @@ class Balance:
         pairs, left, unit = balancer.pairs, balancer.left(percent), balancer.material.units.unit
         labels = {trial.name: trial.labels for trial in balancer.trials}
         labels |= {task: pairs.labels(task)} if task else {}
-        words = sum(count_words(text or "") for text in left) / sum(map(count_words, pairs.after))
         return cls(
             texts=left,
             unit=unit,
             withheld=round(percent, 1),
-            words_kept=round(100 * words, 1),
+            words_kept=balancer.words_kept(left),
             classes={name: kept_by_class(each, pairs.after, left) for name, each in labels.items()},
             rarer=rarer_subjects(balancer.material, balancer.kept(percent)),
             curve=curve,
             notes=list(_notes(balancer)),
+            earlier=int((~pairs.kept).sum()),
         )
 
     @property
@@ -87,8 +95,13 @@ class Balance:
         kept, rows = len(self.kept), len(self.texts)
         words = f"{self.words_kept:.0f}% of the words"
         yield f"Kept {kept:,} of {rows:,} rows ({kept / rows:.0%}) and {words}."
+        if self.earlier:
+            by_label = f"Withheld for what they tell: {rows - kept - self.earlier:,} rows."
+            yield by_label + left_out_earlier(self.earlier)
         for name in self.curve[0].leaks if self.curve else ():
             yield from self._curve(name)
+        if self.curve:
+            yield _COLUMNS + _QUICKER * (self.unit == "sentence")
         for name, classes in self.classes.items():
             yield ""
             lines = [
@@ -115,20 +128,12 @@ class Balance:
                     f"{point.withheld:.0f}%" + " <- chosen" * (point.withheld == self.withheld),
                     f"{point.rows_kept:.0f}%",
                     f"{point.words_kept:.0f}%",
-                    *map(with_interval, (leak.outside, leak.inside, leak.pooled)),
+                    *map(with_interval, (leak.outside, leak.inside, leak.pooled, leak.strongest)),
                     bar.ljust(_BAR, "."),
                 ]
             )
-        headers = [
-            "withheld",
-            "rows kept",
-            "words kept",
-            "outside",
-            "inside",
-            "pooled",
-            "worst edge",
-        ]
-        yield table(headers, lines)
+        attackers = "outside", "inside", "pooled", "strongest"
+        yield table(["withheld", "rows kept", "words kept", *attackers, "its edge"], lines)
 
 
 def _share(part: int, whole: int) -> str:

@@ -16,12 +16,14 @@ from sklearn.preprocessing import scale
 from unprofile.folds import assign_folds, number
 from unprofile.models.defaults import DEFAULT_EMBEDDER, DEFAULT_MASKED_LM
 from unprofile.models.scorers import load_embedder
+from unprofile.notices import counted
 from unprofile.profiles.ngrams import count_ngrams
 
 #: The first hears a text's subject, and the second more of its style.
 GUIDE_MODELS = (DEFAULT_EMBEDDER, DEFAULT_MASKED_LM)
 # More folds let each model learn from more, which stops mattering on a large table.
 _MANY_UNITS = 30_000
+_TEXTS_A_STEP = 64
 
 #: Features and labels to learn from, and features to score. Gives the log probabilities.
 Model = Callable[[Any, np.ndarray, Any], np.ndarray]
@@ -44,7 +46,11 @@ class Features:
         blocks = [counts.matrix[:, is_shared & kind] for kind in (is_word, ~is_word)]
         weighed = [TfidfTransformer(sublinear_tf=True).fit_transform(b) for b in blocks if b.nnz]
         ngrams = sparse.hstack(weighed or [sparse.csr_matrix((len(plain), 1))], format="csr")
-        return cls(ngrams, [embed(plain) for embed in embedders])
+        vectors = [
+            embed_in_steps(f"Reading for the guide, with model {number}", embed, plain)
+            for number, embed in enumerate(embedders, 1)
+        ]
+        return cls(ngrams, vectors)
 
     def __getitem__(self, units: np.ndarray) -> "Features":
         return Features(self.ngrams[units], [vectors[units] for vectors in self.vectors])
@@ -55,10 +61,21 @@ def guide_embedders(unit: str, neural: bool) -> list[Embed]:
     return [*map(load_embedder, GUIDE_MODELS)] if neural and unit == "row" else []
 
 
-def log_probabilities(features: Features, truth: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def embed_in_steps(stage: str, embed: Embed, texts: list[str]) -> np.ndarray:
+    """Texts of like length go together, since only those can share a batch."""
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    steps = np.array_split(order, min(len(texts) // _TEXTS_A_STEP + 1, 50))
+    vectors = [embed([texts[i] for i in step]) for step in counted(stage, steps)]
+    return np.concatenate(vectors)[np.argsort(order)]
+
+
+def log_probabilities(
+    features: Features, truth: np.ndarray, groups: np.ndarray, stage: str
+) -> np.ndarray:
     """Calibrated, with classes weighted equally. `truth` counts from 0, and is -1 if unknown."""
     folds = _folds(groups, truth)
-    scores = [_cross_fitted(model, inputs, truth, folds) for model, inputs in _models(features)]
+    models = counted(stage, [*_models(features)])
+    scores = [_cross_fitted(model, inputs, truth, folds) for model, inputs in models]
     return _blend(np.stack(scores, axis=2), truth)
 
 

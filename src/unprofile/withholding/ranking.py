@@ -46,7 +46,9 @@ class Material:
     ) -> None:
         self.units, self.attributes = units, attributes
         self.features = Features.of(units.plain, embedders)
-        self.groups = group_rows([normalise(text) for text in units.texts], authors)[0]
+        #: Each row's whole text, normalised.
+        self.plain = [normalise(text) for text in units.texts]
+        self.groups = group_rows(self.plain, authors)[0]
         strata = number(task or [None] * len(units.texts))
         self.strata = np.where(np.bincount(strata)[strata] >= _SMALLEST_STRATUM, strata, -1)
 
@@ -65,8 +67,10 @@ class Ranking:
         return self.order[self.spent <= share + 1e-9]
 
 
-def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None = None) -> Ranking:
-    """With `rows`, a mask, only those rows are ranked or learned from."""
+def rank(
+    material: Material, rng: np.random.Generator, stage: str, rows: np.ndarray | None = None
+) -> Ranking:
+    """With `rows`, a mask, only those are ranked or learned from. `stage` names the progress."""
     units = material.units
     chosen = np.arange(len(units)) if rows is None else np.flatnonzero(rows[units.rows])
     owners, costs = units.rows[chosen], units.costs[chosen]
@@ -82,7 +86,7 @@ def rank(material: Material, rng: np.random.Generator, rows: np.ndarray | None =
             continue
         truth = np.array([classes.get(labels[row] or "", -1) for row in owners])
         with threadpool_limits(1):
-            logs = log_probabilities(features, truth, groups)
+            logs = log_probabilities(features, truth, groups, stage)
             decoy = decoy_scores(features, len(classes), groups, rng)
         guessed.append((logs, truth))
         # An unlabelled unit gets a class drawn from the guide's guess, which reads no label.

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 from unprofile.audit.attack.black_box import BlackBox
 from unprofile.audit.attack.language_model import LanguageModel, can_pool
+from unprofile.audit.attack.learner import Learner
 from unprofile.audit.attack.scores import Guesses
 from unprofile.audit.attack.trial import Trial
 from unprofile.audit.results import CONDITIONS
@@ -24,6 +26,7 @@ from unprofile.models.scorers import load_embedder
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.profiles import ngrams
+from unprofile.withholding.guide import embed_in_steps
 
 DEFAULT_PROBE = "sentence-transformers/all-MiniLM-L6-v2"
 #: For text that was balanced, since the guide has the default probe's model.
@@ -32,18 +35,7 @@ DEFAULT_ENCODER = "google-bert/bert-base-uncased"
 _FINE_TUNING_STEPS = 300
 
 
-class Learner(Protocol):
-    name: str
-    signature: str
-
-    def represent(self, plain: list[str]) -> Any:
-        """Features for normalised texts, one row each. They must not depend on any label."""
-
-    def fit(self, features: Any, truth: np.ndarray) -> Callable[[Any], np.ndarray]:
-        """A function from features to the probability of each class seen, in order."""
-
-
-class Ngrams:
+class Ngrams(Learner):
     name = "ngrams"
     signature = f"ngrams({ngrams.SIGNATURE})"
 
@@ -56,8 +48,9 @@ class Ngrams:
         return ngrams.CountClassifier(self._word_columns).fit(features, truth).predict_proba
 
 
-class EmbeddingProbe:
+class EmbeddingProbe(Learner):
     def __init__(self, model: str) -> None:
+        super().__init__()
         self.name = f"embeddings:{Path(model).name}"
         self.signature = f"{self.name}(logistic,C=0.01)"
         self._embed = load_embedder(model)
@@ -65,8 +58,9 @@ class EmbeddingProbe:
 
     def represent(self, plain: list[str]) -> np.ndarray:
         if new := [text for text in plain if text not in self._known]:
-            logger.info(f"Texts to embed: {len(new):,}.")
-            self._known.update(zip(new, self._embed([*map(detokenise, new)]), strict=True))
+            stage = f"Reading {len(new):,} texts as an attacker"
+            vectors = embed_in_steps(stage, self._embed, [*map(detokenise, new)])
+            self._known.update(zip(new, vectors, strict=True))
         return np.array([self._known[text] for text in plain])
 
     def fit(self, features: Any, truth: np.ndarray) -> Callable[[Any], np.ndarray]:
@@ -74,8 +68,11 @@ class EmbeddingProbe:
         return make_pipeline(StandardScaler(), probe).fit(features, truth).predict_proba
 
 
-class FineTuned:
+class FineTuned(Learner):
+    is_small = False
+
     def __init__(self, model: str) -> None:
+        super().__init__()
         self.name = f"transformer:{Path(model).name}"
         self.signature = f"{self.name}({Recipe()};to 5 epochs for {_FINE_TUNING_STEPS} steps)"
         self._folder = fetch(model)
@@ -94,9 +91,7 @@ class FineTuned:
 Attacker = Learner | BlackBox | LanguageModel
 
 
-def make_attackers(
-    wanted: Sequence[str | Callable | EmbeddingProbe], chat: Options | None = None
-) -> list[Attacker]:
+def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None) -> list[Attacker]:
     """The n-gram attacker, which always runs, and those that `wanted` names.
 
     `chat` says which language model to ask, and where.
@@ -105,9 +100,7 @@ def make_attackers(
     attackers: list[Attacker] = [Ngrams()]
     for spec in dict.fromkeys(wanted):
         kind, _, argument = str(spec).partition(":")
-        if isinstance(spec, EmbeddingProbe):
-            attackers.append(spec)
-        elif callable(spec):
+        if callable(spec):
             attackers.append(BlackBox(f"python:{getattr(spec, '__name__', 'callable')}", spec))
         elif kind == "embeddings":
             attackers.append(EmbeddingProbe(argument or DEFAULT_PROBE))
@@ -128,17 +121,6 @@ def make_attackers(
     return attackers
 
 
-def probabilities_of(
-    attacker: Learner, features: Any, truth: np.ndarray, classes: int
-) -> Callable[[Any], np.ndarray]:
-    """Fit the attacker. Its answers have a column for every class, even one that it never saw."""
-    seen = np.unique(truth)
-    if len(seen) < 2:
-        return lambda tested: np.full((tested.shape[0], classes), 1 / classes)
-    predict = attacker.fit(features, truth)
-    return lambda tested: predict(tested) @ np.eye(classes)[seen]
-
-
 def guess(
     attacker: Attacker, trials: Sequence[Trial], only_retrained: bool = False
 ) -> list[list[Guesses]]:
@@ -147,36 +129,33 @@ def guess(
         return [_named(attacker, trial, attacker.guess(trial)) for trial in trials]
     if isinstance(attacker, LanguageModel):
         return [_single_and_pooled(attacker, trial) for trial in trials]
-    texts = dict.fromkeys(text for trial in trials for text in trial.texts(only_retrained))
-    features, position = attacker.represent(list(texts)), {t: i for i, t in enumerate(texts)}
+    attacker.read(text for trial in trials for text in trial.texts(only_retrained))
+    with threadpool_limits(1 if attacker.is_small else None):
+        return [_named(attacker, t, _by_fold(attacker, t, only_retrained)) for t in trials]
 
-    def of(plain: list[str], rows: np.ndarray) -> Any:
-        return features[[position[plain[row]] for row in rows]]
 
-    results = []
-    for trial in trials:
-        trained, tested = trial.trained, trial.tested
-        conditions = CONDITIONS[2 * only_retrained : 2 + trained.is_rewritten]
-        classes, differ = len(trial.classes), trained.plain_before != trained.plain_after
-        found = {name: np.zeros((len(trial.rows), classes)) for name in conditions}
-        for learn, test in trial.splits:
-            rows, truth = trial.rows[test], trial.trained_truth
-            after = of(tested.plain_after, rows)
-            if not only_retrained:
-                predict = probabilities_of(
-                    attacker, of(trained.plain_before, learn), truth[learn], classes
-                )
-                found["original"][test] = predict(of(tested.plain_before, rows))
-                found["frozen"][test] = predict(after)
-            if "retrained" in found:
-                if differ or only_retrained:
-                    learn = learn[trained.kept[learn]]
-                    predict = probabilities_of(
-                        attacker, of(trained.plain_after, learn), truth[learn], classes
-                    )
-                found["retrained"][test] = predict(after)
-        results.append(_named(attacker, trial, found))
-    return results
+def _by_fold(attacker: Learner, trial: Trial, only_retrained: bool) -> dict[str, np.ndarray]:
+    def of(plain: list[str], rows: np.ndarray) -> list[str]:
+        return [plain[row] for row in rows]
+
+    trained, tested, truth = trial.trained, trial.tested, trial.trained_truth
+    conditions = CONDITIONS[2 * only_retrained : 2 + trained.is_rewritten]
+    classes, differ = len(trial.classes), trained.plain_before != trained.plain_after
+    found = {name: np.zeros((len(trial.rows), classes)) for name in conditions}
+    for learn, test in trial.splits:
+        rows = trial.rows[test]
+        after = of(tested.plain_after, rows)
+        if not only_retrained:
+            lesson = of(trained.plain_before, learn)
+            predict = attacker.taught(lesson, truth[learn], classes, recurs=True)
+            found["original"][test] = predict(of(tested.plain_before, rows))
+            found["frozen"][test] = predict(after)
+        if "retrained" in found:
+            if differ or only_retrained:
+                learn = learn[trained.kept[learn]]
+                predict = attacker.taught(of(trained.plain_after, learn), truth[learn], classes)
+            found["retrained"][test] = predict(after)
+    return found
 
 
 def _single_and_pooled(attacker: LanguageModel, trial: Trial) -> list[Guesses]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 from scipy import stats
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.results import Linkage
@@ -29,21 +29,26 @@ def measure_linkage(pairs: Pairs, authors: list[str | None]) -> Linkage | None:
     def side(plain: list[str], first: int) -> list[str]:
         return [" ".join(plain[r][:_CHARACTERS_A_TEXT] for r in rows[first::2]) for rows in sets]
 
-    def matched(known: list[str], sought: list[str]) -> int:
-        counter = TfidfVectorizer(analyzer="char", ngram_range=(2, 4), sublinear_tf=True)
-        vectors = counter.fit_transform([f" {text} " for text in known + sought])
+    sides = [
+        side(plain, first) for plain in (pairs.plain_before, pairs.plain_after) for first in (0, 1)
+    ]
+    counter = CountVectorizer(analyzer="char", ngram_range=(2, 4))
+    counts = counter.fit_transform([f" {text} " for texts in sides for text in texts])
+    known, sought_before, known_after, sought = np.arange(counts.shape[0]).reshape(4, -1)
+
+    def matched(known: np.ndarray, sought: np.ndarray) -> int:
+        vectors = TfidfTransformer(sublinear_tf=True).fit_transform(counts[np.r_[known, sought]])
         likeness = (vectors[len(sets) :] @ vectors[: len(sets)].T).toarray()
         return int(np.sum(likeness.argmax(axis=1) == np.arange(len(sets))))
 
-    known, sought = side(pairs.plain_before, 0), side(pairs.plain_after, 1)
     # The attacker's known texts may be originals, or be rewritten by the same tool.
-    after = max(matched(known, sought), matched(side(pairs.plain_after, 0), sought))
+    after = max(matched(known, sought), matched(known_after, sought))
     test = stats.binomtest(after, len(sets), 1 / len(sets), alternative="greater")
     ends = stats.binomtest(after, len(sets)).proportion_ci(method="wilson")
     return Linkage(
         authors=len(sets),
         chance=round(100 / len(sets), 2),
-        original=round(100 * matched(known, side(pairs.plain_before, 1)) / len(sets), 2),
+        original=round(100 * matched(known, sought_before) / len(sets), 2),
         rewritten=round(100 * after / len(sets), 2),
         interval=[round(100 * end, 2) for end in ends],
         leaks=bool(test.pvalue < 0.01),

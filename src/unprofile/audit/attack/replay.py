@@ -6,13 +6,13 @@ share. Attackers then learn from one half, and are tested on what the other half
 """
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import compress
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
-from unprofile.audit.attack.attackers import Learner, probabilities_of
+from unprofile.audit.attack.learner import Learner
 from unprofile.audit.attack.scores import Guesses
 from unprofile.audit.attack.trial import Trial
 from unprofile.folds import assign_folds, number
@@ -28,41 +28,40 @@ class Replay:
         joint = number(list(zip(*material.attributes, strict=True)))
         self._halves = assign_folds(material.groups, joint, 2)
         rng = np.random.default_rng(0)
-        self._rankings = [rank(material, rng, self._halves == half) for half in (0, 1)]
-        self._guessed: dict[tuple[str, str, float], list[Guesses]] = {}
+        stage = "Ranking each half of the rows alone"
+        self._rankings = [rank(material, rng, stage, self._halves == half) for half in (0, 1)]
 
     def guess(self, attacker: Learner, trial: Trial, share: float) -> list[Guesses]:
         """By attackers that learned from the originals, from all rewrites, and from those kept."""
-        key = attacker.signature, trial.name, round(share, 3)
-        if key not in self._guessed:
-            with threadpool_limits(1):
-                self._guessed[key] = list(self._guess(attacker, trial, key[2]))
-        return self._guessed[key]
-
-    def _guess(self, attacker: Learner, trial: Trial, share: float) -> Iterator[Guesses]:
-        units, rows, halves = self.material.units, trial.rows, self._halves[trial.rows]
-        left = units.left(kept_units(self.material, self._rankings, share), 0)
-        kept = [normalise(left[row] or "") for row in rows]
+        units, whole, rows = self.material.units, self.material.plain, trial.rows
+        left = units.left(kept_units(self.material, self._rankings, round(share, 3)), 0)
+        kept = [whole[r] if left[r] == units.texts[r] else normalise(left[r] or "") for r in rows]
         lessons = {
             ("frozen", "all"): [trial.tested.plain_before[row] for row in rows],
-            ("retrained", "all"): [normalise(units.texts[row]) for row in rows],
+            ("retrained", "all"): [whole[row] for row in rows],
             ("retrained", "kept"): kept,
         }
-        texts = dict.fromkeys(text for plain in lessons.values() for text in plain)
-        features, position = attacker.represent(list(texts)), {t: i for i, t in enumerate(texts)}
+        attacker.read(text for plain in lessons.values() for text in plain)
+        with threadpool_limits(1):
+            return list(self._across_halves(attacker, trial, lessons, kept))
 
-        def of(plain: list[str], mask: np.ndarray) -> Any:
-            return features[[position[plain[i]] for i in np.flatnonzero(mask)]]
-
+    def _across_halves(
+        self,
+        attacker: Learner,
+        trial: Trial,
+        lessons: dict[tuple[str, str], list[str]],
+        kept: list[str],
+    ) -> Iterator[Guesses]:
         tested, classes = np.array([*map(bool, kept)]), len(trial.classes)
+        halves = self._halves[trial.rows]
         for (condition, source), plain in lessons.items():
-            values = np.zeros((len(rows), classes))
+            values = np.zeros((len(kept), classes))
             for half in (0, 1):
                 learned = (halves != half) & np.array([*map(bool, plain)])
                 if (mask := tested & (halves == half)).any():
-                    truth = trial.truth[learned]
-                    predict = probabilities_of(attacker, of(plain, learned), truth, classes)
-                    values[mask] = predict(of(kept, mask))
+                    lesson = [*compress(plain, learned)], trial.truth[learned]
+                    predict = attacker.taught(*lesson, classes, recurs=source == "all")
+                    values[mask] = predict([*compress(kept, mask)])
             signature = f"{attacker.signature}|halves withheld apart|train={source}"
             yield Guesses(attacker.name, condition, signature, values, tested, source)
 

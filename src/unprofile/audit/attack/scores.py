@@ -124,6 +124,12 @@ class Attempt:
         return self.edge > max(bootstrap.critical(alpha) * error, 1e-6)
 
 
+def reflected(score: float, chance: float) -> float:
+    """What a score counts as, to the decimal that reports show. Below chance leaks as much."""
+    chance = round(chance, 1)
+    return round(chance + abs(round(score, 1) - chance), 1)
+
+
 def score_guesses(
     made: Guesses, truth: np.ndarray, groups: np.ndarray, classes: list[str], bootstrap: Bootstrap
 ) -> Attempt:

@@ -1,8 +1,9 @@
 """A trial: the rows that a label is learned from and tested on."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -43,6 +44,8 @@ class Trial:
     too_small: dict[str, int]
     #: For the report. Each measurement adds its own.
     notes: list[str]
+    #: The same plan for another withholding, which may leave a class too small to measure.
+    against: Callable[[Pairs], "Trial"]
 
     @property
     def cross_validated(self) -> bool:
@@ -69,10 +72,9 @@ class Trial:
         """A mask of `rows`."""
         return self.tested.kept[self.rows]
 
-    def inside(self, tested: Pairs | None = None) -> "Trial":
-        """The kept rows alone, cross-validated. `tested` is another withholding of the table."""
-        tested = tested or self.tested
-        kept = tested.kept[self.rows]
+    def inside(self) -> "Trial":
+        """The kept rows alone, cross-validated."""
+        tested, kept = self.tested, self.kept
         rows, truth, groups = self.rows[kept], self.truth[kept], folds.number(self.groups[kept])
         labels = np.full(len(tested), -1)
         labels[rows] = truth
@@ -80,7 +82,7 @@ class Trial:
         splits = [(rows[a], b) for a, b in folds.cross_validation(plain, groups, truth)]
         authors = self.authors and [self.authors[i] for i in np.flatnonzero(kept)]
         own = {"rows": rows, "truth": truth, "groups": groups, "authors": authors, "splits": splits}
-        return replace(self, tested=tested, trained=tested, trained_truth=labels, **cast(Any, own))
+        return replace(self, trained=tested, trained_truth=labels, **cast(Any, own))
 
     def texts(self, only_after: bool) -> Iterator[str]:
         """Every normalised text that is tested or learned from, before and after."""
@@ -100,6 +102,21 @@ def plan_trial(
         labels, learnable, notes = found.labels(labels), found.labels(learnable), found.notes
         for note in notes:
             logger.info(note)
+    return _plan(name, author, trained, is_task, labels, learnable, notes, tested)
+
+
+def _plan(
+    name: str,
+    author: str | None,
+    trained: Pairs | None,
+    is_task: bool,
+    labels: list[str | None],
+    learnable: list[str | None],
+    notes: list[str],
+    tested: Pairs,
+) -> Trial:
+    against = partial(_plan, name, author, trained, is_task, labels, learnable, notes)
+    notes = list(notes)
     everyone = tested.authors(author) if author else []
     rows = [i for i, label in enumerate(labels) if label and tested.plain_before[i]]
     skipped = {"unlabelled": labels.count(None)}
@@ -182,6 +199,7 @@ def plan_trial(
         skipped=skipped,
         too_small=dict(too_small.most_common()),
         notes=notes,
+        against=against,
     )
 
 

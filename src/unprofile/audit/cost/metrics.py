@@ -72,6 +72,14 @@ class Cost:
                 found[name] = not_measured(str(error), fix)
         return found
 
+    def essentials(self, neural: bool) -> dict[str, Metric]:
+        """What a release needs. The other metrics serve to compare methods."""
+        found = {"unchanged": self._unchanged()}
+        try:
+            return found | {"similarity": self._similarity(DEFAULT_SIMILARITY)} if neural else found
+        except ModelError as error:
+            return found | {"similarity": not_measured(str(error.cause), str(error.fix))}
+
     def _unchanged(self) -> Metric:
         same = [old == new for old, new in map(self._plain, self._order)]
         found = self._mean(same, "ignoring case and spacing")

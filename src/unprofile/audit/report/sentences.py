@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from unprofile.audit.results import Attribute, Labelled, Results
+from unprofile.audit.attack.scores import reflected
+from unprofile.audit.results import AttackScore, Attribute, Labelled, Linkage, Results, Withheld
 from unprofile.audit.stated import fact_totals, rows_with_facts
 from unprofile.errors import Phrase, Setting, worded
 
@@ -25,12 +26,14 @@ NOT_A_SAMPLE = (
 CAVEAT = "A stronger attacker may exist, and no audit shows that a text is anonymous."
 #: A part of every sentence that gives a count of facts.
 BY_FINDER = "by the count of the same finder that hides facts, which can't show what it misses"
+#: In place of a count of none.
+UNCHECKED = "Only a reader can tell what facts are left, since the finder can't check itself."
 
 
 def put_in_words(data: Results) -> None:
     """Fill in the fields that are sentences."""
     for attribute in data.attributes:
-        attribute.headline = _headline(attribute) + _pair(attribute) + _too_small(attribute)
+        attribute.headline = _headline(attribute) + provisos(attribute)
     data.headline = data.attribute.headline if data.attribute else _unlabelled_headline(data)
     data.title = title(data.attribute) or _unlabelled_title(data)
     data.next_steps = next_steps(data)
@@ -61,11 +64,37 @@ def what_was_done(data: Results) -> str:
             f"Method: {made.method or 'not stated'}."
         )
     if cut := data.withheld:
-        what = f"{cut.rows:,} rows ({cut.share:.0f}%)"
-        if cut.unit == "sentence":
-            what = f"{cut.share:.0f}% of the words, among them {cut.rows:,} whole rows"
-        done += f" Withheld: {what}."
+        done += f" Withheld: {withheld_part(cut)}.{left_out_earlier(cut.earlier)}"
     return done
+
+
+def withheld_part(cut: Withheld) -> str:
+    rows = cut.rows - cut.earlier
+    if cut.unit == "sentence":
+        return f"{cut.share:.0f}% of the words" + f", among them {rows:,} whole rows" * bool(rows)
+    return f"{rows:,} rows ({cut.share:.0f}%)"
+
+
+def left_out_earlier(rows: int) -> str:
+    return (
+        f" Before that, {rows:,} rows were left out for other reasons, and the share withheld is "
+        "of the rest."
+    ) * bool(rows)
+
+
+def provisos(attribute: Attribute) -> str:
+    """What the strongest attacker's score hides, in sentences that each start with a space."""
+    return _pair(attribute) + _too_small(attribute)
+
+
+def reversal(score: AttackScore, chance: float) -> str:
+    """A clause that says what a score below chance counts as."""
+    if round(score.balanced_accuracy, 1) >= round(chance, 1):
+        return ""
+    return (
+        f", which counts as {reflected(score.balanced_accuracy, chance):.1f}% since an attacker "
+        "who is reliably wrong need only reverse their answers"
+    )
 
 
 def _unlabelled_title(data: Results) -> str:
@@ -77,23 +106,30 @@ def _unlabelled_title(data: Results) -> str:
 
 
 def _unlabelled_headline(data: Results) -> str:
-    rows, (old, new) = len(rows_with_facts(data.remaining)), fact_totals(data.remaining)
-    kept = data.rows - (data.withheld.rows if data.withheld else 0)
+    found = f"{linkage(data.linkage)} " if data.linkage else ""
     return (
-        f"With no labels, what style and subject give away was not measured. {_linkage(data)}"
-        f"{rows:,} of {kept:,} rows ({rows / kept:.1%}) still state a fact, with {new:,} facts "
-        f"against {old:,} before, {BY_FINDER}."
+        f"With no labels, what style and subject give away was not measured. {found}{_facts(data)}"
     )
 
 
-def _linkage(data: Results) -> str:
-    if not (found := data.linkage):
-        return ""
+def _facts(data: Results) -> str:
+    if not (rows := len(rows_with_facts(data.remaining))):
+        return UNCHECKED
+    (old, new), read = fact_totals(data.remaining), data.remaining["tells"].read
+    kept = read or data.rows - (data.withheld.rows if data.withheld else 0)
+    facts = "" if read else f", with {new:,} facts against {old:,} before"
+    return (
+        f"{rows:,} of {kept:,} rows{' read' * bool(read)} ({rows / kept:.1%}) still state a "
+        f"fact{facts}, {BY_FINDER}."
+    )
+
+
+def linkage(found: Linkage) -> str:
     low, high = found.interval
     return (
         f"Among {found.authors:,} authors, some of a person's texts are matched to their others "
         f"{found.rewritten:.0f}% of the time (likely range {low:.0f} to {high:.0f}; "
-        f"{found.original:.0f}% before), where blind guessing gets {found.chance:.2g}%. "
+        f"{found.original:.0f}% before), where blind guessing gets {found.chance:.2g}%."
     )
 
 
@@ -152,7 +188,8 @@ def _headline(attribute: Attribute) -> str:
     low, high = after.interval
     score = (
         f"the strongest attacker tried is right {after.balanced_accuracy:.1f}% of the time "
-        f"(likely range {low:.1f} to {high:.1f}){_POOLED * after.pooled}, "
+        f"(likely range {low:.1f} to {high:.1f}){_POOLED * after.pooled}"
+        f"{reversal(after, chance)}, "
         f"where blind guessing gets {chance:.3g}%"
     )
     was = f"{before.balanced_accuracy:.1f}%"
@@ -173,8 +210,6 @@ def _headline(attribute: Attribute) -> str:
             f"The rewritten text may still give away {name}, though this test cannot tell the "
             f"leak from chance: {score}. {comparison}"
         )
-    if after.balanced_accuracy < chance:
-        score += ", and an attacker who is reliably wrong need only reverse their answers"
     return f"The rewritten text still gives away {name}: {score}. {comparison}"
 
 
@@ -191,7 +226,7 @@ def _warnings(data: Results) -> list[str]:
     if is_balanced := bool(data.withheld and data.withheld.by_label):
         found.append(NOT_A_SAMPLE)
     if data.attributes and data.linkage and data.linkage.leaks:
-        found.append(_linkage(data).strip())
+        found.append(linkage(data.linkage))
     unchanged = data.cost["unchanged"]
     if unchanged.count and not (is_balanced and unchanged.count == unchanged.rows):
         found.append(
@@ -201,7 +236,8 @@ def _warnings(data: Results) -> list[str]:
     for name, what in (("identifiers", "hold an identifier"), ("tells", "state a fact")):
         if (left := data.remaining[name]).rows:
             kinds = ", ".join(kind for kind, n in left.kinds.items() if n["rewritten"])
-            found.append(f"Rows that still {what} ({kinds}): {len(left.rows):,}, {BY_FINDER}.")
+            rows = f"{len(left.rows):,}" + (f" of {left.read:,} read" if left.read else "")
+            found.append(f"Rows that still {what} ({kinds}): {rows}, {BY_FINDER}.")
     return found
 
 
@@ -231,6 +267,11 @@ def _beside_text(attribute: Attribute) -> list[str]:
                 "them the same in every row."
             )
     return found
+
+
+def kept_rows(attribute: Attribute) -> str:
+    kept = sum(attribute.kept.values())
+    return f", of which {kept:,} were kept" if 0 < kept < attribute.rows else ""
 
 
 def skipped_rows(section: Labelled) -> str:

@@ -61,7 +61,7 @@ def describe(data: Results) -> Iterator[RenderableType]:
     yield "\nCost"
     cost = [(sentences.METRIC_TITLES[name], metric) for name, metric in data.cost.items()]
     rows = [_cost_row(title, metric) for title, metric in cost]
-    if (retrained := data.cost["p_mean"].retrained) is not None:
+    if "p_mean" in data.cost and (retrained := data.cost["p_mean"].retrained) is not None:
         rows.append(["P_Mean, retrained", with_interval(retrained), rows[-1][2], ""])
     yield table(["Metric", "Rewritten", "Untouched", "Rows"], rows)
     yield ""
@@ -70,18 +70,22 @@ def describe(data: Results) -> Iterator[RenderableType]:
             yield f"{title}: {remark}" + (f" Fix: {metric.fix}" if metric.fix else "")
     kinds = data.remaining["identifiers"].kinds | data.remaining["tells"].kinds
     if kinds:
-        yield f"\nIdentifiers and tells, {sentences.BY_FINDER}:"
-        rows = [[kind, f"{n['rewritten']:,}", f"{n['original']:,}"] for kind, n in kinds.items()]
-        yield table(["Kind", "Remaining", "Before"], rows)
+        read = data.remaining["tells"].read
+        among = f" in {read:,} rows read" if read else ""
+        yield f"\nIdentifiers and tells{among}, {sentences.BY_FINDER}:"
+        sides = ["rewritten"] if read else ["rewritten", "original"]
+        rows = [[kind, *(f"{n[side]:,}" for side in sides)] for kind, n in kinds.items()]
+        yield table(["Kind", "Still found", "Before"][: 1 + len(sides)], rows)
     else:
-        yield f"There are no identifiers or tells {sentences.BY_FINDER}."
+        yield sentences.UNCHECKED
     yield from (f"Note: {note}" for note in data.notes)
 
 
 def _attribute(attribute: Attribute, several: bool) -> Iterator[RenderableType]:
     authors = f" by {attribute.authors:,} authors" if attribute.authors else ""
     yield (
-        f"\nAttribute: {attribute.name} ({attribute.rows:,} rows{authors}, "
+        f"\nAttribute: {attribute.name} ({attribute.rows:,} rows{authors}"
+        f"{sentences.kept_rows(attribute)}, "
         f"chance {attribute.chance:.3g}{sentences.skipped_rows(attribute)})"
     )
     if several:
