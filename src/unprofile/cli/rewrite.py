@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 # Shared with `unprofile review`.
 TEXT_FLAGS = {
     "columns": flag(
-        list[str], "NAME", "A text column, or a path such as a.body. Repeatable.", "--column", "-c"
+        list[str],
+        "NAME",
+        "Change only this column, or a path such as a.body. Repeatable.",
+        "--column",
+        "-c",
     ),
     "flag": flag(
         list[str],
@@ -34,6 +38,7 @@ SHEET_FLAGS = {
     "sheet": flag(str, "NAME", "The workbook's sheet. Default: the one with text."),
     "header_row": flag(int, "N", "The header's line; 0 if there is no header."),
 }
+KEEP_PICTURES = switch("--keep-pictures", "Copy the pictures of Word and Excel files, unchecked.")
 _INPUT_HELP = (
     "A table (CSV, JSON, Parquet, xlsx), a document (docx, txt, md), captions (vtt, srt), "
     "a chat, or a folder of them. "
@@ -44,6 +49,7 @@ _INPUT_HELP = (
 @passes_on(
     **TEXT_FLAGS,
     drop=flag(list[str], "NAME", "Leave out a column. Repeatable."),
+    keep_columns=flag(list[str], "NAME", "Leave a column as it is. Repeatable.", "--keep-column"),
     author=flag(str, "NAME", "The authors' column: one random draw an author, not a row."),
     speakers=flag(list[str], "NAME", "Reword only this speaker's turns. Repeatable.", "--speaker"),
     **option_flags(),
@@ -57,6 +63,7 @@ _INPUT_HELP = (
     encoding=flag(str, "NAME", "The input's encoding. Default: found."),
     separator=flag(str, "CHAR", "The CSV separator. Default: found."),
     **SHEET_FLAGS,
+    keep_pictures=KEEP_PICTURES,
     workers=flag(int, "N", "Processes on this machine. Default: 1."),
     scheduler=flag(str, "ADDRESS", "Use this Dask cluster, which will see the text."),
     chunk_size=flag(int, "N", "Texts a chunk. Default: by method."),
@@ -79,7 +86,9 @@ def rewrite_command(
     """Rewrite a text, a file or a folder."""
     from unprofile.cli.progress import row_progress
     from unprofile.cli.rewrite_display import DiffView, print_facts, print_summary
-    from unprofile.run import rewrite_file
+    from unprofile.run.order import Order
+    from unprofile.run.pipeline import Hooks
+    from unprofile.run.rewrite import carry_out
 
     options, reading = take_options(keywords), take_reading(keywords)
     source = _input_of(input, text)
@@ -87,18 +96,15 @@ def rewrite_command(
     view = None
     if diff or (diff is None and sys.stderr.isatty()):
         view = DiffView(show_all=bool(diff) or text is not None, numbered=text is None)
-        keywords["on_change"] = view.add
     facts: list[tuple[str, str]] = []
-    if text is not None:
-        keywords["on_fact"] = lambda _, kind, words: facts.append((kind, words))
+    on_fact = None if text is None else lambda _, kind, words: facts.append((kind, words))
+    order = Order(options, reading=reading, **keywords)
     # A bar and rows written to one terminal would draw over each other.
     has_room = (output is not None or not sys.stdout.isatty()) and not diff and text is None
     try:
         with row_progress(bar=has_room) as progress:
-            place = output or sys.stdout.buffer
-            summary = rewrite_file(
-                source, place, options, reading=reading, progress=progress, **keywords
-            )
+            hooks = Hooks(progress, None, view.add if view else None, on_fact)
+            summary = carry_out(order, source, output or sys.stdout.buffer, hooks)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has left, as `head` does. Python's last flush would fail on the same pipe.

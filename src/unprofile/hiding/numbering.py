@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unprofile.facts.lists import key_of
 from unprofile.facts.mentions import TITLES
-from unprofile.text.edits import Edit
 from unprofile.text.fact import Fact
 from unprofile.text.identifiers import MASK
 
@@ -49,8 +48,11 @@ class Numbering:
     def mask(self, kind: str, text: str) -> str:
         return f"[{kind} {self._number(kind, text)}]"
 
-    def masks(self, text: str, facts: Sequence[Fact]) -> list[str]:
-        """One for each fact of a text, whose words may say that two names are one person."""
+    def masks(self, text: str, facts: Sequence[Fact], author: str = "") -> list[str]:
+        """One for each fact of a text, whose words may say that two names are one person.
+
+        Nobody calls themself "Mr Lee", so that is someone else where the `author` is Ann Lee.
+        """
         self.skip_those_in(text)
         masks, named, reached = [], None, 0
         for fact in facts:
@@ -61,6 +63,9 @@ class Numbering:
             around = f"{before}@{text[fact.end : fact.end + _NEARBY]}"
             is_alias = fact.start - reached < _NEARBY and _ALIAS.match(around)
             is_anothers = _ANOTHERS.search(around) is not None
+            is_anothers |= (
+                bool(author) and key_of(fact.text).rpartition(" ")[2] in key_of(author).split()
+            )
             named = self._person(fact.text, named if is_alias else None, is_anothers)
             masks.append(f"[name {named.number}]")
             reached = fact.end
@@ -102,7 +107,7 @@ class Numbering:
             and (initials <= person.initials or person.initials <= initials)
             and not (is_anothers and sexes - person.sexes and words < person.words)
         ]
-        person = known or max(matches, key=lambda person: person.number, default=None)
+        person = known or max(matches, key=lambda p: (len(words & p.words), p.number), default=None)
         person = person or _Person(self._next("name"), set(), set(), set())
         person.initials |= initials
         for word in words - person.words:
@@ -110,8 +115,3 @@ class Numbering:
         person.words |= words
         person.sexes |= sexes
         return person
-
-
-def numbered_masks(edits: Iterable[Edit]) -> list[tuple[int, int, str]]:
-    """Start, end and mask of the edits that wrote a numbered one."""
-    return [(e.start, e.end, e.after) for e in edits if NUMBERED_MASK.fullmatch(e.after)]
