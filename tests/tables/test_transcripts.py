@@ -121,6 +121,7 @@ def test_a_reviewed_transcript_is_merged(tmp_path, rewritten):
     [
         "Note: it rained\nEdit: it stopped\n",
         "Great place: we ate well\nthe rest was fine\nHonestly: never again\n",
+        "Location: great, near the station\nStaff: friendly but slow\nloved the breakfast\n",
         "10:30 is too late\n11:00 is worse\n",
     ],
 )
@@ -205,7 +206,7 @@ def test_a_short_answer_is_read_with_its_question(saved, rewritten, name, layout
     "question, answer, is_bare",
     [
         ("Can you tell me your age, please?", "Forty-two.", True),
-        ("What do you do for a living, Joan?", "A midwife.", True),
+        ("What do you do for a living, Joan?", "Erm, a midwife.", True),
         ("Where did you grow up?", "Near Bath", True),
         ("And your first name?", "Will.", True),
         ("What is your religion?", "I'd rather not.", False),

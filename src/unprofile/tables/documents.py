@@ -23,6 +23,7 @@ _BLANKS = re.compile(r"(^\s+|(?<=\S)\s+$|(?<=\S)[ ]*[\t\r\n]\s*)")
 _TIME_LINE = re.compile(rf"\s*({TIME_RANGE})\s*")
 _OPENING_WORDS = re.compile(r"[^.!?]{1,60}(?:(?P<stop>(?<!\b[A-Z])(?<!\b[DMS][rst])[.!])(?= |$)|$)")
 _TAG = re.compile(r"<[^<>]*>|\{\\.*\}|\u200e")
+_TITLE = re.compile(r"(\w[^\t\r\n]*\S)(\s*)")
 _NOTICE = re.compile(r"\s*(?P<name>\S.{0,80}?) (?:started|stopped) transcription\s*")
 _NEXT_FIELD = re.compile(r"((?:\t+| {2,}| \| |[;,] )(?=[A-Z][\w ]{1,30}:\s))")
 TEXT = 1
@@ -336,6 +337,10 @@ def labelled_turns(
             line = line[label.end() :]
         elif not turns or not turns[-1].is_row:
             turns.append(Turn(list(last), is_row=not line.isspace()))
+            # A title in capitals is read as a note in capitals is.
+            if speakers and not last and (title := _TITLE.fullmatch(line)) and line.isupper():
+                turns[-1].add_piece(title[1], Role.NOTE)
+                line = title[2]
         add_words(turns[-1], line)
     return turns
 

@@ -28,9 +28,9 @@ _IN_OTHER_WORDS = {
 }
 _NO_VALUE = english.words(
     "yes yeah yep no nope ok okay sure sorry pardon why what nothing nowhere none retired here"
-    " there um uh erm hmm mm well right oh lol haha thanks guess depends"
+    " there right lol haha thanks guess depends"
 )
-_FILLING = english.words("a an the in at from near of and on upon")
+_FILLING = english.words("a an the in at from near of and on upon um uh er erm hmm mm well oh")
 _MAX_ANSWER_WORDS = 4
 
 

@@ -13,15 +13,15 @@ from unprofile.text.identifiers import MASK
 TIME = r"\d{1,2}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
 TIME_RANGE = rf"{TIME} ?-+> ?{TIME}"
 _STAND_IN = rf"{MASK}|person-[0-9a-f]{{8,16}}"
-_NAME = r"(?P<name>\[\w+(?: \d+)?\]|[^\W\d_][^\s:*]{0,29}(?: [^\s:*]{1,30}){0,5}?)"
+_NAME = r"(?P<name>\[\w+(?: \d+)?\]|[^\W\d_][^\s:*]{0,29}(?:[ \xa0][^\s:*]{1,30}){0,5}?)"
 # Markdown sets a label in bold.
 _BOLD = r"\*{0,2}"
 _STAMP = rf"[\[(#]?{TIME}(?: ?-+>? ?{TIME})?[\])#]?"
 _LABELS = (
     # "Joan: words", with a time before or after the name.
     re.compile(
-        rf"\s*(?:{_STAMP}[\s-]+)?{_BOLD}{_NAME}{_BOLD}(?:\s{{1,3}}{_STAMP})?{_BOLD} ?:{_BOLD}"
-        r"(?:[ \t]+|(?=[\r\n])|$)"
+        rf"\s*(?:{_STAMP}[\s-]+)?{_BOLD}{_NAME}{_BOLD}(?:\s{{1,3}}{_STAMP})?{_BOLD}\s?:{_BOLD}"
+        r"(?:[ \t\xa0]+|(?=[\r\n])|$)"
     ),
     # "Joan  0:03" or "[Joan] 10:15:02" on a line of its own, as Teams, Otter and Zoom write it.
     re.compile(rf"\s*\[??{_NAME}(?:\]\s+|\s{{2,8}}|\t| (?=[\[(])){_STAMP}[ \t]*(?=[\r\n]|$)"),
@@ -43,8 +43,8 @@ _PARTICLES = {"de", "van", "von", "der", "den", "da", "di", "la", "al", "el", "b
 _WORDS_AND_NAMES = english.words("will may hope faith grace joy mark bill rose dawn pat sue rob")
 #: "Date of birth: 14/02/1981". A time is no label, and a tab or " = " does for the colon.
 FIELD = re.compile(
-    rf"\s*(?:[-*•] )?{_BOLD}(?P<label>[^\W\d_][^\s:=*]{{0,29}}(?: [^\s:=*]{{1,30}}){{0,5}}?)"
-    rf"{_BOLD}(?: ?:{_BOLD}(?:[ \t]+|(?=\s*$))| = |\t+(?!\d+:\d))(?P<value>(?:[^\r\n]*\S)?)"
+    rf"\s*(?:[-*•] )?{_BOLD}(?P<label>[^\W\d_][^\s:=*]{{0,29}}(?:[ \xa0][^\s:=*]{{1,30}}){{0,5}}?)"
+    rf"{_BOLD}(?:\s?:{_BOLD}(?:[ \t\xa0]+|(?=\s*$))| = |\t+(?!\d+:\d))(?P<value>(?:[^\r\n]*\S)?)"
 )
 _TIME_LINE = re.compile(TIME_RANGE)
 _ALONE = re.compile(rf"{_NAME}(?<![.,?!…])")

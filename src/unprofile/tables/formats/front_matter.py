@@ -24,7 +24,9 @@ _TOML = re.compile(
     rf"|(?P<key>{_KEY}(?: ?\. ?{_KEY})*)[ \t]*=|(?P<value>{_STRING}|[\w+-][\w:.+-]*)",
     re.DOTALL | re.MULTILINE,
 )
-_LOOSE = re.compile(r"(?m)^[ \t-]*(?:(?P<key>[\w -]{1,60}?)[ \t]*[:=][ \t]*)?(?P<value>[^\r\n]*)")
+_LOOSE = re.compile(
+    r"(?<![^\r\n])[ \t-]*(?:(?P<key>[\w -]{1,60}?)[ \t]*[:=][ \t]*)?(?P<value>[^\r\n]*)"
+)
 # What a site's builder needs as it is, unless its key is about a person.
 _TYPED = re.compile(r"[+-]?\d{1,6}(?:\.\d{1,3})?|\d{4}-\d\d-\d\d(?:[T ][\d:.]+ ?[Z+\d:-]*)?")
 _CONSTANT = re.compile(r"(?i)true|false|yes|no|null|~|")
@@ -111,7 +113,7 @@ def _as_path(path: str) -> tuple[Role, str]:
     """A path in lower case shows no name by its capitals, so two rare words in a row are one."""
     pairs = (words.title() for words in _PAIR.findall(path.replace("_", "-")))
     is_named = not _LINK.match(path) and any(is_rare_name(p.replace("-", " ")) for p in pairs)
-    return (Role.PERSON, "file") if is_named else (Role.NAME, "")
+    return (Role.PERSON, "id") if is_named else (Role.NAME, "")
 
 
 def _add_comments(turn: Turn, syntax: str) -> None:

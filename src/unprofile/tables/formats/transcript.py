@@ -6,7 +6,7 @@ from unprofile.tables.documents import DocumentSource, labelled_turns
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.source import Reading, Record
-from unprofile.tables.speakers import count_labels, find_speakers, is_name_like
+from unprofile.tables.speakers import count_labels, find_speakers, is_name_like, is_personal
 
 _COVER_LINES = 15
 
@@ -35,4 +35,4 @@ read = TranscriptSource
 def recognise(head: str, reading: Reading) -> str | None:
     speakers = find_speakers(lines := split_lines(head))
     cover = {line.strip() for line in lines[:_COVER_LINES]} & speakers.fields.keys()
-    return "transcript" if speakers or len(cover) > 1 else None
+    return "transcript" if speakers or sum(map(is_personal, cover)) > 1 else None

@@ -16,10 +16,11 @@ _CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 # "PM", "p. m.", "klo", "da noite" or "下午". A capital would be a name's.
 _TIME_OF_DAY = r"(?:[AP]\.?\s?M|ÖÖ|ÖS|SA|CH|PG|PTG|[^\dA-Z\[\]:\r\n–-]){0,18}?"
 _WHEN = rf"{_DATE}{_TIME_OF_DAY}\s?{_CLOCK}{_TIME_OF_DAY}|{_CLOCK}{_TIME_OF_DAY} {_DATE}"
-_STAMP = re.compile(rf"[{DIRECTION}]*(?:\[(?P<ios>{_WHEN})\] |(?P<android>{_WHEN}) [-–] )")
+_STAMP = re.compile(rf"[{DIRECTION}]*(?:\[(?P<ios>{_WHEN})\]\s|(?P<android>{_WHEN})\s[-–]\s)")
 # A colon inside quotes belongs to a group's name.
 _SENDER = re.compile(
-    r"(?P<name>(?:[^:\"“„«\r\n]|[\"“„«][^:\"“”»\r\n]*[\"“”»]){1,100}?)[ \xa0]?:(?: |(?=[\r\n])|$)"
+    r"(?P<name>(?:[^:\"“„«\r\n]|[\"“„«][^:\"“”»\r\n]*[\"“”»]){1,100}?)"
+    r"[ \xa0]?:(?:[ \xa0]|(?=[\r\n])|$)"
 )
 _EXTENSION = (
     r"\.(?i:jpe?g|png|gif|webp|heic|mp[34]|m4a|mov|3gp|aac|amr|wav|opus|ogg|pdf|docx?|xlsx?|pptx?"
@@ -35,7 +36,7 @@ _ATTACHMENTS = tuple(
     )
 )
 _FILE_ALONE = re.compile(rf"{_FILE}(?=\s*$)")
-_BY_MACHINE = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|[A-Z]{3,7}(?:-\d+){3,6}|file-[\da-f]{12}")
+_BY_MACHINE = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|[A-Z]{3,7}(?:-\d+){3,6}|id-[\da-f]{12}")
 _PLACE = re.compile(
     r"(?:(?P<what>[^:]{1,200}?) ?: )?(?P<link>\[place(?: \d+)?\]|https?://"
     r"(?:maps\.(?:google|apple)\.\w+|(?:www\.)?google\.\w+/maps|foursquare\.com)\S*)(?=\s*$)"
@@ -138,7 +139,7 @@ class WhatsAppSource(DocumentSource):
         elif file["extension"] == ".vcf":
             self._notices.add_someone(turn, file["stem"])
         else:
-            turn.add_piece(file["stem"], Role.PERSON, "file")
+            turn.add_piece(file["stem"], Role.PERSON, "id")
         self._notices.add_wording(turn, file.string[file.end("stem") : file.end()])
 
     def _add_place(self, turn: Turn, place: re.Match[str]) -> None:

@@ -1,6 +1,7 @@
 """WhatsApp's own notices. The finder reads only English, so their names are told by a word list."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import groupby
@@ -11,8 +12,8 @@ from unprofile.text import english
 from unprofile.text.identifiers import MASK
 
 DIRECTION = "\u200e\u200f\u202a-\u202e\u2066-\u2069"
-_WORD = re.compile(r"[^\W\d_]+")
-_STAND_IN = rf"{MASK}|\b(?:group|file|person)-[\da-f]{{8,16}}\b"
+_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
+_STAND_IN = rf"{MASK}|\b(?:id|person)-[\da-f]{{8,16}}\b"
 _TOKEN = re.compile(
     rf"(?P<quoted>[\"“„«「].*?[\"“”»」](?![^\W\d_]))|(?P<mask>{_STAND_IN})"
     r"|(?P<phone>\+?\(?\d(?:[\d\s()\u2011-]{5,20})\d)"
@@ -49,7 +50,7 @@ class Notices:
                 before, _, after = text.partition(name) if name else (text, "", "")
                 turn.add_mark(before)
                 is_masked = re.fullmatch(_STAND_IN, name)
-                turn.add_piece(name, Role.LABEL if is_masked else Role.PERSON, "group")
+                turn.add_piece(name, Role.LABEL if is_masked else Role.PERSON, "id")
                 turn.add_mark(after)
             elif kind:
                 self.add_someone(turn, text)
@@ -119,4 +120,5 @@ def _with_whole_names(tokens: list[tuple[str, str]]) -> Iterator[tuple[str, str]
 @cache
 def _wording() -> frozenset[str]:
     listing = " ".join(english.read_table(__package__, "data/whatsapp.txt"))
+    listing = f"{listing} {unicodedata.normalize('NFD', listing)}"
     return english.words(f"{listing} {listing.lower()}")
