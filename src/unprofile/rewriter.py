@@ -100,11 +100,6 @@ class Rewriter:
         """What each text states, as this rewriter would list it among a result's `remains`."""
         return self.finder.read(texts)
 
-    def hide(self, texts: Sequence[str], turns: Sequence[Turn | None]) -> list[Rewrite]:
-        """Hide the facts of these texts, and reword nothing."""
-        docs, results = self._hide(texts, turns)
-        return self._finish(texts, results, list(results), docs, turns)
-
     def rewrite(
         self,
         texts: Iterable[str | None],
@@ -132,7 +127,7 @@ class Rewriter:
         for index, result in enumerate(results):
             if skipped := _set_aside(result, docs[index]):
                 results[index] = skipped
-            else:
+            elif not ((turn := turns[index]) and turn.is_spared):
                 active.append(index)
         covers = {index: self._hider.cover_kept_terms(docs[index]) for index in active}
         covers = {index: edits for index, edits in covers.items() if edits}

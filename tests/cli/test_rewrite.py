@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-import unprofile.run
 from unprofile import Options
 from unprofile.cli.app import main
 from unprofile.run import Summary
@@ -47,7 +46,9 @@ def test_standard_input_keeps_its_format(command, layout):
 def test_every_option_has_a_flag(command, monkeypatch):
     seen = []
     summary = Summary(fallback=2, details={"translator": "tiny"})
-    monkeypatch.setattr(unprofile.run, "rewrite_file", lambda *a, **_: seen.append(a[2]) or summary)
+    monkeypatch.setattr(
+        "unprofile.run.rewrite.carry_out", lambda order, *_: seen.append(order.options) or summary
+    )
     flags = (
         "--method plain,backtranslate --profile p --strength light --seed 3 --mask url "
         "--pivot es,fr --translator t --beam 2 --no-verify --on-failure keep --word-list a=b "

@@ -67,13 +67,14 @@ def test_blanked_rows_can_be_filled_in(run, tmp_path):
     assert read_table("final.csv").column("text") == [cold, None, cold, None, None]
 
 
-def test_a_later_export_equals_the_runs_own(run, tmp_path):
+def test_a_later_export_equals_the_runs_own(run, tmp_path, monkeypatch):
     class FailsOnSoup(Rewriter):
         def rewrite(self, texts, **keywords):
             results = super().rewrite(texts, **keywords)
             return [Rewrite(results[0].text, Status.FALLBACK, "negation"), *results[1:]]
 
-    run(review="own.csv", log="log.jsonl", rewriter=FailsOnSoup(PLAIN))
+    monkeypatch.setattr("unprofile.run.executors.Rewriter", FailsOnSoup)
+    run(review="own.csv", log="log.jsonl")
     paths = [tmp_path / name for name in ("in.csv", "out.csv", "later.csv")]
     assert export_review(*paths, PLAIN, flag=EVERY_FLAG, log=tmp_path / "log.jsonl") == 5
     assert paths[2].read_bytes() == (tmp_path / "own.csv").read_bytes()
@@ -114,8 +115,15 @@ def test_only_its_owner_can_read_a_sheet(run, tmp_path, suffix):
         (lambda rows: rows[0].update(id=""), "lost its id"),
         (lambda rows: rows[0].update(action="maybe"), "Use keep, blank, drop"),
         (lambda rows: rows[0].update(text="#NAME?"), "after an apostrophe"),
-        (lambda rows: rows[0].update(id=rows[0]["id"].replace("r2", "r1")), "is not the row"),
-        (lambda rows: rows[0].update(id=rows[0]["id"].replace("r2", "r99")), "is not the row"),
+        (lambda rows: rows[0].update(id=rows[0]["id"].replace("r2", "r1")), "id of another row"),
+        (
+            lambda rows: rows[0].update(id=rows[0]["id"].replace("r2", "r99"), row=99),
+            "is not the row",
+        ),
+        (
+            lambda rows: [row.update(verdict=row.pop("action")) for row in rows],
+            "no column 'action'",
+        ),
         (lambda rows: rows.append({**rows[0], "text": "other"}), "repeats row 2"),
     ],
 )

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unprofile import InputError, Options, Rewriter, rewrite
+from unprofile import InputError, Options, rewrite
 from unprofile.run import Cancelled, rewrite_file
-from unprofile.tables import Reading, read_table, write_table
+from unprofile.tables import read_table, write_table
 
 PLAIN = Options(method="plain")
 CONTACTS = Options(method="plain", mask="email")
@@ -93,9 +93,7 @@ def test_malformed_records_pass_only_on_the_users_say(tmp_path):
 
 def test_a_first_row_of_data_is_not_taken_for_a_header(tmp_path):
     (source := tmp_path / "in.csv").write_text(f"1,{LOUD}\n2,{LOUD}\n")
-    with pytest.raises(InputError, match="header_row=0"):
-        rewrite_file(source, io.BytesIO(), PLAIN)
-    rewrite_file(source, output := io.BytesIO(), PLAIN, reading=Reading(header_row=0))
+    rewrite_file(source, output := io.BytesIO(), PLAIN)
     assert output.getvalue().decode() == f"1,{CALM}\n2,{CALM}\n"
 
 
@@ -182,7 +180,7 @@ def test_converting_to_csv_makes_no_formula(tmp_path):
     assert [line[0] for line in (tmp_path / "out.csv").read_text().splitlines()[1:]] == ["'", "'"]
 
 
-def test_a_ready_rewriter_reports_progress_and_can_be_cancelled(posts, tmp_path):
+def test_a_run_reports_progress_and_can_be_cancelled(posts, tmp_path):
     cancel, seen = threading.Event(), []
 
     def progress(done, total):
@@ -194,7 +192,7 @@ def test_a_ready_rewriter_reports_progress_and_can_be_cancelled(posts, tmp_path)
         rewrite_file(
             posts(),
             tmp_path / "out.csv",
-            rewriter=Rewriter(PLAIN),
+            PLAIN,
             chunk_size=20,
             progress=progress,
             cancel=cancel,

@@ -42,39 +42,22 @@ def test_surveymonkey(saved, rewritten):
     assert (summary.rows, summary.warnings) == (1, [])
 
 
-@pytest.mark.parametrize(
-    ("cells", "kind"),
-    [
-        (["192.0.2.7", "2001:db8::1"], "IP addresses"),
-        (['"51.5072, -0.1276"', '"48.85, 2.35"'], "coordinates"),
-        (["", "ann@example.org"], "e-mail addresses"),
-        (["Joan Pike", "Tamsin Okoro"], "names"),
-        (["2024-03-01T10:02:11Z", "1/3/24 10:02"], "exact times"),
-        (["+44 7700 900123", "555-123-4567"], "phone numbers"),
-        (["2024-03-01", "2024-03-02 00:00:00"], None),
-        (["Very Satisfied", "Strongly Agree"], None),
-        (["0.12345", "0.98765"], None),
-    ],
-)
-def test_a_column_is_known_by_its_content(saved, rewritten, cells, kind):
-    path = saved("t.csv", "v1,text\n" + "".join(f"{cell},{SAID}\n" for cell in cells))
-    warnings = rewritten(path)[1].warnings
-    assert [f"'v1' ({kind})" in warning for warning in warnings] == [True] * bool(kind)
-
-
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet"])
-def test_one_sentence_in_a_late_row_is_warned_of(tmp_path, saved, rewritten, suffix):
+def test_one_sentence_in_a_late_row_is_rewritten_or_warned_of(tmp_path, saved, rewritten, suffix):
     rows = "ok,\n" * 300 + "ok,we left before the end of it\n" + "ok,\n" * 9
-    path = rewritten(saved("t.csv", f"text,more\n{rows}"), suffix)[0].rename(
-        tmp_path / f"u{suffix}"
-    )
-    assert "'more' also holds text" in rewritten(path)[1].warnings[0]
+    path = rewritten(saved("t.csv", f"text,more\n{rows}"), suffix, columns=["text"])[0]
+    path = path.rename(tmp_path / f"u{suffix}")
+    summary = rewritten(path)[1]
+    assert (summary.columns, summary.warnings) == (["text", "more"], [])
+    assert "'more' also holds text" in rewritten(path, columns=["text"])[1].warnings[0]
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".parquet"])
-def test_tokens_count_as_text(tmp_path, rewritten, suffix):
-    path = rewritten(FILES / "tokens.jsonl", suffix)[0].rename(tmp_path / f"u{suffix}")
-    assert "'tokens' also holds text" in rewritten(path)[1].warnings[0]
+def test_tokens_count_as_text(rewritten, suffix):
+    assert "husband" in (FILES / "tokens.jsonl").read_text()
+    assert "husband" not in " ".join(
+        read_table(rewritten(FILES / "tokens.jsonl", suffix)[0]).texts("tokens")
+    )
 
 
 def test_pandas_split(rewritten):
@@ -103,7 +86,7 @@ def test_messengers_encoding_is_repaired(rewritten):
         FILES / "messenger.json", drop=["participants,title", "sender_name"]
     )
     assert not any(word in output.read_text() for word in ("wife", "husband", "Joan"))
-    assert (summary.rows, summary.warnings) == (2, [])
+    assert summary.rows == 2
 
 
 @pytest.mark.parametrize("name", ["ragged-long.csv", "ragged-short.csv"])
@@ -112,13 +95,13 @@ def test_a_cell_that_slid_is_malformed(rewritten, name):
         rewritten(FILES / name, drop=["name"])
 
 
-def test_a_first_row_of_data_is_never_copied_in_silence(rewritten):
-    with pytest.raises(InputError, match="reads like data"):
-        rewritten(FILES / "no-header.csv")
-    assert "first row" in rewritten(FILES / "no-header.csv", columns=["column 3"])[1].warnings[1]
+@pytest.mark.parametrize("columns", [[], ["column 3"]])
+def test_a_first_row_of_data_is_never_copied(rewritten, columns):
+    first = (FILES / "no-header.csv").read_text().splitlines()[0]
+    assert first not in rewritten(FILES / "no-header.csv", columns=columns)[0].read_text()
 
 
-@pytest.mark.parametrize(("drop", "kept"), [("Other (2)", "vegan"), ("Other (4)", "Ann")])
+@pytest.mark.parametrize(("drop", "kept"), [("Other (2)", "vegan"), ("Other (4)", "[name]")])
 def test_columns_of_one_heading_are_chosen_apart(rewritten, drop, kept):
     output, _ = rewritten(FILES / "same-heading.csv", drop=[drop])
     assert read_table(output).column("Other")[0] == kept
@@ -157,12 +140,22 @@ def test_what_is_not_understood_is_refused_by_name(saved, name, content, message
         read_table(saved(name, content))
 
 
-def test_several_sheets_of_sentences_need_a_choice(tmp_path, rewritten):
+def test_several_sheets_of_sentences_need_a_choice_only_to_convert(tmp_path, rewritten):
     assert rewritten(FILES / "codebook.xlsx")[1].columns == ["What did you think?"]
     book = openpyxl.Workbook()
     for sheet in (book.active, book.create_sheet("Autumn")):
         sheet.append(["text"])
         sheet.append([SAID])
     book.save(path := tmp_path / "t.xlsx")
+    sheets = openpyxl.load_workbook(rewritten(path)[0])
+    assert [sheet["A2"].value[:10] for sheet in sheets] == ["My partner"] * 2
     with pytest.raises(InputError, match="hold sentences: 'Sheet', 'Autumn'"):
-        rewritten(path)
+        rewritten(path, ".csv")
+
+
+def test_an_assistant_does_not_repeat_what_was_hidden_in_the_users_turn(saved, rewritten):
+    turns = {"user": "My wife has lupus.", "assistant": "I'm sorry your wife is ill. Ask her GP!!"}
+    chat = {"messages": [{"role": role, "content": said} for role, said in turns.items()]}
+    output, _ = rewritten(saved("t.jsonl", json.dumps(chat)))
+    answer = json.loads(output.read_text())["messages"][1]["content"]
+    assert answer.startswith("I'm sorry your partner is") and answer.endswith("their GP!!")

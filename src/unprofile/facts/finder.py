@@ -36,7 +36,8 @@ class Finder:
     ) -> list[list[Fact]]:
         """Each text's facts of every kind, sorted and disjoint.
 
-        A name that is found in one text of a document is looked for in its others.
+        A name that is found in one text of a document is looked for in its others, and in a
+        conversation so is any other fact that is hidden.
         """
         # It brings numpy and the model, which `import unprofile` need not wait for.
         from unprofile.facts.tagged import find_tagged
@@ -108,7 +109,11 @@ class Finder:
                     facts[:] = [
                         replace(f, is_public=False) if f.kind == "name" else f for f in facts
                     ]
-                names[turn.document].add(fact for fact in facts if fact.kind == "name")
+                names[turn.document].add(
+                    fact
+                    for fact in facts
+                    if fact.kind == "name" or (turn.is_exchange and self.policy.hides(fact))
+                )
         for doc, facts, turn in zip(docs, found, turns, strict=True):
             if turn and (more := list(names[turn.document].find(words := Words(doc)))):
                 text = doc.original

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 #: How much of the passage before is read.
 BEFORE_CHARACTERS = 200
+#: With no sentence round it the tagger misses one name in six, and after this one in fifty.
+NAME_QUESTION = "Who or what is it?"
 
 
 # No repr: it holds the user's text.
@@ -14,5 +16,9 @@ class Turn:
     before: str = ""
     #: The names of the document's speakers, which are looked for in its passages.
     speakers: tuple[str, ...] = ()
+    #: It is a turn of a conversation, whose other turns may repeat its facts.
+    is_exchange: bool = False
+    #: Its facts are hidden, and it is not reworded.
+    is_spared: bool = False
     #: It is a title, a note or the like. Whoever these name is taken for a private person.
     is_aside: bool = False

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -62,10 +62,6 @@ class Row:
     @property
     def cells(self) -> Iterator[tuple[Cell, Text]]:
         return zip(self.entry.cells, self.texts, strict=False)
-
-    @property
-    def is_foreign(self) -> bool:
-        return any(text.reason == NOT_ENGLISH for text in self.texts)
 
 
 @dataclass
@@ -132,7 +128,7 @@ class _Stored:
                 self._saved.update(json.loads(line))
 
     def submit(self, batch: Batch) -> tuple[str, Any]:
-        turns = [turn and (turn.before, turn.speakers) for turn in batch.turns]
+        turns = [turn and astuple(turn)[1:] for turn in batch.turns]
         content = json.dumps([batch.texts, batch.authors, batch.setups, turns])
         if (name := keyed(self._key.secret, self._stamp, content)) in self._saved:
             return name, None

@@ -17,8 +17,8 @@ from unprofile.release.publishing import Published
 from unprofile.release.target import Choice
 from unprofile.withholding.units import GAP
 
-#: The percentage of stated facts that `--mask all` leaves in real personal text. docs/results.md
-#: has the method.
+#: The percentage of stated facts that masking every kind leaves in real personal text.
+#: docs/results.md has the method.
 MISS_RATE = 11
 _Z = 1.96
 _STYLE = (

@@ -12,7 +12,7 @@ from unprofile.hiding.numbering import NUMBERED_MASK
 from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.result import Rewrite, Status
-from unprofile.rewriter import Rewriter
+from unprofile.rewriter import NOT_ENGLISH, Rewriter
 from unprofile.run.flags import flags_of
 from unprofile.run.passages import Setup, rewrite_passages
 from unprofile.run.roles import mask_pieces
@@ -120,20 +120,23 @@ def _by_role(rewriter: Rewriter, batch: Batch) -> list[Rewrite]:
         )
 
     roles = [setup.role for setup in batch.setups]
-    bodies = [place for place, role in enumerate(roles) if role.is_reworded]
-    notes = [place for place, role in enumerate(roles) if role is Role.NOTE]
-    rest = sorted(set(range(len(roles))).difference(bodies, notes))
+    bodies = [place for place, role in enumerate(roles) if role.is_reworded or role is Role.NOTE]
+    rest = sorted(set(range(len(roles))).difference(bodies))
     texts, turns = batch.texts, batch.turns
     results = [
         *rewrite_passages(some(texts, bodies), some(batch.setups, bodies), reword),
-        *rewriter.hide(some(texts, notes), some(turns, notes)),
         *mask_pieces(rewriter.finder, some(texts, rest), some(roles, rest), some(turns, rest)),
     ]
-    results[len(bodies) :] = (
-        replace(result, status=Status.SKIPPED, reason=SPARED) for result in results[len(bodies) :]
-    )
-    placed = dict(zip([*bodies, *notes, *rest], results, strict=True))
-    return [placed[place] for place in range(len(roles))]
+    placed = dict(zip([*bodies, *rest], results, strict=True))
+    return [
+        placed[place] if role.is_reworded else _spared(placed[place])
+        for place, role in enumerate(roles)
+    ]
+
+
+def _spared(result: Rewrite) -> Rewrite:
+    reason = result.reason if result.reason == NOT_ENGLISH else SPARED
+    return replace(result, status=Status.SKIPPED, reason=reason)
 
 
 def _concealed(result: Rewrite) -> list[Hidden]:

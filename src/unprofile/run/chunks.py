@@ -165,17 +165,26 @@ def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) ->
     document = source.file.name + ("" if source.is_document else f" {batch.last_row}")
     is_spared = isinstance(source, DocumentSource) and entry.cells and record.origin.speakers
     is_spared = is_spared and part.spared.issuperset(record.origin.speakers)
+    is_exchange = bool(part.author and source.is_document) or any(cell.item for cell in entry.cells)
+    memory = memory if source.is_document else Memory()
     for number, cell in enumerate(entry.cells):
         role = Role.NOTE if is_spared else source.role(record, cell.address)
         before = memory.latest if source.is_document else _question(entry, number)
-        lead_in = memory.lead_in(cell.text) if source.is_document else ""
-        batch.setups.append(Setup(role, lead_in if source.refers_back and role.is_reworded else ""))
-        is_alone = not (source.is_document or names or before or len(entry.texts) > 1)
-        batch.turns.append(None if is_alone else Turn(document, before, tuple(names)))
+        lead_in = memory.lead_in(cell.text) if source.is_document or is_exchange else ""
+        batch.setups.append(Setup(role, lead_in if source.refers_back or is_exchange else ""))
+        is_alone = not (
+            source.is_document or names or before or len(entry.texts) > 1 or role is Role.NOTE
+        )
+        batch.turns.append(
+            None
+            if is_alone
+            else Turn(document, before, tuple(names), is_exchange, role is Role.NOTE)
+        )
     for piece in entry.pieces:
         batch.setups.append(Setup(piece.role))
         label = piece.label if piece.role is Role.FIELD else ""
-        batch.turns.append(Turn(document if source.is_document else "", label, is_aside=True))
+        whose = document if source.is_document else ""
+        batch.turns.append(Turn(whose, label, is_spared=True, is_aside=True))
 
 
 def _question(entry: Entry, number: int) -> str:

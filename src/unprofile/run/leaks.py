@@ -7,7 +7,7 @@ from unprofile.run.plan import Part
 from unprofile.tables.classifier import classify
 from unprofile.tables.documents import DocumentSource
 from unprofile.tables.headings import Holds
-from unprofile.tables.names import has_letter, listing
+from unprofile.tables.names import listing
 from unprofile.tables.speakers import is_role
 
 _COLUMN, _DROP = Setting("columns"), Setting("drop")
@@ -20,9 +20,8 @@ def leak_warnings(parts: Sequence[Part]) -> list[str | Phrase]:
         source = part.source
         is_one_table = len(parts) == 1 and len(source.columns) > 1 and source.rows
         for column in part.columns:
-            cells = source.samples.get(column)
-            if is_one_table and cells is not None and not any(map(has_letter, cells)):
-                template = "The first rows have no words under {}. Check {}."
+            if is_one_table and column in source.columns and not source.contents[column].has_letter:
+                template = "No row has words under {}. Check {}."
                 warnings.append(Phrase(template, repr(column), _COLUMN))
         warnings += _of_twins(part)
     return warnings

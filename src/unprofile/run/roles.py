@@ -8,7 +8,7 @@ from unprofile.facts.finder import Finder
 from unprofile.facts.lists import key_of
 from unprofile.facts.mentions import TITLES
 from unprofile.facts.terms import TERM
-from unprofile.facts.turns import Turn
+from unprofile.facts.turns import NAME_QUESTION, Turn
 from unprofile.hiding.numbering import Numbering
 from unprofile.result import Rewrite
 from unprofile.tables.classifier import NO_ANSWER
@@ -26,8 +26,6 @@ _IDENTIFYING = ("name", "email", "handle", "phone", "secret", "id")
 # In the name of something, these stand for spaces.
 _JOINT = re.compile(r"(?<=[^\W_])[_.+-](?=[^\W\d_])|(?<=[^\W\d_])[_.+-](?=\d)")
 _LOWER_WORD = re.compile(r"\b[a-z]{3,}\b")
-# With no sentence round it the tagger misses one name in six, and after this one in fifty.
-_QUESTION = "Who or what is it?"
 _SURE = 0.6
 
 
@@ -57,7 +55,7 @@ def mask_pieces(
 
 def _turn_of(role: Role, turn: Turn | None) -> Turn:
     turn = replace(turn or Turn(""), is_aside=True)
-    return replace(turn, before=_QUESTION) if role in (Role.NAME, Role.LABEL) else turn
+    return replace(turn, before=NAME_QUESTION) if role in (Role.NAME, Role.LABEL) else turn
 
 
 def _as_words(text: str, role: Role) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unprofile.tables.names import has_letter
@@ -36,8 +35,3 @@ class Contents:
         self.has_letter = self.has_letter or has_letter(cell)
         if not self.has_sentence and len(cell) > 14 and (" " in cell or "," in cell):
             self.has_sentence = _SENTENCE.search(cell, 0, 2000) is not None
-
-
-def as_sentence(items: Sequence[object]) -> str:
-    """The words of a list, which may be a text's tokens."""
-    return " ".join(item for item in items[:50] if isinstance(item, str) and has_letter(item))

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from unprofile.facts.finder import Finder
+from unprofile.facts.turns import NAME_QUESTION, Turn
 from unprofile.tables.names import words_of
 from unprofile.text import english
 from unprofile.text.doc import Doc
@@ -46,8 +47,9 @@ def safe_names(labels: Iterable[str]) -> dict[str, str]:
     taken = dict.fromkeys(labels)
     doubtful = [label for label in taken if not is_plain(label) and len(words_of(label)) != 1]
     docs = [Doc(label if "@" in label else label.replace("_", " ")) for label in doubtful]
+    turns = [Turn(label, NAME_QUESTION) for label in doubtful]
     new: dict[str, str] = {}
-    for label, facts in zip(doubtful, Finder().find(docs) if docs else (), strict=True):
+    for label, facts in zip(doubtful, Finder().find(docs, turns) if docs else (), strict=True):
         name = label
         for fact in sorted(facts, key=lambda fact: -fact.start):
             least = _LIKELY if looks_like_a_person(fact.text) else _SURE

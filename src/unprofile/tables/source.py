@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import IO, Any, TypeAlias, TypeVar
 
 from unprofile.errors import InputError, Phrase, Setting
@@ -13,6 +14,7 @@ from unprofile.tables import limits
 from unprofile.tables.contents import Contents
 from unprofile.tables.files import InputFile
 from unprofile.tables.headings import Holds
+from unprofile.tables.labels import safe_names
 from unprofile.tables.names import listing, match_column
 from unprofile.tables.paths import as_text
 from unprofile.tables.pieces import Address, Piece, Role
@@ -190,14 +192,22 @@ class Source(ABC):
     def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
         """The row for writing in another format."""
         return {
-            column: changes[index] if index in changes else self.value(record, index)
+            self._new_names.get(column, column): changes[index]
+            if index in changes
+            else self.value(record, index)
             for column, index in self.positions.items()
             if index < len(record.row) and column not in drop
         }
 
     def top_columns(self, drop: Sequence[str]) -> list[str]:
         """The keys of `values`."""
-        return [column for column in self.columns if column not in drop]
+        return [
+            self._new_names.get(column, column) for column in self.columns if column not in drop
+        ]
+
+    @cached_property
+    def _new_names(self) -> dict[str, str]:
+        return safe_names(self.columns)
 
     def match(self, name: str) -> str | None:
         """By its name or its question, or by its place: "column 2", or "Other (2)" for a twin."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 from typing import IO
 
@@ -14,12 +13,11 @@ from unprofile.tables.formats.csv_layout import DECLARED, FENCE, find_layout
 from unprofile.tables.formats.csv_syntax import line_end, spell, split_lines, split_records, unquote
 from unprofile.tables.formulas import defuse, looks_like_formula
 from unprofile.tables.header import names_text, sparing_title
-from unprofile.tables.labels import names_token_ids, safe_names
+from unprofile.tables.labels import names_token_ids
 from unprofile.tables.names import has_letter, unique_names
 from unprofile.tables.paths import as_text
 from unprofile.tables.pieces import Piece, Role
 from unprofile.tables.source import (
-    Changes,
     NewTable,
     Reading,
     Record,
@@ -136,17 +134,6 @@ class DelimitedSource(Source):
 
     def _unspelt(self, field: str, index: int) -> str:
         return unquote(field.removeprefix(" ") if self.padded and index else field)
-
-    @cached_property
-    def _new_names(self) -> dict[str, str]:
-        return safe_names(self.columns)
-
-    def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
-        values = super().values(record, changes, drop)
-        return {self._new_names.get(name, name): value for name, value in values.items()}
-
-    def top_columns(self, drop: Sequence[str]) -> list[str]:
-        return [self._new_names.get(name, name) for name in super().top_columns(drop)]
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         dropped = {self.positions[column] for column in drop}
