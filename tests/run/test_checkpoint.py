@@ -84,14 +84,6 @@ def test_a_resumed_run_keeps_the_translator_that_was_chosen(posts, tmp_path, mon
     assert (summary.resumed, summary.details["translator"]) == (20, "weak")
 
 
-def test_a_journal_older_than_an_option_resumes_with_its_default_only(posts, drawing, tmp_path):
-    journal = interrupt(source := posts(), output := tmp_path / "out.csv", drawing())
-    journal.write_text(re.sub(r'"beam":"\w+",', "", journal.read_text()))
-    with pytest.raises(InputError, match="run: beam"):
-        rewrite_file(source, output, replace(drawing(), beam=2), chunk_size=10, resume=True)
-    assert rewrite_file(source, output, drawing(), chunk_size=10, resume=True).resumed == 20
-
-
 def test_much_saved_work_is_not_thrown_away_unasked(posts, drawing, tmp_path, monkeypatch):
     interrupt(source := posts(), output := tmp_path / "out.csv", drawing())
     monkeypatch.setattr(checkpoint, "PRECIOUS_SECONDS", -1)

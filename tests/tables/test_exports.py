@@ -97,8 +97,8 @@ def test_a_cell_that_slid_is_malformed(rewritten, name):
 
 @pytest.mark.parametrize("columns", [[], ["column 3"]])
 def test_a_first_row_of_data_is_never_copied(rewritten, columns):
-    first = (FILES / "no-header.csv").read_text().splitlines()[0]
-    assert first not in rewritten(FILES / "no-header.csv", columns=columns)[0].read_text()
+    first = (FILES / "no-header.csv").read_bytes().splitlines()[0]
+    assert first not in rewritten(FILES / "no-header.csv", columns=columns)[0].read_bytes()
 
 
 @pytest.mark.parametrize(("drop", "kept"), [("Other (2)", "vegan"), ("Other (4)", "[name]")])
@@ -154,8 +154,8 @@ def test_several_sheets_of_sentences_need_a_choice_only_to_convert(tmp_path, rew
 
 
 def test_an_assistant_does_not_repeat_what_was_hidden_in_the_users_turn(saved, rewritten):
-    turns = {"user": "My wife has lupus.", "assistant": "I'm sorry your wife is ill. Ask her GP!!"}
+    turns = {"user": "My wife has lupus.", "assistant": "I'm sorry your wife is ill. Her GP can help!!"}
     chat = {"messages": [{"role": role, "content": said} for role, said in turns.items()]}
     output, _ = rewritten(saved("t.jsonl", json.dumps(chat)))
     answer = json.loads(output.read_text())["messages"][1]["content"]
-    assert answer.startswith("I'm sorry your partner is") and answer.endswith("their GP!!")
+    assert answer.startswith("I'm sorry your partner is") and answer.endswith("Their GP can help!!")

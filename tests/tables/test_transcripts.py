@@ -293,3 +293,14 @@ def test_a_chat_keeps_the_apps_wording_in_any_locale(saved, rewritten):
         for side in (1, 2)
     )
     assert rewritten(saved("t.txt", before))[0].read_text() == after
+
+
+def test_speakers_stay_apart_and_are_hidden_where_they_are_addressed(saved, rewritten):
+    said = (
+        "Will: Hope, can you start?\nHope: Will, what do you think? Will you come?\n"
+        "Sam: Will said so.\nSam Osei: hi will\nTom 1: Hope you are well.\nTom 2: I will go.\n"
+    )
+    table = read_table(rewritten(saved("t.txt", said))[0])
+    assert table.column("speaker") == [f"[name {number}]" for number in range(1, 7)]
+    words = re.findall(r"(?i)(?:will|hope)\b ?\w*", " ".join(table.column("text")))
+    assert words == ["Will you", "Hope you", "will go"]

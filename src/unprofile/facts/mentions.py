@@ -17,6 +17,8 @@ _NAMED = ("name", "place", "organisation")
 #: A word of these kinds has other senses, so it is looked for only if the tagger is sure of it.
 _DESCRIBED, _SURE = ("id", "secret", "family", "job", "health", "identity"), 0.8
 _MAX_PHRASE_WORDS = 12
+_GREETINGS = english.words("hi hey hello thanks cheers sorry bye morning dear")
+_CLAUSE_STARTS = english.words("i you he she it we they so this that all")
 
 
 class Mentions:
@@ -46,13 +48,32 @@ class Mentions:
         """Every mention, those that were added included. Add no more after this."""
         for first, stop, phrase, _ in self._lexicon.find(words) if self._sources else ():
             typed = words.typed(first)
+            is_word = is_function_word(phrase) or is_common_word(phrase)
+            if is_word and self._sources[phrase].kind == "name" and _is_addressed(words, first):
+                is_mention = True
             # "Will you come?" is not about Will, nor "I hope so" about Hope.
-            if is_function_word(phrase) and (words.opens_sentence(first) or typed.islower()):
-                continue
-            if typed in self._typed[phrase] or not (typed.islower() and is_common_word(phrase)):
+            elif is_function_word(phrase):
+                is_mention = not (words.opens_sentence(first) or typed.islower())
+            elif is_word and words.opens_sentence(first) and _after(words, first) in _CLAUSE_STARTS:
+                is_mention = False
+            else:
+                is_mention = typed in self._typed[phrase] or not (typed.islower() and is_word)
+            if is_mention:
                 start, end = words.starts[first], words.ends[stop - 1]
                 text = words.text[start:end]
                 yield replace(self._sources[phrase], start=start, end=end, text=text)
+
+
+def _is_addressed(words: Words, at: int) -> bool:
+    """Or is plainly a subject: "Will, go on", "hi will", "Will said so"."""
+    before, after = words.keys[at - 1] if at else "", _after(words, at)
+    if words.opens_sentence(at):
+        return after in (",", "?", "'s", "and") or bool(english.verb_tags(after) & {"VBD", "VBZ"})
+    return before in _GREETINGS and not after.isalpha()
+
+
+def _after(words: Words, at: int) -> str:
+    return words.keys[at + 1] if at + 1 < len(words.keys) else ""
 
 
 def _repeatable(fact: Words, kind: str) -> Iterator[tuple[int, int]]:

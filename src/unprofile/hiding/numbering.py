@@ -48,6 +48,14 @@ class Numbering:
     def mask(self, kind: str, text: str) -> str:
         return f"[{kind} {self._number(kind, text)}]"
 
+    def mask_apart(self, name: str) -> str:
+        """For someone who is known to be nobody so far: "Sam" may speak beside "Sam Osei"."""
+        key = "name", key_of(name)
+        if key not in self._numbers:
+            person = _Person(self._next("name"), set(), set(), set())
+            self._numbers[key] = self._person(name, person).number
+        return f"[name {self._numbers[key]}]"
+
     def masks(self, text: str, facts: Sequence[Fact], author: str = "") -> list[str]:
         """One for each fact of a text, whose words may say that two names are one person.
 

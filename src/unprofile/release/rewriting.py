@@ -17,7 +17,6 @@ from unprofile.registry import policy_of
 from unprofile.release.files import StudyFile
 from unprofile.release.key import Key
 from unprofile.release.plan import Plan
-from unprofile.rewriter import NOT_ENGLISH
 from unprofile.run.batch import Batch, Hidden, Outcomes
 from unprofile.run.checkpoint import stamp_of
 from unprofile.run.chunks import Cell, Entry, cut_chunks, default_chunk_size

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from unprofile.facts.turns import BEFORE_CHARACTERS, Turn
@@ -114,24 +114,26 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
         )
         return Chunk(batch)
 
-    chunk, characters, raw_characters = new_chunk(1), 0, 0
+    chunk, cells, characters, raw_characters = new_chunk(1), 0, 0, 0
     for part in parts:
         chunk.entries.append(Entry(part, None))
         memory = Memory()
         for record in part.source.scan():
             chunk.entries.append(entry := entry_of(part, record))
             chunk.batch.last_row += record.row is not None
+            cells += len(entry.cells)
             characters += _add_texts(chunk.batch, entry, record)
             _add_settings(chunk.batch, entry, record, memory)
             raw_characters += len(record.raw)
             if (
-                len(chunk.batch.texts) >= size
+                cells >= size
                 or characters >= size * _CHARACTERS_A_TEXT
                 or raw_characters >= _MAX_RAW_CHARACTERS
                 or len(chunk.entries) >= _MAX_RECORDS
             ):
                 yield chunk
-                chunk, characters, raw_characters = new_chunk(chunk.batch.last_row + 1), 0, 0
+                chunk = new_chunk(chunk.batch.last_row + 1)
+                cells = characters = raw_characters = 0
     if chunk.entries:
         yield chunk
 
@@ -160,7 +162,7 @@ def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) ->
     names = [person.text.strip() for person in entry.persons if person.label == "name"]
     if isinstance(source, DocumentSource):
         speakers = (name for name, mask in source.masks.items() if mask.startswith("[name"))
-        names += islice(speakers, _MAX_SOUGHT_SPEAKERS)
+        names += islice(chain(source.cast.values(), speakers), _MAX_SOUGHT_SPEAKERS)
     # A row is a small document of its own.
     document = source.file.name + ("" if source.is_document else f" {batch.last_row}")
     is_spared = isinstance(source, DocumentSource) and entry.cells and record.origin.speakers

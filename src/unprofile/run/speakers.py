@@ -25,8 +25,11 @@ def mask_speakers(source: Source, options: Options, known: Known | None = None) 
     counts, policy = Counter(kinds.values()), policy_of(options)
     for label, kind in kinds.items():
         if kind in policy.kinds:
-            is_plain = kind != "name" and counts[kind] == 1 and options.mask_as != "numbered"
-            source.masks[label] = f"[{kind}]" if is_plain else numbering.mask(kind, label)
+            if kind == "name":
+                source.masks[label] = numbering.mask_apart(label)
+            else:
+                is_plain = counts[kind] == 1 and options.mask_as != "numbered"
+                source.masks[label] = f"[{kind}]" if is_plain else numbering.mask(kind, label)
             if known:
                 known.add(label, kind, is_document=True)
     return numbering
