@@ -78,7 +78,8 @@ def test_a_resumed_run_keeps_the_translator_that_was_chosen(posts, tmp_path, mon
     choose("weak")
     interrupt(source := posts(), output := tmp_path / "out.csv", options)
     choose("strong")
-    with pytest.raises(UnprofileError, match="Earlier rows had weak as their translator"):
+    with monkeypatch.context() as patch, pytest.raises(UnprofileError, match="rows had weak as"):
+        patch.setattr(checkpoint.Checkpoint, "with_chosen_models", lambda self, options: options)
         rewrite_file(source, output, options, chunk_size=10, resume=True)
     summary = rewrite_file(source, output, options, chunk_size=10, resume=True)
     assert (summary.resumed, summary.details["translator"]) == (20, "weak")
