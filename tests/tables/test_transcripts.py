@@ -121,6 +121,7 @@ def test_a_reviewed_transcript_is_merged(tmp_path, rewritten):
     [
         "Note: it rained\nEdit: it stopped\n",
         "Great place: we ate well\nthe rest was fine\nHonestly: never again\n",
+        "Location: great, near the station\nStaff: friendly but slow\nloved the breakfast\n",
         "10:30 is too late\n11:00 is worse\n",
     ],
 )
@@ -205,7 +206,7 @@ def test_a_short_answer_is_read_with_its_question(saved, rewritten, name, layout
     "question, answer, is_bare",
     [
         ("Can you tell me your age, please?", "Forty-two.", True),
-        ("What do you do for a living, Joan?", "A midwife.", True),
+        ("What do you do for a living, Joan?", "Erm, a midwife.", True),
         ("Where did you grow up?", "Near Bath", True),
         ("And your first name?", "Will.", True),
         ("What is your religion?", "I'd rather not.", False),
@@ -292,3 +293,14 @@ def test_a_chat_keeps_the_apps_wording_in_any_locale(saved, rewritten):
         for side in (1, 2)
     )
     assert rewritten(saved("t.txt", before))[0].read_text() == after
+
+
+def test_speakers_stay_apart_and_are_hidden_where_they_are_addressed(saved, rewritten):
+    said = (
+        "Will: Hope, can you start?\nHope: Will, what do you think? Will you come?\n"
+        "Sam: Will said so.\nSam Osei: hi will\nTom 1: Hope you are well.\nTom 2: I will go.\n"
+    )
+    table = read_table(rewritten(saved("t.txt", said))[0])
+    assert table.column("speaker") == [f"[name {number}]" for number in range(1, 7)]
+    words = re.findall(r"(?i)(?:will|hope)\b ?\w*", " ".join(table.column("text")))
+    assert words == ["Will you", "Hope you", "will go"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from unprofile.facts.turns import BEFORE_CHARACTERS, Turn
@@ -114,24 +114,26 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
         )
         return Chunk(batch)
 
-    chunk, characters, raw_characters = new_chunk(1), 0, 0
+    chunk, cells, characters, raw_characters = new_chunk(1), 0, 0, 0
     for part in parts:
         chunk.entries.append(Entry(part, None))
         memory = Memory()
         for record in part.source.scan():
             chunk.entries.append(entry := entry_of(part, record))
             chunk.batch.last_row += record.row is not None
+            cells += len(entry.cells)
             characters += _add_texts(chunk.batch, entry, record)
             _add_settings(chunk.batch, entry, record, memory)
             raw_characters += len(record.raw)
             if (
-                len(chunk.batch.texts) >= size
+                cells >= size
                 or characters >= size * _CHARACTERS_A_TEXT
                 or raw_characters >= _MAX_RAW_CHARACTERS
                 or len(chunk.entries) >= _MAX_RECORDS
             ):
                 yield chunk
-                chunk, characters, raw_characters = new_chunk(chunk.batch.last_row + 1), 0, 0
+                chunk = new_chunk(chunk.batch.last_row + 1)
+                cells = characters = raw_characters = 0
     if chunk.entries:
         yield chunk
 
@@ -160,22 +162,31 @@ def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) ->
     names = [person.text.strip() for person in entry.persons if person.label == "name"]
     if isinstance(source, DocumentSource):
         speakers = (name for name, mask in source.masks.items() if mask.startswith("[name"))
-        names += islice(speakers, _MAX_SOUGHT_SPEAKERS)
+        names += islice(chain(source.cast.values(), speakers), _MAX_SOUGHT_SPEAKERS)
     # A row is a small document of its own.
     document = source.file.name + ("" if source.is_document else f" {batch.last_row}")
     is_spared = isinstance(source, DocumentSource) and entry.cells and record.origin.speakers
     is_spared = is_spared and part.spared.issuperset(record.origin.speakers)
+    is_exchange = bool(part.author and source.is_document) or any(cell.item for cell in entry.cells)
+    memory = memory if source.is_document else Memory()
     for number, cell in enumerate(entry.cells):
         role = Role.NOTE if is_spared else source.role(record, cell.address)
         before = memory.latest if source.is_document else _question(entry, number)
-        lead_in = memory.lead_in(cell.text) if source.is_document else ""
-        batch.setups.append(Setup(role, lead_in if source.refers_back and role.is_reworded else ""))
-        is_alone = not (source.is_document or names or before or len(entry.texts) > 1)
-        batch.turns.append(None if is_alone else Turn(document, before, tuple(names)))
+        lead_in = memory.lead_in(cell.text) if source.is_document or is_exchange else ""
+        batch.setups.append(Setup(role, lead_in if source.refers_back or is_exchange else ""))
+        is_alone = not (
+            source.is_document or names or before or len(entry.texts) > 1 or role is Role.NOTE
+        )
+        batch.turns.append(
+            None
+            if is_alone
+            else Turn(document, before, tuple(names), is_exchange, role is Role.NOTE)
+        )
     for piece in entry.pieces:
         batch.setups.append(Setup(piece.role))
         label = piece.label if piece.role is Role.FIELD else ""
-        batch.turns.append(Turn(document if source.is_document else "", label, is_aside=True))
+        whose = document if source.is_document else ""
+        batch.turns.append(Turn(whose, label, is_spared=True, is_aside=True))
 
 
 def _question(entry: Entry, number: int) -> str:
