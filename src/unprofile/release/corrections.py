@@ -48,3 +48,7 @@ class Corrections:
 
 def place_of(row: int, column: str, item: int) -> str:
     return f"{row} {item} {fold(column)}"
+
+
+def row_of(place: str) -> int:
+    return int(place.partition(" ")[0])

@@ -4,6 +4,7 @@ import heapq
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from unprofile.notices import Progress, logger, reporting
 from unprofile.options import PathName
 from unprofile.publish import private_file, refuse_inputs
 from unprofile.release.balancer import Point, check_choices
-from unprofile.release.corrections import Corrections, place_of
+from unprofile.release.corrections import Corrections, place_of, row_of
 from unprofile.release.first_format import corrected_sheet, read_state
 from unprofile.release.key import Key
 from unprofile.release.outcome import Balance
@@ -112,7 +113,10 @@ class Draft:
             )
         self._sheets_in_force = corrected_sheet(workspace.work) if resume else []
         self._is_resumed = resume
-        self._state = replace(state, run=run, settings=dict(settings or {}))
+        #: The texts that the latest release drew for a person to read.
+        self.sample: list[Line] = []
+        self._first_key, self._settings = deepcopy(self._key), dict(settings or {})
+        self._state = replace(state, run=run, settings=self._settings)
         if not self._sheets_in_force:
             workspace.save(self._state, self._key)
 
@@ -138,13 +142,20 @@ class Draft:
         """Add the changes on a review sheet, or these corrections, to the earlier ones."""
         if not isinstance(corrections, Corrections):
             corrections = read_review(Path(corrections), self.lines)
+        self.revise(self.corrections | corrections)
+
+    def revise(self, corrections: Corrections) -> None:
+        """Put these corrections in the place of all the earlier ones."""
         typed = (decision.get("text", "") for decision in corrections.texts.values())
         if count := sum(bool(find_identifiers(text)) for text in typed):
             logger.warning(f"Corrected texts that hold an identifier: {count:,}.")
-        self._state.corrections |= corrections
+        if replace(corrections, ticks=self.corrections.ticks) != self.corrections:
+            # The key remembers merges and replacements, and those may have been taken back.
+            self._key = deepcopy(self._first_key)
+            for name in ("_wording", "lines", "_withheld", "_chooser"):
+                vars(self).pop(name, None)
+        self._state.corrections = corrections
         self._workspace.save(self._state, self._key)
-        for name in ("_wording", "lines", "_withheld", "_chooser"):
-            vars(self).pop(name, None)
 
     @cached_property
     def lines(self) -> dict[str, Line]:
@@ -158,6 +169,11 @@ class Draft:
                 line = replace(line, action=action, file=row.file.name, line=row.record.line)
                 found |= {place_of(row.number, *cell[:2]): line} if cell.text.strip() else {}
         return found
+
+    @property
+    def withheld_rows(self) -> dict[int, str]:
+        """Why each row is withheld whatever an attacker makes of it, by its number."""
+        return {row.number: reason for row, reason in self._withheld.items()}
 
     @property
     def entities(self) -> list[Entity]:
@@ -184,6 +200,7 @@ class Draft:
         """
         plan, workspace, wording = self.plan, self._workspace, self._wording
         choice = self._choose(withhold)
+        self._state.settings = self._settings | ({"withhold": withhold} if withhold else {})
         choice = replace(choice, report=choice.report.worded(word))
         if choice.balance and not with_text:
             choice = replace(choice, balance=replace(choice.balance, rarer={}))
@@ -247,18 +264,17 @@ class Draft:
     @cached_property
     def _withheld(self) -> dict[Row, str]:
         """The rows that go whatever an attacker makes of them, with the reason."""
-        found = {}
+        # A row stays out though the column in which it was dropped is no longer rewritten.
+        found, texts = {}, self.corrections.texts
+        dropped = {row_of(place) for place in texts if texts[place].get("action") == "drop"}
         for row in self._done.rows:
             decisions = {text: self._wording.decision(row, text) for _, text in row.cells}
-            if any(decision.get("action") == "drop" for decision in decisions.values()):
+            if row.number in dropped:
                 found[row] = "removed in review"
             elif row.number and row.record.is_hidden:
                 found[row] = "hidden in their file"
             elif any(text.reason == NOT_ENGLISH and not said for text, said in decisions.items()):
                 found[row] = "not in English"
-        if len(found) == self.plan.rows:
-            reasons = " or ".join(dict.fromkeys(found.values()))
-            raise InputError(f"Every row is {reasons}, so there is nothing to publish.")
         return found
 
     @cached_property
@@ -269,6 +285,9 @@ class Draft:
 
     @cached_property
     def _chooser(self) -> Chooser:
+        if len(self._withheld) == self.plan.rows:
+            reasons = " or ".join(dict.fromkeys(self._withheld.values()))
+            raise InputError(f"Every row is {reasons}, so there is nothing to publish.")
         plan, texts, others = self.plan, list[str | None](), list[str | None]()
         for row in self._measured_rows:
             measured = plan.measured_cells(row.file, row.entry.cells)

@@ -36,7 +36,7 @@ from unprofile.text.folding import fold
 PSEUDONYM_STYLES = ("codes", "names")
 _TARGET = Setting("target")
 _MASK_STYLES = {"label": "labels", "numbered": "numbered labels", "general": "vaguer words"}
-_ACTIONS = {
+ACTION_WORDS = {
     Action.REWRITE: "Hide facts, and reword",
     Action.MASK: "Hide facts",
     Action.PSEUDONYM: "Replace by keyed pseudonyms",
@@ -168,7 +168,7 @@ class Plan:
         for file in (file for file in self.files if not file.source.is_document):
             fates = self.fates(file)
             lines.append(f"The columns of {file.name}:")
-            for action, words in _ACTIONS.items():
+            for action, words in ACTION_WORDS.items():
                 named = [
                     f"{c} ({fate.reason})" for c, fate in fates.items() if fate.action is action
                 ]
