@@ -98,7 +98,7 @@ def test_rows_that_were_left_out_before_are_counted_apart(study, choice):
     page, figures = choice.report.to_html(), choice.balance.figures
     assert all(f"{withheld} rows ({share:.0f}%)" in each for each in (page, *choice.findings))
     assert f"Kept {kept} of {ROWS} rows" in figures and f"tell: {withheld} rows" in figures
-    assert all(f"Before that, {EARLIER} rows" in each for each in (page, figures))
+    assert all(f"besides {EARLIER} rows left out" in each for each in (page, figures))
     assert f"of which {kept} were kept" in page
     found = choice.report.results.attribute
     by_class = {name: (n.rows, n.rows_kept) for name, n in choice.balance.classes["label"].items()}

@@ -100,6 +100,7 @@ class Balancer:
         neural: bool,
         seed: int | None,
         attackers: Sequence[Learner] = (),
+        hears_style: bool = True,
     ) -> None:
         """The first of the `attackers` is the quickest. By default n-grams attack alone."""
         for refusal in filter(None, map(too_few_to_learn, trials)):
@@ -109,7 +110,7 @@ class Balancer:
         self._points: dict[float, Point] = {}
         logger.info(f"Learning what tells {' and '.join(trial.name for trial in trials)}.")
         try:
-            embedders = guide_embedders(unit, neural)
+            embedders = guide_embedders(unit, neural, hears_style)
         except ModelError as error:
             fix = Phrase("{} With {}, n-grams alone guide.", error.fix, Setting("neural", False))
             raise ModelError(error.cause, fix) from error

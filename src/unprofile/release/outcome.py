@@ -8,7 +8,12 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from unprofile.audit.report.sentences import NOT_A_SAMPLE, left_out_earlier, with_interval
+from unprofile.audit.report.sentences import (
+    NOT_A_SAMPLE,
+    count_rows,
+    left_out_earlier,
+    with_interval,
+)
 from unprofile.audit.report.terminal import render, table
 from unprofile.options import PathName
 from unprofile.release.balancer import Balancer, Point
@@ -96,7 +101,7 @@ class Balance:
         words = f"{self.words_kept:.0f}% of the words"
         yield f"Kept {kept:,} of {rows:,} rows ({kept / rows:.0%}) and {words}."
         if self.earlier:
-            by_label = f"Withheld for what they tell: {rows - kept - self.earlier:,} rows."
+            by_label = f"Withheld for what they tell: {count_rows(rows - kept - self.earlier)}."
             yield by_label + left_out_earlier(self.earlier)
         for name in self.curve[0].leaks if self.curve else ():
             yield from self._curve(name)

@@ -25,9 +25,12 @@ from unprofile.release.balancer import Balancer, Point
 from unprofile.release.findings import put_plainly
 from unprofile.release.measured import Cells, Measured
 from unprofile.release.outcome import Balance
+from unprofile.withholding.units import count_words
 
 # Enough to give the likeness of meaning to about three points.
 _COMPARED_ROWS = 60
+# On longer texts the guide's model of style takes minutes, and keeps no more rows for a target.
+_SHORT_TEXT_WORDS = 30
 
 
 @dataclass(frozen=True)
@@ -125,8 +128,10 @@ class Chooser:
     @cached_property
     def _balancer(self) -> Balancer:
         self._require_labels()
-        plan, trials = self._plan, self._trials
-        balancer = Balancer(trials, plan.task, plan.unit, plan.neural, self._seed, self._attackers)
+        plan, texts = self._plan, [*filter(None, self._texts)]
+        is_short = sum(map(count_words, texts)) <= _SHORT_TEXT_WORDS * len(texts)
+        settings = plan.task, plan.unit, plan.neural, self._seed
+        balancer = Balancer(self._trials, *settings, self._attackers, hears_style=is_short)
         # What withholding gained is told against this point, so every attacker tries it.
         balancer.attack(0)
         return balancer

@@ -23,7 +23,8 @@ from unprofile.profiles.ngrams import count_ngrams
 GUIDE_MODELS = (DEFAULT_EMBEDDER, DEFAULT_MASKED_LM)
 # More folds let each model learn from more, which stops mattering on a large table.
 _MANY_UNITS = 30_000
-_TEXTS_A_STEP = 64
+# Finer steps of progress would leave the model's batches half empty.
+_TEXTS_A_STEP = 250
 
 #: Features and labels to learn from, and features to score. Gives the log probabilities.
 Model = Callable[[Any, np.ndarray, Any], np.ndarray]
@@ -56,9 +57,10 @@ class Features:
         return Features(self.ngrams[units], [vectors[units] for vectors in self.vectors])
 
 
-def guide_embedders(unit: str, neural: bool) -> list[Embed]:
+def guide_embedders(unit: str, neural: bool, hears_style: bool = True) -> list[Embed]:
     """Sentences come by the hundred thousand, and are guided by n-grams alone."""
-    return [*map(load_embedder, GUIDE_MODELS)] if neural and unit == "row" else []
+    models = GUIDE_MODELS if hears_style else GUIDE_MODELS[:1]
+    return [*map(load_embedder, models)] if neural and unit == "row" else []
 
 
 def embed_in_steps(stage: str, embed: Embed, texts: list[str]) -> np.ndarray:

@@ -68,17 +68,22 @@ def what_was_done(data: Results) -> str:
     return done
 
 
+def count_rows(rows: int) -> str:
+    return f"{rows:,} row{'s' * (rows != 1)}"
+
+
 def withheld_part(cut: Withheld) -> str:
     rows = cut.rows - cut.earlier
     if cut.unit == "sentence":
-        return f"{cut.share:.0f}% of the words" + f", among them {rows:,} whole rows" * bool(rows)
-    return f"{rows:,} rows ({cut.share:.0f}%)"
+        whole = f", among them all those of {count_rows(rows)}" if rows else ""
+        return f"{cut.share:.0f}% of the words{whole}"
+    return f"{count_rows(rows)} ({cut.share:.0f}%)"
 
 
 def left_out_earlier(rows: int) -> str:
     return (
-        f" Before that, {rows:,} rows were left out for other reasons, and the share withheld is "
-        "of the rest."
+        f" That is besides {count_rows(rows)} left out earlier for other reasons, which the share "
+        "withheld doesn't count."
     ) * bool(rows)
 
 
