@@ -16,10 +16,15 @@ def rewrite_column(
     progress: bool = True,
     **settings: Any,
 ) -> Any:
-    """The rewritten texts alone, with missing values left missing.
+    """Return the rewritten texts alone, as a column of the same kind. Missing values stay missing.
 
-    A pandas column keeps its index and name. Anything but a pandas, Polars or Arrow column gives
-    a list. Other keywords are those of `Options`, unless a ready `rewriter` is given.
+    Args:
+        column: A pandas, Polars or Arrow column. A pandas column keeps its index and its name.
+            Any other sequence of texts gives a list.
+        rewriter: A rewriter whose models are loaded already. It takes the place of `settings`.
+        authors: Who wrote each text. Each author, and not each text, gets one random draw.
+        progress: Show a progress bar.
+        **settings: Fields of `Options`, such as `method` and `seed`.
     """
     from tqdm import tqdm
 

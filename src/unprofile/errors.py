@@ -41,7 +41,12 @@ class Phrase:
 
 
 class UnprofileError(Exception):
-    """The work could not be done."""
+    """The work could not be done.
+
+    Args:
+        cause: What went wrong.
+        fix: What the user can do about it.
+    """
 
     exit_status = 1
 

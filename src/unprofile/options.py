@@ -71,9 +71,40 @@ def _option(default: Any, *spec: Any, secret: bool = False, **more: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """How to rewrite. Lists of names may be given as sequences or with commas."""
+    """What to hide, and how to reword. A list of names may be a sequence, or a string with commas.
 
-    #: A function from a list of strings to as many may stand for a name.
+    Args:
+        method: The methods to apply, in order. A function that takes a list of strings and returns
+            as many may stand for a name.
+        strength: How much `neutral` changes: "light", "standard" or "strong".
+        pivot: The languages that `backtranslate` goes through, tried in order.
+        profile: The folder of a profile that `fit` made.
+        mask: Hide only these kinds of fact and contact details. By default every kind is hidden.
+        keep: Kinds of fact to leave as they are.
+        mask_as: Write a "label" such as [name], a "numbered" one such as [name 1], or "general",
+            vaguer words. The default is "general", or "label" if `mask` names kinds.
+        terms: A file of your own words to mask, one a line. Those after `keep:` are left alone.
+        find_names: List well-known names too among the facts that are left.
+        seed: Makes the rewrite repeatable. Keep it secret, since it lets its holder test guesses
+            at the originals.
+        translator: The name or the folder of a translation model.
+        beam: The width of the translator's beam.
+        verify: Check the meaning of each translation.
+        on_failure: If no candidate passes the checks, use "plain", "keep" the sentence, "blank"
+            it, or raise an "error".
+        check_meaning: Check what your own method writes, and fall back where it is unsound.
+        llm: The language model, as its server names it.
+        llm_url: The address of that server. The default is Ollama's on this machine.
+        llm_remote: Let the text go to a model that runs on another machine.
+        llm_timeout: The longest wait for an answer, in seconds.
+        llm_prompt: A file that holds your own prompt.
+        llm_tries: The most answers that are asked for one sentence.
+        word_lists: For word-level methods, each class's file of words, as "CLASS=FILE".
+        vectors: Word vectors: a word2vec or GloVe file, a spaCy pipeline or a model on the hub.
+        synsem_vectors: Other word vectors, for Reddy and Knight's SynSem score.
+        threshold: The least cosine similarity at which a word-level method swaps a word.
+    """
+
     method: Any = _option(
         DEFAULT_METHOD, "M[,M...]", "Applied in order.", Names, control=("Method", "menu")
     )
@@ -109,7 +140,6 @@ class Options:
     find_names: bool = _option(
         False, "", "List well-known names too among the facts that are left.", bool
     )
-    #: It lets its holder test guessed originals.
     seed: int | None = _option(
         None, "N", "Makes the rewrite repeatable. Keep it secret.", int, api=True, secret=True
     )

@@ -45,24 +45,29 @@ class Fallback:
 
 @dataclass(frozen=True)
 class Rewrite:
-    """One text's outcome. Applying `edits` to the original gives `text`.
+    """The result for one text. Applying `edits` to the original gives `text`.
 
-    What quotes the original is an attribute but no field, so that `repr`, `dataclasses.asdict` and
-    `pandas.DataFrame` leave it out.
+    Whatever quotes the original is an attribute but not a dataclass field, so that `repr`,
+    `dataclasses.asdict` and `pandas.DataFrame` leave it out.
+
+    Args:
+        text: The rewritten text.
+        status: Whether the text was rewritten, fell back, stayed unchanged or was skipped.
+        reason: Why the status is not `rewritten`. It never quotes the text.
+        edits: What changed in the original, in order.
+        fallbacks: Where a text with the status `fallback` fell back. Empty means all of it.
+        remains: The facts that `text` still states, and the words in it that may be facts.
+        masking: The edits of the original that were made before any method ran.
+        concealed: The facts that those edits hid, at their places in the original.
     """
 
     text: str
     status: Status
-    #: Why the status is not `rewritten`. It never quotes the text.
     reason: str = ""
     edits: Unlisted[tuple[Edit, ...]] = ()
-    #: Where a text with the status `fallback` fell back. Empty means all of it.
     fallbacks: Unlisted[tuple[Fallback, ...]] = ()
-    #: The facts that `text` still states, and the words in it that may be facts.
     remains: tuple[Fact, ...] = ()
-    #: The edits of the original that were made before any method ran.
     masking: Unlisted[tuple[Edit, ...]] = ()
-    #: The facts that those edits hid, at their places in the original.
     concealed: Unlisted[tuple[Fact, ...]] = ()
 
     def __post_init__(self, *unlisted: object) -> None:
@@ -92,6 +97,12 @@ class Rewrite:
 
     @classmethod
     def from_edits(cls, original: str, edits: Sequence[Edit]) -> "Rewrite":
+        """Make the result that some edits give.
+
+        Args:
+            original: The text before the edits.
+            edits: Sorted edits that do not overlap.
+        """
         text = apply_edits(original, edits)
         if text == original:
             return cls(text, Status.UNCHANGED, "nothing to change")

@@ -17,7 +17,6 @@ from unprofile.registry import build_method, find_method, policy_of, require_ext
 from unprofile.result import Rewrite, Rewrites, Status
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit, compose_edits, place_before
-from unprofile.text.fact import Fact
 from unprofile.text.normal_form import normalise
 from unprofile.text.repair import repairs
 from unprofile.text.spans import has_prose
@@ -40,7 +39,12 @@ LABEL_WARNING = (
 
 
 class Rewriter:
-    """Loads its models once, then rewrites any number of texts. Keywords are those of `Options`."""
+    """Load the models once, and then rewrite any number of texts.
+
+    Args:
+        options: What to hide, and how to reword.
+        **settings: Fields of `Options`, which overrule those of `options`.
+    """
 
     def __init__(self, options: Options | None = None, **settings: Any) -> None:
         # Its patterns take a moment to compile, which `import unprofile` need not wait for.
@@ -56,7 +60,11 @@ class Rewriter:
         self._warned_of_labels = False
 
     def reseeded(self, seed: int | None) -> "Rewriter":
-        """A rewriter with the same loaded models and another seed; None draws a fresh one."""
+        """Return a rewriter that shares these loaded models and has another seed.
+
+        Args:
+            seed: The new seed. None draws a fresh one.
+        """
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin.options, twin._secret = replace(self.options, seed=seed), _secret_from(seed)
@@ -73,7 +81,13 @@ class Rewriter:
     def __call__(
         self, batch: Mapping[str, Any], column: str = "text", author: str | None = None
     ) -> dict[str, Any]:
-        """For `datasets.map`: the new `column` of a batch, or of one example."""
+        """Rewrite one column of a batch or of one example, as `datasets.map` expects.
+
+        Args:
+            batch: The columns, by name.
+            column: The name of the column that holds the text.
+            author: The name of the column that says who wrote each text.
+        """
         if not isinstance(batch, Mapping):
             raise InputError(
                 "A rewriter is called with a batch of columns.", "For texts, use .rewrite."
@@ -97,10 +111,6 @@ class Rewriter:
     def finder(self) -> "Finder":
         return self._hider.finder
 
-    def facts_in(self, texts: Sequence[str]) -> list[list[Fact]]:
-        """What each text states, as this rewriter would list it among a result's `remains`."""
-        return self.finder.read(texts)
-
     def rewrite(
         self,
         texts: Iterable[str | None],
@@ -110,10 +120,15 @@ class Rewriter:
         task_labels: Iterable[object] | None = None,
         documents: Iterable[object] | None = None,
     ) -> list[Rewrite]:
-        """One result a text, in order. Missing values (None, NaN) count as empty texts.
+        """Return one result for each text, in order.
 
-        Texts with the same value in `documents` share their names and their masks' numbers, and
-        each is read after the one before it, which may be the question that it answers.
+        Args:
+            texts: A list or a column of texts. Missing values (None, NaN) count as empty texts.
+            authors: Who wrote each text. Each author, and not each text, gets one random draw.
+            labels: For word-level methods, each text's true class. It raises the leak.
+            task_labels: For word-level methods, each text's task label.
+            documents: The document of each text. Texts of one document share their names and their
+                masks' numbers, and each is read after the one before it, which it may answer.
         """
         originals = [_as_text(value, number) for number, value in enumerate(values_of(texts), 1)]
         author_of = _aligned(authors, len(originals), "authors")
@@ -214,7 +229,12 @@ def rewrite(texts: str, **settings: Any) -> Rewrite: ...
 @overload
 def rewrite(texts: Iterable[str | None], **settings: Any) -> list[Rewrite]: ...
 def rewrite(texts: str | Iterable[str | None], **settings: Any) -> Rewrite | list[Rewrite]:
-    """Rewrite a string, a list or a DataFrame column. Keywords are those of `Options`."""
+    """Rewrite one text or many, and return a result for each.
+
+    Args:
+        texts: A string, which gives one result, or a list or a column, which gives a list.
+        **settings: Fields of `Options`, such as `method` and `seed`.
+    """
     rewriter = Rewriter(**settings)
     return rewriter.rewrite([texts])[0] if isinstance(texts, str) else rewriter.rewrite(texts)
 

@@ -8,7 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from unprofile import InputError, Options
-from unprofile.audit import Report, audit
+from unprofile.audit import audit
+from unprofile.audit.report import Report
 from unprofile.audit.report.plot import save_privacy_utility
 from unprofile.audit.report.sentences import BY_FINDER
 from unprofile.cli.app import app

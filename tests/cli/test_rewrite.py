@@ -9,7 +9,7 @@ import pytest
 
 from unprofile import Options
 from unprofile.cli.app import main
-from unprofile.run import Summary
+from unprofile.run.summary import Summary
 
 LOUD, CALM = "The soup was cold!!!", "The soup was cold."
 

@@ -6,7 +6,7 @@ import pytest
 
 from unprofile import Options
 from unprofile.run import rewrite_file
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 ANSWERS = "id,text\n1,Everything is fine.\n2,im a nurse in leeds\n3,my staff no. is 448210\n"
 

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from tests.facts.markup import unmark
 from unprofile import Fact
 from unprofile.facts.senses import SENSES, is_vague
-from unprofile.hiding.hider import hide_chosen
+from unprofile.hiding.hider import hide_each
+from unprofile.methods.editing.choosing import Chooser
 from unprofile.models.tagger import Tagger
+from unprofile.text.doc import Doc
 from unprofile.text.edits import apply_edits
 
 VAGUER = {
@@ -79,6 +81,10 @@ LABELLED = {
     "My {family:mum} likes my {family:dad}.": "My parent likes my [family].",
     "{name:Al}, {name:Bo} and {name:Cy} came.": "[name], [name] and [name] came.",
 }
+
+
+def hide_chosen(text, facts, style):
+    return hide_each(Doc(text), dict.fromkeys(facts, style), Chooser(None))
 
 
 @pytest.mark.parametrize(("marked", "vaguer"), (VAGUER | LABELLED).items())

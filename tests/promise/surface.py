@@ -1,14 +1,15 @@
 """Print what the installed unprofile offers its callers, one fact a line.
 
-`surface.txt` is this script's output for the release. A later version must print every line of it.
+`surface.txt` is this script's output at commit 5b2e77d, whose docs and `--help` make the promise.
+A later version must print every line of it.
 """
 
-import enum
 import inspect
 import pkgutil
 import re
 import subprocess
 import sys
+import typing
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,8 +19,43 @@ import typer.main
 import unprofile
 from unprofile.cli.app import app
 
-MODULES_WITH_ALL = ["", ".audit", ".compare", ".methods.checks", ".run", ".tables"]
-NAMED_IN_THE_DOCS = ["unprofile.profiles.corpus:Corpus", "unprofile.text.spans:find_spans"]
+#: What the release's docs call, with the parameters that neither they nor a flag show.
+CALLED = {
+    "unprofile.rewrite": "",
+    "unprofile.rewrite_column": "",
+    "unprofile.Rewriter": "",
+    "unprofile.Options": "",
+    "unprofile.fit": "progress",
+    "unprofile.audit.audit": "",
+    "unprofile.audit.export_sheets": "",
+    "unprofile.audit.score_sheets": "",
+    "unprofile.compare.compare": "",
+    "unprofile.profiles.corpus.Corpus": "",
+    "unprofile.release.balance": "progress",
+    "unprofile.release.release": "on_plan progress word",
+    "unprofile.run.rewrite_file": "executor on_change on_fact rewriter",
+    "unprofile.tables.Reading": "dropped expected",
+}
+#: The function that takes the further keywords of a call.
+PASSED_ON = {"unprofile.release.release": "unprofile.release.plan.plan_release"}
+#: The members that those docs show, of a class or of what a call returns.
+READ = {
+    "unprofile.Edit": "start end before after reason",
+    "unprofile.Fact": "start end text kind",
+    "unprofile.Rewrite": "text status reason edits remains",
+    "unprofile.Rewriter": "__call__",
+    "unprofile.Status": "REWRITTEN FALLBACK UNCHANGED SKIPPED",
+    "unprofile.audit.audit()": "verdict upper_bound warnings to_dict to_json to_html",
+    "unprofile.compare.compare()": "to_dict to_json save_plot",
+    "unprofile.release.balance()": "kept",
+    "unprofile.run.rewrite_file()": "rows unchanged warnings",
+}
+RAISED = [
+    "unprofile.InputError",
+    "unprofile.ModelError",
+    "unprofile.UnprofileError",
+    "unprofile.run.Cancelled",
+]
 #: Ends a line that states a demand on the caller. These may go, and no new one may come.
 REQUIRED = " is required"
 
@@ -48,35 +84,29 @@ def command_facts(command, name):
 
 
 def python_facts():
-    names = list(NAMED_IN_THE_DOCS)
-    for module in (f"unprofile{suffix}" for suffix in MODULES_WITH_ALL):
-        names += [f"{module}:{name}" for name in pkgutil.resolve_name(module).__all__]
-    for name in names:
-        value, name = pkgutil.resolve_name(name), name.replace(":", ".")
+    for name, hidden in CALLED.items():
+        value = pkgutil.resolve_name(name)
+        facts = [f"python {name}", *parameter_facts(value, name)]
+        if name in PASSED_ON:
+            passed = parameter_facts(pkgutil.resolve_name(PASSED_ON[name]), name)
+            facts += [fact for fact in passed if fact.endswith(" is a keyword")]
+        yield from (fact for fact in facts if set(fact.split()).isdisjoint(hidden.split()))
+    for name, members in READ.items():
+        kind = pkgutil.resolve_name(name.removesuffix("()"))
+        if name.endswith("()"):
+            kind = typing.get_type_hints(kind)["return"]
         yield f"python {name}"
-        if inspect.isclass(value):
-            yield from class_facts(value, name)
-        elif callable(value):
-            yield from parameter_facts(value, name)
-        else:
-            yield from (f"python {name}: holds {item}" for item in value)
-
-
-def class_facts(kind, name):
-    if issubclass(kind, enum.Enum):
-        yield from (f"python {name}: {member.name} is {member.value}" for member in kind)
-    elif issubclass(kind, Exception):
-        yield from (f"python {name}: is caught as {base.__name__}" for base in kind.__mro__[1:-2])
-        yield f"python {name}: exits with {kind('cause').exit_status}"
-    else:
-        yield from parameter_facts(kind, name)
-        for member in sorted({*dir(kind), *getattr(kind, "__dataclass_fields__", ())}):
-            value = getattr(kind, member, None)
-            if member.startswith("_") and member != "__len__":
-                continue
+        for member in {*dir(kind), *getattr(kind, "__dataclass_fields__", ())} & {*members.split()}:
             yield f"python {name}.{member}"
-            if inspect.isfunction(value) or inspect.ismethod(value):
-                yield from parameter_facts(value, f"{name}.{member}")
+            if inspect.isfunction(method := getattr(kind, member, None)):
+                yield from parameter_facts(method, f"{name}.{member}")
+    yield from (f"python unprofile.Status: has {status.value}" for status in unprofile.Status)
+    for name in RAISED:
+        error = pkgutil.resolve_name(name)()
+        yield f"python {name}: exits with {error.exit_status}"
+        yield from (f"python {name}.{part}" for part in ("cause", "fix") if hasattr(error, part))
+        if isinstance(error, unprofile.UnprofileError):
+            yield f"python {name}: is caught as UnprofileError"
 
 
 def parameter_facts(function, name):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from unprofile import Options, Rewriter
-from unprofile.tables import read_table, write_table
+from unprofile import Options
+from unprofile.release import release
+from unprofile.tables.table import read_table
 
 METHODS = """
     neutral plain backtranslate random removal sim sim50 sim60 sim70 glove glove-task word2vec
@@ -33,11 +34,14 @@ def test_every_value_of_an_option_is_still_accepted(name):
         assert value in getattr(Options(**{name: value}), name)
 
 
-def test_attributes_that_are_set_on_instances(tmp_path):
-    assert Rewriter(method="plain").options.method == ("plain",)
-    write_table(tmp_path / "posts.csv", ["id", "text"], [{"id": "1", "text": "Hello."}])
-    table = read_table(tmp_path / "posts.csv")
-    assert (table.name, table.columns) == (str(tmp_path / "posts.csv"), ["id", "text"])
+def test_a_release_of_one_path_with_one_name_for_each_role(tmp_path):
+    rows = [f"writer {n},Day {n} was wet.,{n % 3},fine" for n in range(12)]
+    (table := tmp_path / "posts.csv").write_text("\n".join(["who,text,stars,extra", *rows]))
+    roles = {"author": "who", "column": "text", "drop": "extra", "keep_columns": "stars"}
+    release(str(table), str(tmp_path / "out"), method="plain", neural=False, **roles)
+    public = {path.name for path in (tmp_path / "out/public").iterdir()}
+    assert public >= {"posts.csv", "report.html", "statement.md"}
+    assert read_table(tmp_path / "out/public/posts.csv").columns == ["who", "text", "stars"]
 
 
 @pytest.mark.parametrize(

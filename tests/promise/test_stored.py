@@ -24,7 +24,7 @@ from unprofile.research.trained.sentences import read_sentences, tokenise
 from unprofile.research.trained.sizes import Sizes
 from unprofile.research.words import word_keys
 from unprofile.run import rewrite_file
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 STORED = Path(__file__).with_name("stored")
 
@@ -176,6 +176,7 @@ def test_the_audit_json():
     report = audit("posts.csv", "rewritten.csv", attribute="side", task="mood", neural=False)
     now = json.loads(report.to_json())
     assert lost_fields(then, now) == []
+    assert 0 <= report.results.attribute.retrained.balanced_accuracy <= 100
     assert (now["format"], now["rows"], now["verdict"]) == (1, then["rows"], then["verdict"])
 
     def scores(document):

@@ -12,8 +12,9 @@ import openpyxl
 import pytest
 
 from unprofile import InputError
-from unprofile.release import plan_release, release
+from unprofile.release import release
 from unprofile.release.groups import band
+from unprofile.release.plan import plan_release
 from unprofile.release.statement import wilson_interval
 from unprofile.tables.headings import Holds
 

@@ -16,7 +16,7 @@ from unprofile.facts.policy import Policy
 from unprofile.notices import reporting
 from unprofile.options import Options
 from unprofile.release.measured import Measured
-from unprofile.release.target import Chooser
+from unprofile.release.target import ShareChooser
 
 ROWS, EARLIER = 300, 30
 
@@ -37,7 +37,7 @@ def chooser(rows, texts=None, attributes=("label",), **settings):
         method="none",
         policy=Policy.of(Options(mask="all")),
     )
-    return Chooser(replace(plan, **settings), texts or originals, {}, seed=0)
+    return ShareChooser(replace(plan, **settings), texts or originals, {}, seed=0)
 
 
 def every_report(choice):

@@ -1,5 +1,4 @@
 import os
-import re
 import resource
 import signal
 import time
@@ -9,7 +8,7 @@ import pytest
 
 from unprofile import InputError, Options, Rewriter, UnprofileError
 from unprofile.run import checkpoint, rewrite_file
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 
 def interrupt(source, output, options, after=20, **keywords):

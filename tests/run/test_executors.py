@@ -7,7 +7,7 @@ import pytest
 from unprofile import InputError, UnprofileError
 from unprofile.run import rewrite_file
 from unprofile.run.executors import InProcess
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 
 def test_workers_give_the_bytes_of_one_process(posts, drawing, tmp_path, caplog):

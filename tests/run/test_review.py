@@ -7,7 +7,7 @@ from unprofile import InputError, Options, Rewrite, Rewriter, Status
 from unprofile.run import rewrite_file
 from unprofile.run.flags import FLAGS
 from unprofile.run.review import export_review, merge_review
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 PLAIN = Options(method="plain", mask="email")
 EVERY_FLAG = list(FLAGS)

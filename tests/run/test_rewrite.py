@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.tables.new_table import write_table
 from unprofile import InputError, Options, rewrite
 from unprofile.run import Cancelled, rewrite_file
-from unprofile.tables import read_table, write_table
+from unprofile.tables.table import read_table
 
 PLAIN = Options(method="plain")
 CONTACTS = Options(method="plain", mask="email")

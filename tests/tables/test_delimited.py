@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 from unprofile import InputError
-from unprofile.tables import read_table
 from unprofile.tables.formulas import defuse
+from unprofile.tables.table import read_table
 
 # {a} and {b} stand for the two texts. All else must come back byte for byte.
 LAYOUTS = {

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from unprofile import InputError, Rewriter
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 FILES = Path(__file__).parents[1] / "data" / "files"
 SAID = "my wife and i loved the room sooo much"
@@ -154,7 +154,10 @@ def test_several_sheets_of_sentences_need_a_choice_only_to_convert(tmp_path, rew
 
 
 def test_an_assistant_does_not_repeat_what_was_hidden_in_the_users_turn(saved, rewritten):
-    turns = {"user": "My wife has lupus.", "assistant": "I'm sorry your wife is ill. Her GP can help!!"}
+    turns = {
+        "user": "My wife has lupus.",
+        "assistant": "I'm sorry your wife is ill. Her GP can help!!",
+    }
     chat = {"messages": [{"role": role, "content": said} for role, said in turns.items()]}
     output, _ = rewritten(saved("t.jsonl", json.dumps(chat)))
     answer = json.loads(output.read_text())["messages"][1]["content"]

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from unprofile import InputError
-from unprofile.tables import Reading, read_table
+from unprofile.tables import Reading
+from unprofile.tables.table import read_table
 
 A, B = "the soup was cold", "we would go again"
 LAYOUTS = {

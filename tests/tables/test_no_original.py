@@ -14,11 +14,11 @@ import pytest
 from tests.tables.planting import records, transcripts, word, workbooks
 from unprofile import InputError, Options
 from unprofile.run import last_check, rewrite_file
-from unprofile.tables import read_table
 from unprofile.tables.formats import FORMATS
 from unprofile.tables.formats.delimited import DelimitedSource
 from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Reading
+from unprofile.tables.table import read_table
 
 DATA = Path(__file__).parents[1] / "data"
 FILES = DATA / "files"

@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from tests.tables.new_table import write_table
 from unprofile import InputError
-from unprofile.tables import read_table, write_table
 from unprofile.tables.paths import Number
+from unprofile.tables.table import read_table
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import tomllib
 
 import yaml
 
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 
 def test_a_list_of_lines_has_a_row_a_line(saved, copy):

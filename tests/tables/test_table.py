@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unprofile import InputError
-from unprofile.tables import limits, read_table
+from unprofile.tables import limits
 from unprofile.tables.convert import writing_new
 from unprofile.tables.source import NewTable
+from unprofile.tables.table import read_table
 
 SENTENCE = "the soup was much too cold"
 

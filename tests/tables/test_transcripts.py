@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 import webvtt
 
+from tests.tables.new_table import write_table
 from unprofile import InputError, Rewriter
 from unprofile.run.review import merge_review
-from unprofile.tables import Reading, limits, read_table, write_table
+from unprofile.tables import Reading, limits
 from unprofile.tables.opening import open_sources
 from unprofile.tables.questions import is_bare_answer
 from unprofile.tables.source import writing
 from unprofile.tables.speakers import is_role
+from unprofile.tables.table import read_table
 
 FILES = Path(__file__).parents[1] / "data" / "files"
 A, B = ("the soup was", "much too cold"), "we would go again"

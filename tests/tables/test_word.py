@@ -23,10 +23,10 @@ from tests.tables.builders import (
 )
 from tests.tables.planting import word as planting
 from unprofile import InputError
-from unprofile.tables import read_table
 from unprofile.tables.pictures import without_metadata
 from unprofile.tables.source import Reading
 from unprofile.tables.spreading import spread
+from unprofile.tables.table import read_table
 
 SAID = "my husband and I think the buses are sooo slow"
 TIMES = ("0:03", "1:02:11")

@@ -10,6 +10,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
 
+from tests.tables.new_table import write_table
 from tests.tables.planting.workbooks import (
     PLACES,
     ROWS,
@@ -22,9 +23,10 @@ from tests.tables.planting.workbooks import (
 )
 from unprofile import InputError, Options
 from unprofile.run import rewrite_file
-from unprofile.tables import Reading, limits, read_table, write_table
-from unprofile.tables.formats.xlsx.references import Removal, filled_over, shifted
+from unprofile.tables import Reading, limits
+from unprofile.tables.formats.xlsx.references import RemovedLines, filled_over, shifted
 from unprofile.tables.opening import open_sources
+from unprofile.tables.table import read_table
 
 DAY = datetime.datetime(2024, 2, 29)
 SHEET = "xl/worksheets/sheet2.xml"
@@ -113,7 +115,7 @@ def test_dropping_moves_cells_and_what_points_at_them(workbook, copy):
     ],
 )
 def test_references_shift(formula, expected):
-    assert shifted(formula, "My data", True, Removal([2]), Removal([2])) == expected
+    assert shifted(formula, "My data", True, RemovedLines([2]), RemovedLines([2])) == expected
 
 
 def test_cells_without_references_and_with_prefixes_are_patched(workbook, copy):

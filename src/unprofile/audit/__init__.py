@@ -3,6 +3,5 @@
 from unprofile.audit.auditor import audit
 from unprofile.audit.ratings.scoring import score_sheets
 from unprofile.audit.ratings.sheets import export_sheets
-from unprofile.audit.report import Report
 
-__all__ = ["Report", "audit", "export_sheets", "score_sheets"]
+__all__ = ["audit", "export_sheets", "score_sheets"]

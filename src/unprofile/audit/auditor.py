@@ -6,7 +6,7 @@ from typing import Any, get_args
 from unprofile import __version__
 from unprofile.audit.attack.attackers import make_attackers
 from unprofile.audit.attack.campaign import run_campaign
-from unprofile.audit.attack.language_model import LanguageModel
+from unprofile.audit.attack.language_model import ChatAttacker
 from unprofile.audit.attack.linkage import MIN_AUTHORS, measure_linkage
 from unprofile.audit.attack.trial import Trial, plan_trial
 from unprofile.audit.cost.metrics import Cost
@@ -52,12 +52,35 @@ def audit(
     method: str | None = None,
     policy: Policy | None = None,
 ) -> Report:
-    """Measure what `rewritten` still gives away, and what it lost, against `original` row by row.
+    """Measure what a rewrite still gives away, and what it lost, row by row.
 
-    Each source is a path, a table, a DataFrame, a mapping of columns, a list of records or a list
-    of texts. `attribute`, `task` and `author` name columns of `original`. The other arguments are
-    the options of `unprofile audit`; `attackers` may also hold functions from texts to labels.
-    `policy` is `Policy.of` the rewrite's `Options`, and decides which facts are counted.
+    Each table is a path, a DataFrame, a mapping of columns, or a list of records or of texts.
+
+    Args:
+        original: The table before the rewrite. Labels and authors are read from it.
+        rewritten: The same rows after the rewrite.
+        attribute: The columns of labels that should be hidden, such as gender.
+        task: A column of labels that the text should still predict.
+        author: The column that says who wrote each row. It keeps authors apart in the folds.
+        column: The column that holds the text, where that is not obvious.
+        rewritten_column: The column of `rewritten` that holds the text, if its name differs.
+        train: An original table and its rewrite, to train on in place of cross-validation.
+        task_data: The task's own training rows.
+        task_data_rewritten: The rewrite of those rows, which the task's retrained score needs.
+        attackers: More attackers, each given by its name or as a function from texts to labels.
+        neural: Measure similarity, entailment and grammar too, which needs models.
+        sample: How many rows those three measures read.
+        similarity_model: The name or the folder of another model for similarity.
+        entailment_model: The name or the folder of another model for entailment.
+        grammar_model: The name or the folder of another model for grammar.
+        llm: The model that the "llm" attacker asks, as its server names it.
+        llm_url: The address of that server. The default is Ollama's on this machine.
+        llm_remote: Let the text go to a model that runs on another machine.
+        llm_timeout: The longest wait for an answer, in seconds.
+        id: The column that pairs the rows. By default they are paired by their order.
+        unbalanced: The whole rewrite, from before any of it was withheld.
+        method: How the rewrite was made, for the report to state.
+        policy: `Policy.of` the rewrite's `Options`. It decides which facts are counted.
     """
     names = [attribute] if isinstance(attribute, str) else list(attribute or ())
     wanted = [attackers] if isinstance(attackers, str) or callable(attackers) else attackers
@@ -95,7 +118,7 @@ def audit(
         )
     chat = Options(llm=llm, llm_url=llm_url, llm_remote=llm_remote, llm_timeout=llm_timeout)
     ready = make_attackers(wanted, chat)
-    asked = [attacker.chat for attacker in ready if isinstance(attacker, LanguageModel)]
+    asked = [attacker.chat for attacker in ready if isinstance(attacker, ChatAttacker)]
     warnings += [f"Both texts were sent to {model}." for model in asked if model.is_remote]
     remaining = count_facts(pairs, policy or Policy.of(Options()))
     attributes, utility, withheld = run_campaign(pairs, trials, task_trial, ready, whole, neural)

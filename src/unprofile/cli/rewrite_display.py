@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from unprofile.options import Options
-from unprofile.run import Summary
 from unprofile.run.flags import FLAGS
+from unprofile.run.summary import Summary
 from unprofile.tables.names import listing
 from unprofile.text.edits import diff_edits
 

@@ -1,6 +1,5 @@
 """Run methods on a sample of labelled text, and audit them side by side."""
 
-from unprofile.compare.comparison import Comparison
 from unprofile.compare.contest import compare
 
-__all__ = ["Comparison", "compare"]
+__all__ = ["compare"]

@@ -58,7 +58,11 @@ class Comparison:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n"
 
     def save_plot(self, path: PathName) -> None:
-        """Draw the trade-off for the first attribute, as PNG, SVG or PDF by the path's ending."""
+        """Draw the trade-off for the first attribute.
+
+        Args:
+            path: The file to write. Its extension chooses PNG, SVG or PDF.
+        """
         from unprofile.audit.report.plot import save_privacy_utility
 
         if not self.anything_ran:

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from unprofile.audit import Report, audit
+from unprofile.audit import audit
 from unprofile.audit.pairs import Pairs
+from unprofile.audit.report import Report
 from unprofile.compare.advice import Call
 from unprofile.compare.candidates import (
     ALL,
@@ -58,11 +59,26 @@ def compare(
     rewritten: Mapping[str, Any] | Sequence[PathName] | PathName = (),
     **settings: Any,
 ) -> Comparison:
-    """Fit on one part of a table or DataFrame, then rewrite and audit a sample of the rest.
+    """Fit on one part of a table, and then rewrite and audit a sample of the rest with each method.
 
-    The arguments are the options of `unprofile compare`. `rewritten` holds other tools' outputs for
-    the whole table: paths, or by name anything that `audit` takes. `settings` are further fields of
-    `Options`, such as `llm`.
+    Args:
+        data: Labelled text, as the path of a table or a DataFrame.
+        attribute: The columns of labels to hide, such as gender.
+        task: A column of labels that the text should still predict.
+        task_data: Another table to learn the task from.
+        author: The column that says who wrote each row. By default it is found by its name.
+        column: The column that holds the text, where that is not obvious.
+        method: The methods, chains or functions to try in place of the defaults, or "all".
+        pivot: Run `backtranslate` once through each of these languages.
+        strength: Run `neutral` once at each of these strengths.
+        translator: The name or the folder of a translation model.
+        vectors: Word vectors for the word-level methods.
+        label_reading: Also run the baselines on the true labels, to show what that leaks.
+        sample: How many rows to rewrite. The default is about 30,000 words.
+        neural: Measure similarity, entailment and grammar too, which needs models.
+        seed: Makes the split and the rewrites repeatable.
+        rewritten: Other tools' rewrites of the whole table, as paths or as tables by name.
+        **settings: Other fields of `Options`, such as `llm`.
     """
     shared = Options(translator=translator, vectors=vectors, seed=seed, **settings)
     chains = chains_of(method)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from unprofile.audit import Report
+from unprofile.audit.report import Report
 from unprofile.audit.results import Attribute
 from unprofile.compare.candidates import Candidate
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from unprofile.facts.words import Words
 
 
-class Entry(NamedTuple):
+class ListedPhrase(NamedTuple):
     """A listed phrase in a text: its words `first:stop`, and the heading that it stands under."""
 
     first: int
@@ -37,7 +37,7 @@ class Lexicon:
     def __contains__(self, phrase: str) -> bool:
         return phrase in self.headings
 
-    def find(self, words: Words) -> Iterator[Entry]:
+    def find(self, words: Words) -> Iterator[ListedPhrase]:
         """The longest phrase at each place, without overlaps."""
         text, headings, openings = words.keys, self.headings, self._openings
         reached = 0
@@ -47,7 +47,7 @@ class Lexicon:
             phrase, stop, longest = text[first], first + 1, None
             while True:
                 if phrase in headings:
-                    longest = Entry(first, stop, phrase, headings[phrase])
+                    longest = ListedPhrase(first, stop, phrase, headings[phrase])
                 if phrase not in openings or stop == len(text):
                     break
                 phrase, stop = f"{phrase} {text[stop]}", stop + 1

@@ -25,6 +25,13 @@ class Policy:
     def of(
         cls, options: Options, is_reproduction: bool = False, merges_roles: bool = False
     ) -> "Policy":
+        """Work out what a run with these options hides.
+
+        Args:
+            options: The options of the run.
+            is_reproduction: The method reproduces a paper, so by default only contacts are hidden.
+            merges_roles: The method says "partner" and "parent" even where family is not hidden.
+        """
         is_default = not (options.mask or is_reproduction)
         asked = FACT_KINDS if is_default or EVERY_KIND in options.mask else options.mask
         merged = ("family", "gender", "age") if merges_roles else ()

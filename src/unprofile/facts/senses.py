@@ -14,7 +14,7 @@ from unprofile.text.numbers import is_number
 from unprofile.text.people import KIN, people
 
 
-class Sense(NamedTuple):
+class VaguerWords(NamedTuple):
     """Words for each part of speech that a fact of this sense can be."""
 
     #: A noun that is counted, and one that is not.
@@ -27,71 +27,73 @@ class Sense(NamedTuple):
     is_bare_trait: bool = False
 
 
-def _trait(of_what: str) -> Sense:
-    return Sense(f"person {of_what}", adjective=of_what, is_bare_trait=True)
+def _trait(of_what: str) -> VaguerWords:
+    return VaguerWords(f"person {of_what}", adjective=of_what, is_bare_trait=True)
 
 
-_AFFECTED = Sense("person with a health condition", adjective="living with a health condition")
+_AFFECTED = VaguerWords(
+    "person with a health condition", adjective="living with a health condition"
+)
 SENSES = {
-    "health/condition": Sense("health problem"),
-    "health/medicine": Sense("medication", "medication"),
-    "health/substance": Sense("substance"),
-    "health/treatment": Sense("treatment", "treatment"),
-    "health/device": Sense("medical aid"),
-    "health/carer": Sense("health professional"),
-    "health/ward": Sense("place of care"),
-    "health/harm": Sense("harmful act", "mistreatment", verb="hurt _"),
+    "health/condition": VaguerWords("health problem"),
+    "health/medicine": VaguerWords("medication", "medication"),
+    "health/substance": VaguerWords("substance"),
+    "health/treatment": VaguerWords("treatment", "treatment"),
+    "health/device": VaguerWords("medical aid"),
+    "health/carer": VaguerWords("health professional"),
+    "health/ward": VaguerWords("place of care"),
+    "health/harm": VaguerWords("harmful act", "mistreatment", verb="hurt _"),
     "health/patient": _AFFECTED,
     "health/affected": _AFFECTED,
-    "health/ill": Sense(_AFFECTED.one, adjective="unwell"),
-    "health/recovering": Sense(adjective="well"),
-    "health/harmful": Sense(adjective="hurtful"),
-    "health/hurt": Sense(verb="hurt _"),
-    "health/treat": Sense(verb="treat _"),
-    "health/suffer": Sense(verb="have a health problem"),
-    "job/title": Sense("worker"),
-    "job/field": Sense("certain field"),
-    "job/workplace": Sense("certain workplace"),
-    "job/student": Sense("learner"),
-    "job/school": Sense("place of study"),
-    "job/qualification": Sense("qualification"),
-    "job/change": Sense("change at work"),
-    "job/idle": Sense(adjective="not working", verb="stop working"),
-    "job/working": Sense(adjective="working"),
-    "job/dismiss": Sense(verb="put _ out of work"),
-    "job/leave": Sense(adjective="not working", verb="stop working"),
-    "job/work": Sense(verb="work"),
+    "health/ill": VaguerWords(_AFFECTED.one, adjective="unwell"),
+    "health/recovering": VaguerWords(adjective="well"),
+    "health/harmful": VaguerWords(adjective="hurtful"),
+    "health/hurt": VaguerWords(verb="hurt _"),
+    "health/treat": VaguerWords(verb="treat _"),
+    "health/suffer": VaguerWords(verb="have a health problem"),
+    "job/title": VaguerWords("worker"),
+    "job/field": VaguerWords("certain field"),
+    "job/workplace": VaguerWords("certain workplace"),
+    "job/student": VaguerWords("learner"),
+    "job/school": VaguerWords("place of study"),
+    "job/qualification": VaguerWords("qualification"),
+    "job/change": VaguerWords("change at work"),
+    "job/idle": VaguerWords(adjective="not working", verb="stop working"),
+    "job/working": VaguerWords(adjective="working"),
+    "job/dismiss": VaguerWords(verb="put _ out of work"),
+    "job/leave": VaguerWords(adjective="not working", verb="stop working"),
+    "job/work": VaguerWords(verb="work"),
     "identity/origin": _trait("of a certain background"),
     "identity/belief": _trait("of certain beliefs"),
     "identity/orientation": _trait("of a certain orientation"),
-    "identity/language": Sense("certain language"),
-    "identity/creed": Sense("certain outlook"),
-    "identity/papers": Sense("official status", "official status"),
-    "money/sum": Sense("certain amount"),
-    "money/support": Sense("payment", "financial support"),
-    "money/debt": Sense("financial commitment"),
-    "money/savings": Sense("fund", "money"),
-    "money/hardship": Sense("financial problem", "financial trouble"),
-    "money/poor": Sense(adjective="short of money"),
-    "legal/matter": Sense("legal matter"),
-    "legal/custody": Sense(some="legal trouble"),
-    "legal/term": Sense(some="some time"),
-    "legal/accused": Sense(adjective="in legal trouble"),
-    "legal/prosecute": Sense(verb="involve _ in a legal matter"),
-    "legal/litigate": Sense(verb="deal with a legal matter"),
-    "gender/person": Sense("person", is_bare_trait=True),
-    "gender/sex": Sense("person", adjective="of a certain gender", is_bare_trait=True),
-    "gender/expecting": Sense(adjective="expecting a child"),
-    "gender/body": Sense("personal matter"),
-    "family/partner": Sense("partner"),
-    "family/relative": Sense("relative"),
-    "family/together": Sense(adjective="in a relationship", verb="commit to _"),
-    "family/apart": Sense(adjective="separated", verb="part from _"),
-    "family/single": Sense(adjective="unattached"),
-    "family/marry": Sense(verb="commit to _"),
-    "family/bond": Sense("relationship"),
-    "family/parting": Sense("separation", verb="part from _"),
-    "family/wedding": Sense("celebration"),
+    "identity/language": VaguerWords("certain language"),
+    "identity/creed": VaguerWords("certain outlook"),
+    "identity/papers": VaguerWords("official status", "official status"),
+    "money/sum": VaguerWords("certain amount"),
+    "money/support": VaguerWords("payment", "financial support"),
+    "money/debt": VaguerWords("financial commitment"),
+    "money/savings": VaguerWords("fund", "money"),
+    "money/hardship": VaguerWords("financial problem", "financial trouble"),
+    "money/poor": VaguerWords(adjective="short of money"),
+    "legal/matter": VaguerWords("legal matter"),
+    "legal/custody": VaguerWords(some="legal trouble"),
+    "legal/term": VaguerWords(some="some time"),
+    "legal/accused": VaguerWords(adjective="in legal trouble"),
+    "legal/prosecute": VaguerWords(verb="involve _ in a legal matter"),
+    "legal/litigate": VaguerWords(verb="deal with a legal matter"),
+    "gender/person": VaguerWords("person", is_bare_trait=True),
+    "gender/sex": VaguerWords("person", adjective="of a certain gender", is_bare_trait=True),
+    "gender/expecting": VaguerWords(adjective="expecting a child"),
+    "gender/body": VaguerWords("personal matter"),
+    "family/partner": VaguerWords("partner"),
+    "family/relative": VaguerWords("relative"),
+    "family/together": VaguerWords(adjective="in a relationship", verb="commit to _"),
+    "family/apart": VaguerWords(adjective="separated", verb="part from _"),
+    "family/single": VaguerWords(adjective="unattached"),
+    "family/marry": VaguerWords(verb="commit to _"),
+    "family/bond": VaguerWords("relationship"),
+    "family/parting": VaguerWords("separation", verb="part from _"),
+    "family/wedding": VaguerWords("celebration"),
 }
 PARTNER = SENSES["family/partner"]
 #: A partner who is none would make much of a text false, so an unlisted word needs this score.
@@ -115,7 +117,7 @@ _OTHER_WORDS = """city town region country place organisation organization unive
     promoted graduated graduation"""
 
 
-def sense_of(fact: Fact) -> Sense | None:
+def sense_of(fact: Fact) -> VaguerWords | None:
     """The lists know their own words better than the tagger does."""
     phrase = key_of(fact.text).removesuffix(" 's")
     if fact.kind in ("family", "gender", "job") and (listed := _listed_person(fact, phrase)):
@@ -126,28 +128,30 @@ def sense_of(fact: Fact) -> Sense | None:
         return None
     if fact.kind == "place":
         size = gazetteer().headings.get(phrase, "place").partition(" ")[0]
-        return Sense("region" if size in ("state", "area") else size)
+        return VaguerWords("region" if size in ("state", "area") else size)
     if fact.kind == "organisation":
         kinds = lexicon("organisations").headings
         named = [kinds[word] for word in phrase.split() if word in kinds]
-        return Sense(named[0 if " of " in phrase else -1].split()[1] if named else "organisation")
+        return VaguerWords(
+            named[0 if " of " in phrase else -1].split()[1] if named else "organisation"
+        )
     if field := field_of(fact):
-        return Sense(_WORKERS[field])
+        return VaguerWords(_WORKERS[field])
     is_sum = fact.kind == "money" and (not fact.detail or not re.search("[a-z]{2}", phrase))
     return SENSES.get("money/sum" if is_sum else f"{fact.kind}/{fact.detail}")
 
 
-def _listed_person(fact: Fact, phrase: str) -> Sense | None:
+def _listed_person(fact: Fact, phrase: str) -> VaguerWords | None:
     person = people().get(phrase.removesuffix(" in law").rpartition(" ")[2])
     is_pet_name = person is not None and person.role == "child" and fact.detail == "partner"
     if person is None or person.role in ("person", "pet") or is_pet_name:
-        return Sense("bereaved person") if phrase.startswith("widow") and person else None
+        return VaguerWords("bereaved person") if phrase.startswith("widow") and person else None
     if fact.kind == "job":
-        return Sense("homemaker") if person.role == "homemaker" else None
+        return VaguerWords("homemaker") if person.role == "homemaker" else None
     if person.role == "partner" and re.match(r"(?:ex(?:es)?|former|first|then|late)\b", phrase):
-        return Sense("former partner")
+        return VaguerWords("former partner")
     is_distant = "in law" in phrase or "step" in phrase or phrase.startswith(("half", "great"))
-    return Sense("relative" if is_distant else person.role)
+    return VaguerWords("relative" if is_distant else person.role)
 
 
 def field_of(fact: Fact) -> str:

@@ -41,11 +41,26 @@ def fit(
     resume: bool = False,
     progress: Progress | None = None,
 ) -> Profile:
-    """Write a profile to the folder `output`, from a table's path, a DataFrame or a `Corpus`.
+    """Learn which wordings give an attribute away, and write that to a profile.
 
-    With no `method` it serves `neutral` and the paper's word-level methods. Vectors are trained
-    when `parses` is given or a word2vec method is named, unless `train_vectors` says otherwise.
-    `preset`, `steps`, `resume` and `progress` are for the trained baselines.
+    Args:
+        data: Labelled text, as the path of a table, a DataFrame or a `Corpus`.
+        attribute: The columns of labels to hide, such as gender.
+        output: The folder that becomes the profile.
+        task: A column of labels that the text should still predict.
+        task_data: Another table to learn the task from.
+        author: The column that says who wrote each row. By default it is found by its name.
+        column: The column that holds the text, where that is not obvious.
+        method: The methods to learn for. The default is `neutral` and the word-level methods.
+        train_vectors: Train word vectors. By default they are trained if `parses` is given or a
+            word2vec method is named.
+        parses: A spaCy pipeline or a CoNLL-U file, whose parses train the SynSem vectors.
+        seed: Makes the profile repeatable. It is not stored.
+        force: Replace a profile that exists.
+        preset: The sizes of a trained baseline: "laptop", which is the default, or "paper".
+        steps: For the trained baselines, how many steps to train.
+        resume: Go on with a trained baseline's interrupted training.
+        progress: Called in that training with a stage's name, and how much of how much is done.
     """
     named = split_methods(method)
     entries = _fitted_entries(named or DEFAULT_METHODS)

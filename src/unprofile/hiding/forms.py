@@ -1,6 +1,6 @@
 """Put a sense's words in a fact's place, in the form that the sentence needs there."""
 
-from unprofile.facts.senses import Sense
+from unprofile.facts.senses import VaguerWords
 from unprofile.hiding.phrases import (
     counts,
     describes_a_noun,
@@ -38,7 +38,7 @@ _MANY = words("some more any lots most all enough")
 _AMOUNTS = words("lot lots loads bit plenty history kinds types number")
 
 
-def in_its_place(first: Token, last: Token, sense: Sense) -> Proposal | None:
+def in_its_place(first: Token, last: Token, sense: VaguerWords) -> Proposal | None:
     """For one fact, or a list of like ones. None if the sense has no words for this place."""
     verb, is_noun = verb_before(first), bool(sense.one or sense.some)
     is_led = is_determiner(opening_of(first).prev)
@@ -76,7 +76,7 @@ def _acts(word: Token) -> bool:
     return before in _TAKE_A_VERB or has_object or is_past
 
 
-def as_noun(first: Token, last: Token, sense: Sense) -> Proposal | None:
+def as_noun(first: Token, last: Token, sense: VaguerWords) -> Proposal | None:
     opening = opening_of(first)
     lead, names_person = opening.prev, sense.one.startswith("person") or "worker" in sense.one
     is_list = first is not last and kind_of(first) != "age"

@@ -104,11 +104,6 @@ class Hider:
         ]
 
 
-def hide_chosen(text: str, facts: Sequence[Fact], style: str) -> Rewrite:
-    """Hide just these facts of a text. `style` is one of masking, or one that `hide_each` takes."""
-    return hide_each(Doc(text), dict.fromkeys(facts, style), Chooser(None))
-
-
 def hide_each(doc: Doc, styles: Mapping[Fact, str], chooser: Chooser) -> Rewrite:
     """Hide each fact in its own style. The facts are sorted and disjoint.
 

@@ -1,6 +1,6 @@
 """The phrase that a fact stands in: what leads up to it, and what it describes."""
 
-from unprofile.facts.senses import Sense, sense_of
+from unprofile.facts.senses import VaguerWords, sense_of
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.text import english
 from unprofile.text.clauses import is_boundary, is_finite_verb, skip_adverbs, starts_clause
@@ -36,7 +36,7 @@ def kind_of(token: Token) -> str:
     return token.fact.kind if token.must_go and token.fact else ""
 
 
-def sense_at(token: Token) -> Sense | None:
+def sense_at(token: Token) -> VaguerWords | None:
     return sense_of(token.fact) if token.must_go and token.fact else None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from unprofile.facts.senses import Sense
+from unprofile.facts.senses import VaguerWords
 from unprofile.hiding.forms import as_noun
 from unprofile.hiding.phrases import hide, is_be, is_determiner, kind_of, opening_of, verb_before
 from unprofile.methods.editing.proposal import Proposal
@@ -40,7 +40,7 @@ def vaguer_age(token: Token) -> Proposal | None:
     elif _YOUNG_PERSON.search(token.low) or (is_determiner(lead) and _IS_OLD.search(last.low)):
         is_own = lead.low in words("my our his her their") and years < _ADULT
         noun = "child" if is_own else "young person" if years < _ADULT else "adult"
-        return as_noun(token, last, Sense(noun))
+        return as_noun(token, last, VaguerWords(noun))
     elif not (years or token.low[0].isdigit()):
         return None
     while first.prev.low in _ROUGHLY:

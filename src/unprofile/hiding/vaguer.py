@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unprofile.facts.senses import PARTNER, SENSES, Sense, field_of, is_partner
+from unprofile.facts.senses import PARTNER, SENSES, VaguerWords, field_of, is_partner
 from unprofile.hiding.forms import as_noun, as_verb, in_its_place
 from unprofile.hiding.phrases import (
     describes_a_noun,
@@ -82,7 +82,7 @@ def _end_of_list(first: Token) -> Token:
     return last
 
 
-def _set_phrase(token: Token, sense: Sense) -> Proposal | None:
+def _set_phrase(token: Token, sense: VaguerWords) -> Proposal | None:
     """Where the words around a fact must change with it."""
     before, after, lead = token.prev, token.next, opening_of(token).prev
     if token.fact and token.fact.detail == "title" and lead.low in ("a", "an"):
@@ -125,7 +125,7 @@ def _set_phrase(token: Token, sense: Sense) -> Proposal | None:
     return None
 
 
-def _status(token: Token, sense: Sense) -> Proposal | None:
+def _status(token: Token, sense: VaguerWords) -> Proposal | None:
     """As in "got married", "married to" and "we have been married"."""
     verb, after, is_apart = token.prev, token.next, sense == SENSES["family/apart"]
     if token.low == "dating":
@@ -141,11 +141,11 @@ def _status(token: Token, sense: Sense) -> Proposal | None:
     return None
 
 
-def _partner(token: Token, sense: Sense, has_two: bool) -> Proposal | None:
+def _partner(token: Token, sense: VaguerWords, has_two: bool) -> Proposal | None:
     owner = opening_of(token).prev
     is_role = owner.prev.low in words("be become becoming") and owner.low in english.POSSESSIVES
     if noun_of(token) in _MARRIED and sense == PARTNER and (has_two or is_role):
-        sense = Sense("spouse")
+        sense = VaguerWords("spouse")
     if token.low == "ex" and may_be_people(token.next):
         return hide(token, token, "former")
     if token.low.endswith("s") and describes_a_noun(token):
@@ -178,7 +178,7 @@ def _is_own(partner: Token) -> bool:
     return after.low != "of" and is_free and before.low != "as"
 
 
-def _relative(token: Token, sense: Sense, named: dict[str, str]) -> Proposal | None:
+def _relative(token: Token, sense: VaguerWords, named: dict[str, str]) -> Proposal | None:
     """One vague word must not seem to name one person where there were two."""
     last = _end_of_list(token)
     if token.low[0].isdigit() or token.low in english.NUMBER_WORDS:
@@ -202,7 +202,7 @@ def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
     first = token.prev if token.prev.low == "the" else token
     if english.usual_class(first.prev.low) == "ADJ" or is_determiner(first.prev):
         return (
-            as_noun(token, token, Sense(noun))
+            as_noun(token, token, VaguerWords(noun))
             if first is token and not first.prev.low.isdigit()
             else None
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from unprofile.errors import InputError
 from unprofile.methods import plain
 from unprofile.methods.base import Row
-from unprofile.methods.vetting import Proposal, Vetting, settle
+from unprofile.methods.vetting import Rewording, Vetting, settle
 from unprofile.options import Options
 from unprofile.result import Rewrite
 from unprofile.text.edits import diff_edits
@@ -61,12 +61,12 @@ class PluggedIn:
         raise InputError(f"The method {self._name} returned {fault}.", _CONTRACT)
 
 
-def _aligned(before: str, after: str) -> list[Proposal]:
+def _aligned(before: str, after: str) -> list[Rewording]:
     """Sentence for sentence where both have as many, so that one fault costs only one."""
     old, new = split_sentences(before), split_sentences(after)
     if len(old) != len(new):
-        return [Proposal(0, len(before), after)]
-    return [Proposal(*span, after[start:end]) for span, (start, end) in zip(old, new, strict=True)]
+        return [Rewording(0, len(before), after)]
+    return [Rewording(*span, after[start:end]) for span, (start, end) in zip(old, new, strict=True)]
 
 
 def build(name: str, options: Options) -> PluggedIn:

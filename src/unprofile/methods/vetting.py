@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.methods.base import Method, Row
-from unprofile.methods.checks import MeaningCheck, surface_fault
 from unprofile.methods.checks.drift import drift_fault
 from unprofile.methods.checks.facts import changes_degree, changes_negation, changes_qualifier
+from unprofile.methods.checks.meaning import MeaningCheck
 from unprofile.methods.checks.roles import changes_roles
 from unprofile.methods.checks.statement import Statement
+from unprofile.methods.checks.surface import surface_fault
 from unprofile.options import Options
 from unprofile.result import Fallback, Rewrite, Status
 from unprofile.text.edits import Edit, apply_edits, diff_edits
@@ -34,7 +35,7 @@ _EMPHASIS = re.compile(
 )
 
 
-class Proposal(NamedTuple):
+class Rewording(NamedTuple):
     """A new wording for `start:end` of a row, and the check that it failed, if any."""
 
     start: int
@@ -91,7 +92,7 @@ def _protected(text: str) -> list[str]:
 
 def settle(
     rows: Sequence[Row],
-    proposals: Sequence[Sequence[Proposal]],
+    proposals: Sequence[Sequence[Rewording]],
     reason: str,
     on_failure: str,
     fallback: Method | None,
@@ -116,7 +117,11 @@ def settle(
 
 
 def _assemble(
-    text: str, proposals: Sequence[Proposal], spare_edits: Sequence[Edit], reason: str, blanks: bool
+    text: str,
+    proposals: Sequence[Rewording],
+    spare_edits: Sequence[Edit],
+    reason: str,
+    blanks: bool,
 ) -> Rewrite:
     sound = [proposal for proposal in proposals if not proposal.fault]
     edits = [e for p in sound for e in diff_edits(text[p.start : p.end], p.text, reason, p.start)]

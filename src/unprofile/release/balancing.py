@@ -44,8 +44,21 @@ def balance(
 ) -> Balance:
     """Withhold the rows or sentences that give an attribute away most. No word is changed.
 
-    `data` is a path, a DataFrame, a mapping of columns or a list of records. `output` needs a path.
-    The other arguments are the options of `unprofile balance`.
+    Args:
+        data: A path, a DataFrame, a mapping of columns or a list of records.
+        attribute: The columns of labels to hide, such as gender.
+        output: A file that gets what is kept. `data` must then be a path.
+        author: The column that says who wrote each row. By default it is found by its name.
+        task: A column of labels, of whose classes the same share is withheld.
+        column: The column that holds the text, where that is not obvious.
+        unit: Withhold each "row" whole, or a "sentence" at a time.
+        max_withheld: The largest percentage that may be withheld.
+        withhold: Withhold this percentage. The default is what makes the classes alike.
+        neural: Choose the rows with sentence embeddings too.
+        curve: Measure the attackers at several other shares too.
+        seed: Makes the choice repeatable. Keep it secret.
+        force: Replace an `output` that exists.
+        progress: Called with a stage's name, and how much of how much is done.
     """
     check_choices(unit, max_withheld=max_withheld, withhold=withhold)
     wanted = [attribute] if isinstance(attribute, str) else list(attribute)

@@ -38,7 +38,7 @@ _CODE = re.compile(r"(?=.*\d)[\w-]+")
 _PROXY_EDGE = 5
 
 
-class Action(StrEnum):
+class Treatment(StrEnum):
     REWRITE = "rewrite"
     MASK = "mask"
     PSEUDONYM = "pseudonym"
@@ -48,11 +48,11 @@ class Action(StrEnum):
 
 
 class Fate(NamedTuple):
-    action: Action
+    action: Treatment
     reason: str
 
 
-ASKED_TO_KEEP = Fate(Action.KEEP, "as asked, and not checked")
+ASKED_TO_KEEP = Fate(Treatment.KEEP, "as asked, and not checked")
 
 
 @dataclass(frozen=True)
@@ -119,60 +119,60 @@ def own_name_columns(source: Source) -> list[str]:
 
 def fates_of(source: Source, wishes: Wishes, author: str | None) -> dict[str, Fate]:
     if source.is_document:
-        return {"text": Fate(Action.REWRITE, "running text")}
+        return {"text": Fate(Treatment.REWRITE, "running text")}
     holds = classify(source)
     fates = {column: _usual_fate(holds[column], source.contents[column]) for column in holds}
-    fates |= dict.fromkeys(source.hidden_columns, Fate(Action.DROP, "hidden in the file"))
+    fates |= dict.fromkeys(source.hidden_columns, Fate(Treatment.DROP, "hidden in the file"))
     for names, fate in (
-        ([author], Fate(Action.PSEUDONYM, "the author")),
-        ([wishes.task], Fate(Action.KEEP, "the task's label")),
-        (wishes.texts, Fate(Action.REWRITE, "as asked")),
+        ([author], Fate(Treatment.PSEUDONYM, "the author")),
+        ([wishes.task], Fate(Treatment.KEEP, "the task's label")),
+        (wishes.texts, Fate(Treatment.REWRITE, "as asked")),
         (wishes.keep, ASKED_TO_KEEP),
-        (wishes.drop, Fate(Action.DROP, "as asked")),
-        (wishes.attributes, Fate(Action.DROP, "the attribute to hide")),
+        (wishes.drop, Fate(Treatment.DROP, "as asked")),
+        (wishes.attributes, Fate(Treatment.DROP, "the attribute to hide")),
     ):
         for named in filter(None, (name and source.match(name) for name in names)):
             below = [c for c in holds if source.is_nested and c.startswith(f"{named}.")]
             fates |= dict.fromkeys([*(below or [named]), *source.twins(named)], fate)
-    if any(fate.action is Action.BAND for fate in fates.values()):
+    if any(fate.action is Treatment.BAND for fate in fates.values()):
         for column in holds:
             if holds[column] in _COMBINED and fates[column] == _usual_fate(
                 holds[column], Contents()
             ):
-                fates[column] = Fate(Action.BAND, holds[column].words)
+                fates[column] = Fate(Treatment.BAND, holds[column].words)
     return fates
 
 
 def _usual_fate(holds: Holds, contents: Contents) -> Fate:
     if holds is Holds.TEXT:
-        return Fate(Action.REWRITE, holds.words)
+        return Fate(Treatment.REWRITE, holds.words)
     if holds in (Holds.ROW_ID, Holds.ACCOUNT):
-        return Fate(Action.PSEUDONYM, holds.words)
+        return Fate(Treatment.PSEUDONYM, holds.words)
     if holds in BANDED:
-        return Fate(Action.BAND, holds.words)
+        return Fate(Treatment.BAND, holds.words)
     if holds in _SPECIAL:
-        return Fate(Action.DROP, f"{holds.words}, a special category")
+        return Fate(Treatment.DROP, f"{holds.words}, a special category")
     if holds in _COMBINED:
-        return Fate(Action.KEEP, f"{holds.words}, with no age, place or job beside them")
+        return Fate(Treatment.KEEP, f"{holds.words}, with no age, place or job beside them")
     if holds.fact or holds is Holds.TIME:
-        return Fate(Action.DROP, f"{holds.words}, which can single someone out")
+        return Fate(Treatment.DROP, f"{holds.words}, which can single someone out")
     values = contents.values
     is_unique = len(values) > max(10, values.total() / 2)
     if holds is Holds.NUMBER:
         # Counts vary in length, and serial numbers don't.
         is_serial = all(map(str.isdecimal, values)) and len(lengths := set(map(len, values))) == 1
         if is_unique and is_serial and min(lengths) > 5:
-            return Fate(Action.PSEUDONYM, "serial numbers")
-        return Fate(Action.KEEP, "numbers, under a heading that asks for nothing personal")
+            return Fate(Treatment.PSEUDONYM, "serial numbers")
+        return Fate(Treatment.KEEP, "numbers, under a heading that asks for nothing personal")
     if is_unique and all(map(_CODE.fullmatch, values)):
-        return Fate(Action.PSEUDONYM, "codes that differ from row to row")
+        return Fate(Treatment.PSEUDONYM, "codes that differ from row to row")
     if is_unique:
-        return Fate(Action.DROP, "short answers that are nearly unique, as nicknames are")
+        return Fate(Treatment.DROP, "short answers that are nearly unique, as nicknames are")
     if holds is Holds.SHORT:
-        return Fate(Action.MASK, holds.words)
+        return Fate(Treatment.MASK, holds.words)
     if holds is Holds.NOTHING:
-        return Fate(Action.KEEP, "empty")
-    return Fate(Action.KEEP, f"{holds.words}, in which the finder saw no fact")
+        return Fate(Treatment.KEEP, "empty")
+    return Fate(Treatment.KEEP, f"{holds.words}, in which the finder saw no fact")
 
 
 def proxies(

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from unprofile.audit import Report
+from unprofile.audit.report import Report
 from unprofile.audit.report.terminal import render
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.notices import Progress, logger, reporting
@@ -25,10 +25,10 @@ from unprofile.release.people import NAMED, PARTICIPANT, Entity
 from unprofile.release.plan import Plan, joined, published_columns
 from unprofile.release.publishing import arrange, write_files
 from unprofile.release.records import write_records, write_reports
-from unprofile.release.rewriting import Rewriting, Row, Start, rewrite_study
+from unprofile.release.rewriting import Rewriting, RewrittenRecord, Start, rewrite_study
 from unprofile.release.sheets import read_review, write_review
 from unprofile.release.statement import Account
-from unprofile.release.target import Choice, Chooser
+from unprofile.release.target import ChosenShare, ShareChooser
 from unprofile.release.wording import REPORT, STATEMENT, Wording
 from unprofile.release.workspace import KEY, REWRITING, SHEETS, State, Workspace, digest_of
 from unprofile.rewriter import NOT_ENGLISH
@@ -249,7 +249,7 @@ class Draft:
             [] if choice.shortfall else [*paths], choice.shortfall, review=workspace.private / sheet
         )
 
-    def _choose(self, withhold: float | None) -> Choice:
+    def _choose(self, withhold: float | None) -> ChosenShare:
         plan = self.plan
         check_choices(plan.unit, withhold=withhold)
         with reporting(self._progress):
@@ -262,7 +262,7 @@ class Draft:
         return Wording(self.plan, self._done, self._key, self.corrections)
 
     @cached_property
-    def _withheld(self) -> dict[Row, str]:
+    def _withheld(self) -> dict[RewrittenRecord, str]:
         """The rows that go whatever an attacker makes of them, with the reason."""
         # A row stays out though the column in which it was dropped is no longer rewritten.
         found, texts = {}, self.corrections.texts
@@ -278,13 +278,13 @@ class Draft:
         return found
 
     @cached_property
-    def _measured_rows(self) -> list[Row]:
+    def _measured_rows(self) -> list[RewrittenRecord]:
         return [
             r for file in self.plan.measured_files for r in self._done.rows_of[file] if r.number
         ]
 
     @cached_property
-    def _chooser(self) -> Chooser:
+    def _chooser(self) -> ShareChooser:
         if len(self._withheld) == self.plan.rows:
             reasons = " or ".join(dict.fromkeys(self._withheld.values()))
             raise InputError(f"Every row is {reasons}, so there is nothing to publish.")
@@ -296,9 +296,11 @@ class Draft:
             others.append(joined(final.values()))
         columns = published_columns(plan) if plan.wishes.attributes else {}
         columns |= {"the other texts": others} if any(others) else {}
-        return Chooser(plan.measured, texts, columns, self._key.seed("withholding"))
+        return ShareChooser(plan.measured, texts, columns, self._key.seed("withholding"))
 
-    def _withheld_by(self, choice: Choice) -> tuple[dict[Row, str], dict[Row, dict[Any, str]]]:
+    def _withheld_by(
+        self, choice: ChosenShare
+    ) -> tuple[dict[RewrittenRecord, str], dict[RewrittenRecord, dict[Any, str]]]:
         """The rows that go, and the texts that lose some sentences."""
         withheld, cut = dict(self._withheld), {}
         reason = f"that told most about {' and '.join(self.plan.wishes.attributes)}"
@@ -312,7 +314,9 @@ class Draft:
         return withheld, cut
 
     def _sample(
-        self, withheld: Mapping[Row, str], cut: Mapping[Row, Mapping[Any, str]]
+        self,
+        withheld: Mapping[RewrittenRecord, str],
+        cut: Mapping[RewrittenRecord, Mapping[Any, str]],
     ) -> list[Line]:
         """Each text has a lot of its own, so the sample changes little when a few rows go."""
         published: dict[str, Line] = {}

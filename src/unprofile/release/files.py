@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from unprofile.release.columns import ASKED_TO_KEEP, Action, Fate, own_name_columns
+from unprofile.release.columns import ASKED_TO_KEEP, Fate, Treatment, own_name_columns
 from unprofile.release.groups import Banding, band
 from unprofile.run.plan import Part
 from unprofile.tables.classifier import NO_ANSWER, classify
@@ -29,7 +29,7 @@ class StudyFile:
         sheet = self.source.reading.sheet
         return self.path.as_posix() + (f" ({sheet})" if sheet else "")
 
-    def columns(self, action: Action) -> list[str]:
+    def columns(self, action: Treatment) -> list[str]:
         return [column for column, fate in self.fates.items() if fate.action is action]
 
     @cached_property
@@ -37,16 +37,16 @@ class StudyFile:
         asked = [column for column, fate in self.fates.items() if fate == ASKED_TO_KEEP]
         return Part(
             self.source,
-            self.columns(Action.REWRITE),
-            self.columns(Action.DROP),
+            self.columns(Treatment.REWRITE),
+            self.columns(Treatment.DROP),
             "speaker"
             if self.source.is_document and "speaker" in self.source.columns
             else self.author,
-            masked=dict.fromkeys(self.columns(Action.MASK), Role.FIELD),
+            masked=dict.fromkeys(self.columns(Treatment.MASK), Role.FIELD),
             replaced={
-                c: "name" if c == self.author else "id" for c in self.columns(Action.PSEUDONYM)
+                c: "name" if c == self.author else "id" for c in self.columns(Treatment.PSEUDONYM)
             },
-            untouched=asked + self.columns(Action.BAND),
+            untouched=asked + self.columns(Treatment.BAND),
             is_bare=self.source.format == "xlsx",
         )
 
@@ -80,7 +80,7 @@ class StudyFile:
     def banding(
         self, records: Sequence[Record], least: int, people: Sequence[Hashable] | None = None
     ) -> Banding:
-        banded = self.columns(Action.BAND)
+        banded = self.columns(Treatment.BAND)
         if people is None and banded:
             people = [fold(self.names_of(r)[0]) or number for number, r in enumerate(records)]
         cells = {c: [self.source.cell(record, c) for record in records] for c in banded}

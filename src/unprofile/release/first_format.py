@@ -7,7 +7,7 @@ from pathlib import Path
 from unprofile.errors import InputError
 from unprofile.release.wording import REPORT, STATEMENT
 from unprofile.release.workspace import KEY, STATE, State, Workspace, digest_of
-from unprofile.tables import read_table
+from unprofile.tables.table import read_table
 
 
 def read_state(workspace: Workspace, folder: Path, inputs: list[Path]) -> State:

@@ -15,8 +15,8 @@ from unprofile.registry import find_method, policy_of
 from unprofile.release.balancer import check_choices, too_few_to_learn
 from unprofile.release.columns import (
     ASKED_TO_KEEP,
-    Action,
     Fate,
+    Treatment,
     Wishes,
     author_of,
     fates_of,
@@ -37,12 +37,12 @@ PSEUDONYM_STYLES = ("codes", "names")
 _TARGET = Setting("target")
 _MASK_STYLES = {"label": "labels", "numbered": "numbered labels", "general": "vaguer words"}
 ACTION_WORDS = {
-    Action.REWRITE: "Hide facts, and reword",
-    Action.MASK: "Hide facts",
-    Action.PSEUDONYM: "Replace by keyed pseudonyms",
-    Action.BAND: "Band or suppress",
-    Action.KEEP: "Publish as it is",
-    Action.DROP: "Leave out",
+    Treatment.REWRITE: "Hide facts, and reword",
+    Treatment.MASK: "Hide facts",
+    Treatment.PSEUDONYM: "Replace by keyed pseudonyms",
+    Treatment.BAND: "Band or suppress",
+    Treatment.KEEP: "Publish as it is",
+    Treatment.DROP: "Leave out",
 }
 
 Inputs = PathName | Iterable[PathName]
@@ -144,7 +144,7 @@ class Plan:
         elif self.withhold:
             what = "rows" if self.unit == "row" else "words"
             steps.append(f"Withhold the {self.withhold:g}% of {what} that tell {attributes} most.")
-        if any(file.columns(Action.BAND) for file in self.files):
+        if any(file.columns(Treatment.BAND) for file in self.files):
             steps.append(
                 "Band or suppress ages, places and jobs until each combination in a file holds "
                 f"{self.min_group} people."
@@ -157,7 +157,7 @@ class Plan:
         """With the bands that a column would get if no row were withheld."""
         costs = file.banding(file.records, self.min_group).costs
         return file.fates | {
-            column: Fate(Action.BAND, f"{file.fates[column].reason}: {cost}")
+            column: Fate(Treatment.BAND, f"{file.fates[column].reason}: {cost}")
             for column, cost in costs.items()
         }
 
@@ -316,7 +316,7 @@ def _with_labels_checked(plan: Plan) -> Plan:
 
 def published_columns(plan: Plan) -> dict[str, Cells]:
     """Those that stand beside the measured texts, before any is banded."""
-    actions = (Action.KEEP, Action.BAND, Action.MASK)
+    actions = (Treatment.KEEP, Treatment.BAND, Treatment.MASK)
     names = {fold(c): c for file in plan.measured_files for a in actions for c in file.columns(a)}
     return {name: plan.column(name) for name in names.values()}
 
@@ -335,8 +335,8 @@ def _without_proxies(
             cautions.append(
                 Phrase("The column {} is published as asked, but {}.", repr(column), leak)
             )
-        elif leak and fate.action in (Action.KEEP, Action.BAND, Action.MASK):
-            fates[column] = Fate(Action.DROP, leak)
+        elif leak and fate.action in (Treatment.KEEP, Treatment.BAND, Treatment.MASK):
+            fates[column] = Fate(Treatment.DROP, leak)
     return replace(file, fates=fates)
 
 

@@ -11,7 +11,7 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.release.files import StudyFile
 from unprofile.release.key import Key
 from unprofile.release.plan import Plan
-from unprofile.release.rewriting import Rewriting, Row
+from unprofile.release.rewriting import Rewriting, RewrittenRecord
 from unprofile.release.wording import Wording
 from unprofile.run.destination import Destination, Output, Target
 from unprofile.run.last_check import Originals, find_known, find_survivor
@@ -35,9 +35,9 @@ class Published:
     #: With the columns that banding emptied among those that are dropped.
     part: Part
     #: The rows that stay, in their new order.
-    order: list[Row]
+    order: list[RewrittenRecord]
     #: The new cells and pieces of each record that stays.
-    changes: dict[Row, dict[Address, str]]
+    changes: dict[RewrittenRecord, dict[Address, str]]
     #: What became of each banded column, in words.
     bands: dict[str, str] = field(default_factory=dict)
 
@@ -45,10 +45,10 @@ class Published:
 def arrange(
     plan: Plan,
     file: StudyFile,
-    rows: Sequence[Row],
+    rows: Sequence[RewrittenRecord],
     wording: Wording,
     key: Key,
-    cut: Mapping[Row, Any],
+    cut: Mapping[RewrittenRecord, Any],
 ) -> Published:
     """`rows` are the file's records that stay, and `cut` has the texts that lost sentences."""
     source, order = file.source, [row for row in rows if row.number]
@@ -114,7 +114,7 @@ def _copy(file: Published, path: Path) -> None:
             destination.write(record, changes)
 
 
-def _defused(row: Row, changes: Mapping[Address, str]) -> Iterator[tuple[Address, str]]:
+def _defused(row: RewrittenRecord, changes: Mapping[Address, str]) -> Iterator[tuple[Address, str]]:
     """A heading or an answer must not run as a formula for whoever opens the file."""
     source = row.file.source
     cells = (

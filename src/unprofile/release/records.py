@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from unprofile.release.columns import Action
+from unprofile.release.columns import Treatment
 from unprofile.release.files import StudyFile
 from unprofile.release.publishing import Published
-from unprofile.release.rewriting import Rewriting, Row, Text
-from unprofile.release.target import Choice
+from unprofile.release.rewriting import Rewriting, RewrittenRecord, Text
+from unprofile.release.target import ChosenShare
 from unprofile.release.wording import REPORT, Wording
 from unprofile.run.chunks import Cell
 from unprofile.run.outputs import open_log
@@ -26,7 +26,7 @@ def write_records(
     done: Rewriting,
     wording: Wording,
     published: Mapping[StudyFile, Published],
-    withheld: Mapping[Row, str],
+    withheld: Mapping[RewrittenRecord, str],
 ) -> None:
     changes = [
         dict(zip(_CHANGE_COLUMNS, (file.name, *change), strict=True))
@@ -47,7 +47,7 @@ def write_records(
                 log(LOG_LINE | where | {"column": cell.column, "item": cell.item} | what | fate)
 
 
-def write_reports(folder: Path, choice: Choice, with_text: bool) -> None:
+def write_reports(folder: Path, choice: ChosenShare, with_text: bool) -> None:
     report = choice.report
     files = {REPORT: report.to_html(text=with_text), "report.json": report.to_json(text=with_text)}
     if choice.balance:
@@ -57,7 +57,7 @@ def write_reports(folder: Path, choice: Choice, with_text: bool) -> None:
         (folder / name).write_text(content, encoding="utf-8", errors="replace")
 
 
-def _places(rows: Sequence[Row], public: Published) -> Iterator[dict[str, Any]]:
+def _places(rows: Sequence[RewrittenRecord], public: Published) -> Iterator[dict[str, Any]]:
     """Each input row's place in the release, and its pseudonyms beside what they stand for."""
     source, places = public.part.source, {row: n for n, row in enumerate(public.order, 1)}
     for number, row in enumerate((row for row in rows if row.number), 1):
@@ -73,10 +73,10 @@ def _places(rows: Sequence[Row], public: Published) -> Iterator[dict[str, Any]]:
 
 def _changes(
     file: StudyFile,
-    rows: Sequence[Row],
+    rows: Sequence[RewrittenRecord],
     public: Published,
     wording: Wording,
-    withheld: Mapping[Row, str],
+    withheld: Mapping[RewrittenRecord, str],
 ) -> Iterator[tuple[Any, ...]]:
     source = file.source
     if public.path != file.path:
@@ -90,7 +90,7 @@ def _changes(
     others = [
         c
         for c, fate in file.fates.items()
-        if fate.action in (Action.PSEUDONYM, Action.BAND, Action.KEEP)
+        if fate.action in (Treatment.PSEUDONYM, Treatment.BAND, Treatment.KEEP)
     ]
     for row in rows:
         where = row.number or None, row.record.line
@@ -109,7 +109,7 @@ def _changes(
                     yield *where, column, file.fates[column].action.value, old, changes[address]
 
 
-def _edits(row: Row, text: Text, new: str, wording: Wording) -> list[Edit]:
+def _edits(row: RewrittenRecord, text: Text, new: str, wording: Wording) -> list[Edit]:
     """Each with its kind for a reason. The words of one name make one edit."""
     edits: list[Edit] = []
     for edit in diff_edits(old := text.cell.text, new, ""):
@@ -132,7 +132,7 @@ def _edits(row: Row, text: Text, new: str, wording: Wording) -> list[Edit]:
     return edits
 
 
-def _kind_of(edit: Edit, row: Row, text: Text, wording: Wording) -> str:
+def _kind_of(edit: Edit, row: RewrittenRecord, text: Text, wording: Wording) -> str:
     kinds = [fact.kind for fact in text.hidden if fact.start < edit.end and edit.start < fact.end]
     swept = (slot.fact for slot in wording.slots[text] if not slot.fact.end)
     kinds += [fact.kind for fact in swept if fact.text.lower() in edit.before.lower()]

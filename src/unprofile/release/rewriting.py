@@ -19,7 +19,7 @@ from unprofile.release.key import Key
 from unprofile.release.plan import Plan
 from unprofile.run.batch import Batch, Hidden, Outcomes
 from unprofile.run.checkpoint import stamp_of
-from unprofile.run.chunks import Cell, Entry, cut_chunks, default_chunk_size
+from unprofile.run.chunks import Cell, ChunkRecord, cut_chunks, default_chunk_size
 from unprofile.run.executors import Executor
 from unprofile.run.known import Known
 from unprofile.run.pipeline import Hooks, in_order
@@ -48,14 +48,14 @@ class Text:
 
 
 @dataclass(eq=False, slots=True, repr=False)
-class Row:
+class RewrittenRecord:
     """A record of a file. One that is no row, such as a header, has the number 0."""
 
     file: StudyFile
     record: Record
     #: Counted through the study, from 1.
     number: int
-    entry: Entry
+    entry: ChunkRecord
     texts: list[Text]
 
     @property
@@ -67,10 +67,10 @@ class Row:
 class Rewriting:
     finder: Finder
     known: Known
-    rows: list[Row] = field(default_factory=list)
+    rows: list[RewrittenRecord] = field(default_factory=list)
 
     @cached_property
-    def rows_of(self) -> dict[StudyFile, list[Row]]:
+    def rows_of(self) -> dict[StudyFile, list[RewrittenRecord]]:
         return {file: list(rows) for file, rows in groupby(self.rows, lambda row: row.file)}
 
 
@@ -99,7 +99,9 @@ def rewrite_study(
                     number += record.row is not None
                     texts = [_text(plan, c, outcomes, i) for i, c in enumerate(entry.texts, first)]
                     place = number * (record.row is not None)
-                    done.rows.append(Row(files[id(entry.part)], record, place, entry, texts))
+                    done.rows.append(
+                        RewrittenRecord(files[id(entry.part)], record, place, entry, texts)
+                    )
             hooks.report(number, plan.rows)
     return done
 

@@ -9,10 +9,11 @@ from unprofile.errors import InputError
 from unprofile.release.corrections import WELL_KNOWN, Corrections, place_of
 from unprofile.release.people import PARTICIPANT, Entity
 from unprofile.run.review_sheet import COLUMNS, Line, as_typed, check_of, read_verdicts
-from unprofile.tables import Reading, Table, limits
+from unprofile.tables import Reading, limits
 from unprofile.tables.convert import write_rows
 from unprofile.tables.formats.xlsx.new import write_sheets
 from unprofile.tables.opening import open_sources
+from unprofile.tables.table import Table
 from unprofile.text.folding import fold
 
 _TEXT_COLUMNS = (*COLUMNS, "file", "line")

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from unprofile import __version__
 from unprofile.audit.report.sentences import CAVEAT, NAMED_ROWS, NOT_A_SAMPLE
-from unprofile.release.columns import Action
+from unprofile.release.columns import Treatment
 from unprofile.release.corrections import Corrections
 from unprofile.release.files import StudyFile
 from unprofile.release.plan import Plan
 from unprofile.release.publishing import Published
-from unprofile.release.target import Choice
+from unprofile.release.target import ChosenShare
 from unprofile.withholding.units import GAP
 
 #: The percentage of stated facts that masking every kind leaves in real personal text.
@@ -34,7 +34,7 @@ class Account:
     published: Mapping[StudyFile, Published]
     #: How many rows were withheld, by the reason.
     withheld: Counter[str]
-    choice: Choice
+    choice: ChosenShare
     corrections: Corrections
     #: How many mentions of people, places and bodies were restored in review.
     restored: int
@@ -154,12 +154,12 @@ class Account:
 
     def _columns(self, file: StudyFile, public: Published) -> Iterator[str]:
         columns = {
-            "Rewritten": file.columns(Action.REWRITE) + file.columns(Action.MASK),
-            "Keyed pseudonyms": file.columns(Action.PSEUDONYM),
+            "Rewritten": file.columns(Treatment.REWRITE) + file.columns(Treatment.MASK),
+            "Keyed pseudonyms": file.columns(Treatment.PSEUDONYM),
             "Banded": [
                 f"{c} ({cost})" for c, cost in public.bands.items() if c not in public.part.drop
             ],
-            "Unchanged": file.columns(Action.KEEP),
+            "Unchanged": file.columns(Treatment.KEEP),
             "Removed": public.part.drop,
         }
         if not file.source.is_document:

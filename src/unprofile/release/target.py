@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from unprofile.audit import Report
 from unprofile.audit.attack.attackers import OUTSIDE_PROBE, EmbeddingProbe, Ngrams, guess
 from unprofile.audit.attack.campaign import measure_attributes, run_campaign
 from unprofile.audit.attack.exposure import measure_task
@@ -16,6 +15,7 @@ from unprofile.audit.auditor import conclude
 from unprofile.audit.cost.metrics import Cost
 from unprofile.audit.pairs import Pairs
 from unprofile.audit.provenance import provenance
+from unprofile.audit.report import Report
 from unprofile.audit.results import Attribute, Withheld
 from unprofile.audit.stated import sample_facts
 from unprofile.errors import InputError, Phrase, Setting
@@ -34,7 +34,7 @@ _SHORT_TEXT_WORDS = 30
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenShare:
     report: Report
     #: What is left of each row's text.
     texts: Cells
@@ -74,7 +74,7 @@ class _Attacked:
         return max(chance + abs(score - chance) for score, chance, _ in self.scores(target))
 
 
-class Chooser:
+class ShareChooser:
     def __init__(
         self, plan: Measured, texts: Cells, columns: Mapping[str, Cells], seed: int
     ) -> None:
@@ -84,10 +84,10 @@ class Chooser:
     def curve(self) -> list[Point]:
         return self._balancer.curve()
 
-    def at(self, percent: float) -> Choice:
+    def at(self, percent: float) -> ChosenShare:
         return self._choice(self._attacked(percent))
 
-    def least_for(self, target: float) -> Choice:
+    def least_for(self, target: float) -> ChosenShare:
         """The curve only proposes. The audit of the very rows that would be published decides."""
         self._require_labels()
         best, shortfall = self._unbalanced, None
@@ -154,12 +154,12 @@ class Chooser:
         )
         return _Attacked(percent, pairs, trials, measure_attributes(trials, guesses), withheld)
 
-    def _choice(self, chosen: _Attacked) -> Choice:
+    def _choice(self, chosen: _Attacked) -> ChosenShare:
         if not (percent := chosen.percent):
-            return Choice(self._report(chosen), self._texts)
+            return ChosenShare(self._report(chosen), self._texts)
         balancer = self._balancer
         balance = Balance.of(balancer, percent, balancer.curve(percent), self._plan.task)
-        return Choice(self._report(chosen), balance.texts, balance)
+        return ChosenShare(self._report(chosen), balance.texts, balance)
 
     def _report(self, chosen: _Attacked) -> Report:
         plan, pairs = self._plan, chosen.pairs

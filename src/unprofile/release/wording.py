@@ -15,7 +15,7 @@ from unprofile.release.files import StudyFile
 from unprofile.release.key import Key
 from unprofile.release.people import Entity, People
 from unprofile.release.plan import Plan
-from unprofile.release.rewriting import Rewriting, Row, Text
+from unprofile.release.rewriting import Rewriting, RewrittenRecord, Text
 from unprofile.run.chunks import Cell
 from unprofile.run.file_names import names_in, safe_paths
 from unprofile.run.known import Known
@@ -56,8 +56,8 @@ class Wording:
         #: The names that the output must not hold, but for those that the user has allowed.
         self.known = done.known.copy()
         #: Who wrote each row, where that is known.
-        self.authors: dict[Row, str] = {}
-        self._scopes: dict[Row | StudyFile, str] = {}
+        self.authors: dict[RewrittenRecord, str] = {}
+        self._scopes: dict[RewrittenRecord | StudyFile, str] = {}
         self._own_values: dict[str, Known] = defaultdict(Known)
         self._added = {words: pattern_of(words, "") for words in corrections.added}
         self._unmatched = set(self._added)
@@ -83,7 +83,7 @@ class Wording:
         if self._unmatched:
             logger.warning(f"Added entities that stand in no text: {len(self._unmatched):,}.")
 
-    def changes(self, row: Row) -> dict[Address, str]:
+    def changes(self, row: RewrittenRecord) -> dict[Address, str]:
         """The new texts and pseudonyms of a record."""
         changes = {t.cell.address: self.texts[t] for t in row.texts if self.texts[t] != t.cell.text}
         for person in row.entry.persons:
@@ -94,12 +94,12 @@ class Wording:
                 changes[person.address] = self._key.id(person.text)
         return changes
 
-    def decision(self, row: Row, text: Text) -> dict[str, str]:
+    def decision(self, row: RewrittenRecord, text: Text) -> dict[str, str]:
         if not isinstance(text.cell, Cell):
             return {}
         return self._corrections.texts.get(place_of(row.number, *text.cell[:2]), {})
 
-    def _meet_author(self, row: Row) -> None:
+    def _meet_author(self, row: RewrittenRecord) -> None:
         source, (label, name) = row.file.source, row.file.names_of(row.record)
         self._scopes[row] = scope = f"row {row.number}"
         if label:
@@ -159,10 +159,10 @@ class Wording:
                     self.authors[row] = who
         return entities
 
-    def _scope(self, row: Row) -> str:
+    def _scope(self, row: RewrittenRecord) -> str:
         return self._scopes.get(row) or self._scopes[row.file]
 
-    def _slots(self, row: Row, text: Text) -> list[Slot]:
+    def _slots(self, row: RewrittenRecord, text: Text) -> list[Slot]:
         scope, original = self._scope(row), text.cell.text
         own = self._own_values.get(scope) or Known()
         if "text" in (decision := self.decision(row, text)):
@@ -200,7 +200,7 @@ class Wording:
                 fact = Fact(0, 0, match[0], addition.get("kind") or TERM)
                 yield Slot(*match.span(), fact, addition.get("replacement", ""))
 
-    def _final(self, row: Row, text: Text) -> str:
+    def _final(self, row: RewrittenRecord, text: Text) -> str:
         decision = self.decision(row, text)
         if decision.get("action") == "blank":
             return ""

@@ -1,6 +1,6 @@
 """Rewrite a whole file in chunks."""
 
 from unprofile.run.rewrite import rewrite_file
-from unprofile.run.summary import Cancelled, Summary
+from unprofile.run.summary import Cancelled
 
-__all__ = ["Cancelled", "Summary", "rewrite_file"]
+__all__ = ["Cancelled", "rewrite_file"]

@@ -27,7 +27,7 @@ from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.publish import private_file
 from unprofile.run.batch import Outcomes
-from unprofile.run.order import Plan
+from unprofile.run.order import RunPlan
 from unprofile.run.resources import resource_files
 from unprofile.tables import Reading
 from unprofile.tables.files import InputFile
@@ -50,7 +50,7 @@ def _digest(files: Iterable[tuple[str, InputFile]]) -> bytes:
 class Checkpoint:
     """Use it only while holding the output's lock."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
+    def __init__(self, path: Path, plan: RunPlan) -> None:
         folder = str(plan.input) if plan.input and plan.input.is_dir() else None
         files = [part.source.file for part in plan.parts]
         named = ((file.name.removeprefix(folder) if folder else "", file) for file in files)
@@ -179,7 +179,7 @@ def stamp_of(options: Options) -> dict[str, Any]:
     }
 
 
-def _settings_of(plan: Plan) -> dict[str, Any]:
+def _settings_of(plan: RunPlan) -> dict[str, Any]:
     """All that must be the same for a run to go on."""
     order = plan.order
     return {

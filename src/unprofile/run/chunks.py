@@ -36,7 +36,7 @@ class Cell(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
+class ChunkRecord(NamedTuple):
     """One record. The batch has the text of each of its cells, and then of each of its pieces."""
 
     part: Part
@@ -56,9 +56,9 @@ class Entry(NamedTuple):
 @dataclass
 class Chunk:
     batch: Batch
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ChunkRecord] = field(default_factory=list)
 
-    def placed(self) -> Iterator[tuple[Entry, int]]:
+    def placed(self) -> Iterator[tuple[ChunkRecord, int]]:
         """Each entry, with the place of its first text in the batch."""
         start = 0
         for entry in self.entries:
@@ -82,7 +82,7 @@ def cells_of(part: Part, record: Record) -> list[Cell]:
     return list(cells.values())
 
 
-def entry_of(part: Part, record: Record) -> Entry:
+def entry_of(part: Part, record: Record) -> ChunkRecord:
     source, cells = part.source, []
     pieces = [] if record.problem or part.is_bare else list(source.pieces(record))
     if record.row is not None:
@@ -95,7 +95,9 @@ def entry_of(part: Part, record: Record) -> Entry:
     pieces = [piece for piece in pieces if piece.address not in taken and piece.text.strip()]
     persons = [p for p in pieces if p.role is Role.PERSON and not NO_ANSWER.fullmatch(p.text)]
     persons = [p for p in persons if part.kinds is None or p.label in part.kinds]
-    return Entry(part, record, cells, [p for p in pieces if p.role is not Role.PERSON], persons)
+    return ChunkRecord(
+        part, record, cells, [p for p in pieces if p.role is not Role.PERSON], persons
+    )
 
 
 def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
@@ -116,7 +118,7 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
 
     chunk, cells, characters, raw_characters = new_chunk(1), 0, 0, 0
     for part in parts:
-        chunk.entries.append(Entry(part, None))
+        chunk.entries.append(ChunkRecord(part, None))
         memory = Memory()
         for record in part.source.scan():
             chunk.entries.append(entry := entry_of(part, record))
@@ -138,7 +140,7 @@ def cut_chunks(parts: Sequence[Part], size: int) -> Iterator[Chunk]:
         yield chunk
 
 
-def _add_texts(batch: Batch, entry: Entry, record: Record) -> int:
+def _add_texts(batch: Batch, entry: ChunkRecord, record: Record) -> int:
     part, texts = entry.part, [each.text for each in entry.texts]
     for cell in entry.cells:
         if len(cell.text) > limits.MAX_CELL_CHARACTERS:
@@ -156,7 +158,7 @@ def _add_texts(batch: Batch, entry: Entry, record: Record) -> int:
     return sum(map(len, texts))
 
 
-def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) -> None:
+def _add_settings(batch: Batch, entry: ChunkRecord, record: Record, memory: Memory) -> None:
     """Tell the batch each text's role, whose names it shares, and what it answers."""
     part, source = entry.part, entry.part.source
     names = [person.text.strip() for person in entry.persons if person.label == "name"]
@@ -189,7 +191,7 @@ def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) ->
         batch.turns.append(Turn(whose, label, is_spared=True, is_aside=True))
 
 
-def _question(entry: Entry, number: int) -> str:
+def _question(entry: ChunkRecord, number: int) -> str:
     """What a row's text answers: the turn before it in its list, or its column's heading."""
     cell = entry.cells[number]
     if cell.item:

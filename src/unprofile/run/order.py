@@ -64,7 +64,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     order: Order
     #: None for a pipe or a text.
     input: Path | None
@@ -83,7 +83,7 @@ class Plan:
             raise InputError(f"{self.input} changed during the run.", "Run it again.")
 
 
-def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> Plan:
+def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> RunPlan:
     """`output` only decides the format. Warnings are logged at once, before the long work."""
     roles = order.author, order.label_column, order.task_column
     named = tuple(filter(None, (*order.columns, *roles)))
@@ -113,7 +113,7 @@ def plan_run(input: PathName | InputFile, output: Path | None, order: Order) -> 
     for warning in warnings:
         logger.warning(warning)
     size = order.chunk_size or default_chunk_size(order.options)
-    return Plan(order, path, parts, target, size, warnings, stamps)
+    return RunPlan(order, path, parts, target, size, warnings, stamps)
 
 
 def _require_work(parts: Sequence[Part]) -> None:

@@ -22,7 +22,7 @@ from unprofile.run.file_names import names_in, safe_paths
 from unprofile.run.known import Known
 from unprofile.run.last_check import Originals, check_outputs, find_known
 from unprofile.run.leaks import left_out_of
-from unprofile.run.order import Plan
+from unprofile.run.order import RunPlan
 from unprofile.run.outputs import open_log, table_format
 from unprofile.run.pseudonyms import pseudonym
 from unprofile.run.recorder import ChangeHook, FactHook, Recorder, withhold_flagged
@@ -59,7 +59,7 @@ class Places:
 
 
 def _outcomes(
-    plan: Plan, executor: Executor | None, hooks: Hooks, checkpoint: Checkpoint | None
+    plan: RunPlan, executor: Executor | None, hooks: Hooks, checkpoint: Checkpoint | None
 ) -> Iterator[tuple[Chunk, Outcomes]]:
     """Each chunk in order, from the checkpoint as far as it goes, and then from the executor."""
     hooks.report(0, plan.rows)
@@ -80,7 +80,7 @@ def _outcomes(
 
 
 def run_plan(
-    plan: Plan,
+    plan: RunPlan,
     places: Places,
     executor: Executor,
     hooks: Hooks,

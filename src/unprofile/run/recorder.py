@@ -6,7 +6,7 @@ from typing import Any
 
 from unprofile.hiding.numbering import Numbering
 from unprofile.run.batch import Outcomes
-from unprofile.run.chunks import Cell, Chunk, Entry
+from unprofile.run.chunks import Cell, Chunk, ChunkRecord
 from unprofile.run.destination import Destination
 from unprofile.run.known import Known
 from unprofile.run.last_check import Originals
@@ -89,7 +89,7 @@ class Recorder:
             self.summary.resumed = self.summary.rows
 
     def _changes(
-        self, entry: Entry, record: Record, outcomes: Outcomes, start: int
+        self, entry: ChunkRecord, record: Record, outcomes: Outcomes, start: int
     ) -> dict[Any, str]:
         part, source, changes = entry.part, entry.part.source, {}
         learn(self.known, entry, outcomes, start)
@@ -113,7 +113,7 @@ class Recorder:
         is_numbered = self.order.options.mask_as == "numbered"
         return self._numbering.mask(kind, words) if is_numbered else f"[{kind}]"
 
-    def _row(self, entry: Entry, record: Record, outcomes: Outcomes, start: int) -> None:
+    def _row(self, entry: ChunkRecord, record: Record, outcomes: Outcomes, start: int) -> None:
         self._rows += 1
         part, cells, changes = (
             entry.part,

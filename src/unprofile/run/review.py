@@ -31,11 +31,12 @@ from unprofile.run.review_sheet import (
     read_verdicts,
     why_of,
 )
-from unprofile.tables import Reading, read_table
+from unprofile.tables import Reading
 from unprofile.tables.convert import write_rows
 from unprofile.tables.formats import format_of
 from unprofile.tables.opening import open_sources
 from unprofile.tables.source import Source
+from unprofile.tables.table import read_table
 from unprofile.text.folding import fold
 from unprofile.text.language import is_clearly_foreign
 from unprofile.text.normal_form import normalise

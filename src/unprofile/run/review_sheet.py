@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from unprofile.errors import InputError
 from unprofile.run.chunks import Cell
-from unprofile.tables import Table
+from unprofile.tables.table import Table
 from unprofile.text.folding import fold, fold_label
 
 COLUMNS = ("row", "column", "why", "original", "text", "action", "id")

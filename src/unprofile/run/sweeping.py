@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from unprofile.run.batch import Outcomes
-from unprofile.run.chunks import Entry
+from unprofile.run.chunks import ChunkRecord
 from unprofile.run.known import Known
 from unprofile.run.plan import Part
 from unprofile.tables.pieces import Address
 from unprofile.tables.source import Record
 
 
-def learn(known: Known, entry: Entry, outcomes: Outcomes, start: int) -> None:
+def learn(known: Known, entry: ChunkRecord, outcomes: Outcomes, start: int) -> None:
     is_document = entry.part.source.is_document
     for person in entry.persons:
         known.add(person.text, person.label)

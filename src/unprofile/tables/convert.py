@@ -1,12 +1,12 @@
 """Write a new file, in the format that its name asks for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO
 
 from unprofile.errors import InputError
-from unprofile.publish import PathName, atomic_output, open_output
+from unprofile.publish import open_output
 from unprofile.tables.formats import FORMATS, SUFFIXES, format_of, is_gzip_name
 from unprofile.tables.paths import as_json
 from unprofile.tables.source import NewTable, Values, writing
@@ -41,17 +41,3 @@ def write_rows(partial: Path, format: str, columns: Sequence[str], rows: Sequenc
         with writing_new(stream, NewTable(format, columns, columns, rows)) as write:
             for row in rows:
                 write(row)
-
-
-def write_table(
-    path: PathName,
-    columns: Sequence[str],
-    rows: Iterable[Values],
-    *,
-    force: bool = False,
-    inputs: Iterable[PathName | None] = (),
-) -> None:
-    """Write a new sheet in the format of its extension. No text in it becomes a formula."""
-    format = output_format(Path(path))
-    with atomic_output(path, force=force, inputs=inputs) as partial:
-        write_rows(partial, format, columns, list(rows))

@@ -29,7 +29,7 @@ _NEXT_FIELD = re.compile(r"((?:\t+| {2,}| \| |[;,] )(?=[A-Z][\w ]{1,30}:\s))")
 TEXT = 1
 
 
-class Kind(Enum):
+class SegmentKind(Enum):
     WORDS = auto()
     SPACE = auto()
     #: A tag or a transcriber's mark among the words.
@@ -44,7 +44,7 @@ class Kind(Enum):
 
 
 class Segment(NamedTuple):
-    kind: Kind
+    kind: SegmentKind
     raw: str
     #: The words or the name that `raw` spells.
     said: str = ""
@@ -59,7 +59,7 @@ class Segment(NamedTuple):
 
 
 @dataclass(slots=True)
-class Turn:
+class DocumentRow:
     """One row of a document, as the pieces of the file that spell it."""
 
     speakers: list[str] = field(default_factory=list)
@@ -74,15 +74,17 @@ class Turn:
     cast: dict[str, str] = field(default_factory=dict)
 
     def add_frame(self, raw: str) -> None:
-        self.segments.append(Segment(Kind.FRAME, raw))
+        self.segments.append(Segment(SegmentKind.FRAME, raw))
 
     def add_mark(self, raw: str) -> None:
-        self.segments.append(Segment(Kind.MARK, raw))
+        self.segments.append(Segment(SegmentKind.MARK, raw))
 
     def add_piece(self, raw: str, role: Role, label: str = "", said: str | None = None) -> None:
         if role is Role.NOTE and is_rare_name(raw):
             role, label = Role.FIELD, "Name"
-        self.segments.append(Segment(Kind.PIECE, raw, raw if said is None else said, role, label))
+        self.segments.append(
+            Segment(SegmentKind.PIECE, raw, raw if said is None else said, role, label)
+        )
 
     def add_value(self, label: str, value: str) -> None:
         """What a cover sheet has under a label. It holds no line break."""
@@ -114,7 +116,7 @@ class Turn:
         """A match whose group `name` spells the speaker."""
         line, name = label.string, name or label["name"]
         self.add_frame(line[label.start() : label.start("name")])
-        self.segments.append(Segment(Kind.SPEAKER, label["name"], name))
+        self.segments.append(Segment(SegmentKind.SPEAKER, label["name"], name))
         self.add_frame(line[label.end("name") : label.end()])
         if name not in self.speakers:
             self.speakers.append(name)
@@ -127,10 +129,10 @@ class Turn:
             stretch = line[position : mark.start() if mark else None]
             for index, raw in enumerate(_BLANKS.split(stretch)):
                 if index % 2:
-                    self.segments.append(Segment(Kind.SPACE, raw))
+                    self.segments.append(Segment(SegmentKind.SPACE, raw))
                 elif raw:
                     said = "" if raw in (REMOVED, SHORTENED) else unescape(raw)
-                    self.segments.append(Segment(Kind.WORDS, raw, said))
+                    self.segments.append(Segment(SegmentKind.WORDS, raw, said))
             if mark and (note := mark.groupdict().get("note")):
                 self.add_mark(line[mark.start() : mark.start("note")])
                 self.add_piece(note, Role.NOTE, said=unescape(note))
@@ -143,13 +145,13 @@ class Turn:
         """Each piece of words with the space before it. Together they are the turn's text."""
         found, gap, speaker, has_words = [], "", "", False
         for kind, raw, said, *_ in self.segments:
-            if kind is Kind.WORDS:
+            if kind is SegmentKind.WORDS:
                 is_joined = not has_words or not said or (gap == " " and said[0] in ",.;:!?")
                 found.append(said if is_joined else gap + said)
                 gap, has_words = ("", True) if said else (gap, has_words)
-            elif kind is Kind.SPEAKER:
+            elif kind is SegmentKind.SPEAKER:
                 gap, speaker = gap if said == speaker else "\n", said
-            elif kind in (Kind.SPACE, Kind.FRAME) and gap != "\n":
+            elif kind in (SegmentKind.SPACE, SegmentKind.FRAME) and gap != "\n":
                 gap = self.line_break if "\n" in raw or "\r" in raw else " "
         return found
 
@@ -157,13 +159,13 @@ class Turn:
         """Make a field of each bare answer that opens the turn, or a line or a cue of it."""
         segments, self.segments = self.segments, []
         for at, each in enumerate(segments):
-            if each.kind is not Kind.WORDS or not each.said:
+            if each.kind is not SegmentKind.WORDS or not each.said:
                 self.segments.append(each)
                 continue
             answer = _OPENING_WORDS.match(each.raw)
             # Without a full stop, the sentence may go on in the next line or cue.
             later = (segments[i].kind for i in range(at + 1, len(segments)))
-            is_whole = answer and (answer["stop"] or Kind.WORDS not in later)
+            is_whole = answer and (answer["stop"] or SegmentKind.WORDS not in later)
             if answer and is_whole and is_bare_answer(answer[0], question):
                 self.add_piece(answer[0], Role.FIELD, question)
                 self.add_words(each.raw[answer.end() :])
@@ -174,9 +176,9 @@ class Turn:
 
     def pieces(self) -> Iterator[Piece]:
         for index, each in enumerate(self.segments):
-            if each.kind is Kind.PIECE:
+            if each.kind is SegmentKind.PIECE:
                 text = in_lower_case(each.said) if each.is_shouted else each.said
-                yield Piece((Kind.PIECE, index), text, each.role, each.label)
+                yield Piece((SegmentKind.PIECE, index), text, each.role, each.label)
 
     def spelt(
         self, changes: Changes, masks: Mapping[str, str], escape: Callable[[str], str] = str
@@ -184,15 +186,18 @@ class Turn:
         """The segments with the new words and pieces, and masks in place of speakers."""
         segments, text = list(self.segments), changes.get(TEXT)
         for index, each in enumerate(segments):
-            if each.kind in (Kind.SPEAKER, Kind.MENTION) and each.said in masks:
+            if each.kind in (SegmentKind.SPEAKER, SegmentKind.MENTION) and each.said in masks:
                 segments[index] = each._replace(raw=escape(masks[each.said]))
-            elif each.kind is Kind.PIECE and (new := changes.get((Kind.PIECE, index))) is not None:
+            elif (
+                each.kind is SegmentKind.PIECE
+                and (new := changes.get((SegmentKind.PIECE, index))) is not None
+            ):
                 new = in_capitals(new) if each.is_shouted else new
                 if each.role is Role.NOTE:
                     # A blank line would end a note among captions.
                     new = re.sub(r"(?<=\n)\s*\n", "", new.strip()) or "..."
                 segments[index] = each._replace(raw=(each.spell or escape)(new), said=new)
-        places = [index for index, piece in enumerate(segments) if piece.kind is Kind.WORDS]
+        places = [index for index, piece in enumerate(segments) if piece.kind is SegmentKind.WORDS]
         if text is None or not places:
             return segments
         stretches = self.stretches()
@@ -201,7 +206,7 @@ class Turn:
                 # Where a tag alone parts two segments, a space between them must be written.
                 is_glued = index != places[0] and not old[:1].isspace() and new[:1].isspace()
                 words = " " * is_glued + " ".join(new.split())
-                segments[index] = Segment(Kind.WORDS, escape(words), words)
+                segments[index] = Segment(SegmentKind.WORDS, escape(words), words)
         return segments
 
 
@@ -230,7 +235,7 @@ class DocumentSource(Source):
             )
         return list(self.file.lines())
 
-    def add_turn(self, line: int, turn: Turn) -> None:
+    def add_turn(self, line: int, turn: DocumentRow) -> None:
         raw = "".join(piece.raw for piece in turn.segments)
         if problem := self.file.fault(raw):
             self.records.append(Record(line, raw, problem=problem))
@@ -257,7 +262,7 @@ class DocumentSource(Source):
         return iter(self.records)
 
     def pieces(self, record: Record) -> list[Piece]:
-        return list(record.origin.pieces()) if isinstance(record.origin, Turn) else []
+        return list(record.origin.pieces()) if isinstance(record.origin, DocumentRow) else []
 
     def left_out(self) -> list[str]:
         return []
@@ -272,18 +277,20 @@ class DocumentSource(Source):
 
     def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
         values = dict(super().values(record, changes, drop))
-        if any(each.kind in (Kind.PIECE, Kind.MENTION) for each in record.origin.segments):
+        if any(
+            each.kind in (SegmentKind.PIECE, SegmentKind.MENTION) for each in record.origin.segments
+        ):
             values["text"] = self.as_one_text(self.revised(record, changes, drop), record.origin)
         return values
 
-    def as_one_text(self, segments: Sequence[Segment], turn: Turn) -> str:
+    def as_one_text(self, segments: Sequence[Segment], turn: DocumentRow) -> str:
         """A turn's words with its notes and marks, for a cell of another format."""
         parts = []
         for each in segments:
-            if each.kind in (Kind.SPACE, Kind.FRAME, Kind.SPEAKER):
+            if each.kind in (SegmentKind.SPACE, SegmentKind.FRAME, SegmentKind.SPEAKER):
                 parts.append(turn.line_break if "\n" in each.raw else " ")
             elif _is_shown(each):
-                parts.append(each.said if each.kind is Kind.WORDS else each.raw)
+                parts.append(each.said if each.kind is SegmentKind.WORDS else each.raw)
             elif each.raw.isspace():
                 parts.append(" ")
         return re.sub(" +", " ", "".join(parts)).strip()
@@ -293,10 +300,10 @@ class DocumentSource(Source):
 
     def revised(self, record: Record, changes: Changes, drop: Sequence[str]) -> list[Segment]:
         masks = dict.fromkeys(self.speakers, "[name]") if "speaker" in drop else self.masks
-        turn: Turn = record.origin
+        turn: DocumentRow = record.origin
         return turn.spelt(changes, masks, self.escape)
 
-    def joined(self, segments: list[Segment], turn: Turn) -> str:
+    def joined(self, segments: list[Segment], turn: DocumentRow) -> str:
         return "".join(each.raw for each in segments)
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
@@ -318,13 +325,13 @@ def labelled_turns(
     lines: Iterable[str],
     speakers: Speakers,
     last: list[str],
-    add_words: Callable[[Turn, str], None] = Turn.add_words,
-) -> list[Turn]:
+    add_words: Callable[[DocumentRow, str], None] = DocumentRow.add_words,
+) -> list[DocumentRow]:
     """Cut one paragraph at each label. Until the first, it is spoken by those who spoke `last`.
 
     Give it each paragraph once, in order. A line that nobody says is a turn that is no row.
     """
-    turns: list[Turn] = []
+    turns: list[DocumentRow] = []
     for line in lines:
         last = turns[-1].speakers if turns else last
         if unsaid := _unsaid(line, speakers):
@@ -332,11 +339,11 @@ def labelled_turns(
             turns.append(unsaid)
             continue
         if label := speakers.label_of(line):
-            turns.append(Turn())
+            turns.append(DocumentRow())
             turns[-1].add_label(label)
             line = line[label.end() :]
         elif not turns or not turns[-1].is_row:
-            turns.append(Turn(list(last), is_row=not line.isspace()))
+            turns.append(DocumentRow(list(last), is_row=not line.isspace()))
             # A title in capitals is read as a note in capitals is.
             if speakers and not last and (title := _TITLE.fullmatch(line)) and line.isupper():
                 turns[-1].add_piece(title[1], Role.NOTE)
@@ -345,8 +352,8 @@ def labelled_turns(
     return turns
 
 
-def _unsaid(line: str, speakers: Speakers) -> Turn | None:
-    turn = Turn(is_row=False)
+def _unsaid(line: str, speakers: Speakers) -> DocumentRow | None:
+    turn = DocumentRow(is_row=False)
     if speakers.fields[line.strip()] > 0:
         speakers.fields[line.strip()] -= 1
         turn.add_fields(line)
@@ -365,13 +372,15 @@ def _unsaid(line: str, speakers: Speakers) -> Turn | None:
 def _without_holes(segments: list[Segment]) -> list[Segment]:
     """A piece that lost its words takes a space with it, since a blank line would end a cue."""
     spelt = [piece.raw for piece in segments]
-    filler = SHORTENED if any(p.kind is Kind.WORDS and p.said for p in segments) else REMOVED
+    filler = SHORTENED if any(p.kind is SegmentKind.WORDS and p.said for p in segments) else REMOVED
     start = 0
     for end in [
-        *(i for i, piece in enumerate(segments) if piece.kind is Kind.FRAME),
+        *(i for i, piece in enumerate(segments) if piece.kind is SegmentKind.FRAME),
         len(segments),
     ]:
-        holes = [i for i in range(start, end) if not spelt[i] and segments[i].kind is Kind.WORDS]
+        holes = [
+            i for i in range(start, end) if not spelt[i] and segments[i].kind is SegmentKind.WORDS
+        ]
         shown = [i for i in range(start, end) if _is_shown(segments[i])] if holes else []
         if holes and not shown:
             shown = [holes.pop(0)]
@@ -379,14 +388,14 @@ def _without_holes(segments: list[Segment]) -> list[Segment]:
         for hole in holes:
             step = 1 if hole < shown[-1] else -1
             beside = hole + step
-            while segments[beside].kind is Kind.MARK and not segments[beside].raw:
+            while segments[beside].kind is SegmentKind.MARK and not segments[beside].raw:
                 beside += step
-            if segments[beside].kind is Kind.SPACE:
+            if segments[beside].kind is SegmentKind.SPACE:
                 spelt[beside] = ""
         start = end + 1
     return [each._replace(raw=raw) for each, raw in zip(segments, spelt, strict=True)]
 
 
 def _is_shown(piece: Segment) -> bool:
-    is_tag = piece.kind is Kind.MARK and _TAG.fullmatch(piece.raw)
+    is_tag = piece.kind is SegmentKind.MARK and _TAG.fullmatch(piece.raw)
     return bool(piece.raw.strip()) and not is_tag

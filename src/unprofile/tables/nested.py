@@ -12,7 +12,7 @@ from unprofile.tables.formats.json_syntax import skip_space, spell, splice
 from unprofile.tables.headings import Holds
 from unprofile.tables.labels import safe_names
 from unprofile.tables.outline import Leaf, Outline, is_sentence, piece_of
-from unprofile.tables.paths import Key, Keys, Paths, as_text, edited
+from unprofile.tables.paths import KeyAddress, Keys, Paths, as_text, edited
 from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.tables.source import Changes, Record, Source, Values
 
@@ -96,7 +96,9 @@ class NestedSource(Source):
         tree = self.tree(record)
         changes, dropped = self.revision(record, changes, drop)
         # The new file's columns are named before its rows are read.
-        names = {a.place: new for a, new in changes.items() if type(a) is Key and a.place[1:]}
+        names = {
+            a.place: new for a, new in changes.items() if type(a) is KeyAddress and a.place[1:]
+        }
         row = edited(tree, changes, dropped, lambda p: self.new_names.get(p[-1], names.get(p)))
         return row if isinstance(row, dict) else {"text": row}
 
@@ -220,7 +222,7 @@ def carried_out(
     emptied = {(*place, i) for place, count in outline.token_ids.items() for i in range(count)}
     taken: set[tuple[Keys, str]] = set()
     for number, (address, name) in enumerate(changes.items(), 1):
-        if type(address) is Key:
+        if type(address) is KeyAddress:
             parent = address.place[:-1]
             new[address] = name if (parent, name) not in taken else f"{name} ({number})"
             taken.add((parent, new[address]))
@@ -236,7 +238,7 @@ def _splice_embedded(outline: Outline, new: dict[Address, str], emptied: set[Key
     inside: dict[Keys | None, dict[Address, str]] = {}
     gone: dict[Keys | None, set[Keys]] = {}
     for address, text in new.items():
-        place = address.place if type(address) is Key else address
+        place = address.place if type(address) is KeyAddress else address
         inside.setdefault(host_of(place), {})[address] = text
     for place in emptied:
         gone.setdefault(host_of(place), set()).add(place)

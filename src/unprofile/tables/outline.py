@@ -13,7 +13,7 @@ from unprofile.tables.formats.json_syntax import DECODER, is_shallow
 from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.tables.joins import Join, joins_in
 from unprofile.tables.labels import is_plain, looks_like_a_person, names_token_ids
-from unprofile.tables.paths import Key, Keys, Number, as_text
+from unprofile.tables.paths import KeyAddress, Keys, Number, as_text
 from unprofile.tables.pieces import Piece, Role
 
 _SPEAKER_KEYS = ("role", "from", "sender", "author", "speaker")
@@ -121,7 +121,7 @@ class Outline:
             inner, below = (*place, key), (*path, key)
             if type(key) is str and not is_plain(key):
                 role = _role_of_key(key, parent, type(value) is dict)
-                self.labels.append(Piece(Key(inner), key, *role))
+                self.labels.append(Piece(KeyAddress(inner), key, *role))
             if type(value) is str and (
                 key == speaker_key
                 or (key in _CALL_KEYS and is_call)

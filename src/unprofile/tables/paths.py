@@ -15,7 +15,7 @@ Keys = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Key:
+class KeyAddress:
     """The address of the last key of a place, where the place itself addresses its value."""
 
     place: Keys

@@ -33,19 +33,26 @@ Values = Mapping[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """Overrides for what is otherwise found from the file."""
+    """Overrides for what is otherwise found from the file.
+
+    Args:
+        format: The file's format, such as "csv", where its extension does not say.
+        encoding: The encoding of a text file, such as "cp1252".
+        separator: The character between the cells of a CSV file.
+        sheet: The sheet of a workbook that holds the table.
+        header_row: The row of the headings, counted from 1. 0 says that there is none.
+        keep_pictures: Copy pictures, without their metadata. Nothing checks what they show.
+        expected: Columns that the caller will ask for. They help to find the header and the sheet.
+        dropped: Columns that the caller will drop. No cell may then stand in the wrong column.
+    """
 
     format: str | None = None
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
-    #: Counted from 1; 0 says that there is no header.
     header_row: int | None = None
-    #: Pictures are copied, less their metadata. Nobody has looked at what they show.
     keep_pictures: bool = False
-    #: Column names that the caller will ask for. They help to find the header and the sheet.
     expected: tuple[str, ...] = ()
-    #: Column names that the caller will drop. Then a cell must not stand in the wrong column.
     dropped: tuple[str, ...] = ()
 
 

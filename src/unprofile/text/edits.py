@@ -12,7 +12,15 @@ _MAX_DIFF_PIECES = 2000
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """`original[start:end]`, which read `before`, became `after`. Offsets count code points."""
+    """One change to a text.
+
+    Args:
+        start: Where the changed stretch starts in the original, in code points.
+        end: Where that stretch ends.
+        before: What the stretch said.
+        after: What it says now.
+        reason: Why it changed, such as "capitals".
+    """
 
     start: int
     end: int

@@ -9,20 +9,26 @@ THRESHOLD = 0.3
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """Something that a text states, in its code points `start:end`."""
+    """Something that a text states.
+
+    Args:
+        start: Where it starts in the text, in code points.
+        end: Where it ends.
+        text: The words that state it.
+        kind: One of the kinds that can be masked, such as "place", or else "term".
+        detail: What it is within its kind, such as "medicine". This may change between versions.
+        score: How likely it is to be a fact, from 0 to 1. A pattern or a term gives 1.
+        is_public: It names a well-known person, place or body that is only talked about.
+        other_details: What else it may be within its kind, with the likeliest first.
+    """
 
     start: int
     end: int
     text: str
-    #: One of the kinds that can be masked, such as "place", or "term".
     kind: str
-    #: What is known of it within its kind, such as "medicine". It may change between versions.
     detail: str = field(default="", compare=False, repr=False)
-    #: How likely the tagger holds it to be a fact, from 0 to 1. A pattern or a term gives 1.
     score: float = field(default=1.0, compare=False)
-    #: It is the name of a well-known person, place or body that is only talked about.
     is_public: bool = field(default=False, compare=False, repr=False)
-    #: What else it may be within its kind, the likeliest first.
     other_details: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property

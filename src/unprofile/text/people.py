@@ -110,18 +110,6 @@ def is_personal_name(token: Token) -> bool:
     return could_be and not (is_place or is_time or describes)
 
 
-def owner_of(noun: Token, reach: int = 3) -> Token:
-    """The token before the adjectives and ages that lead up to a noun: "my" in "my old friend"."""
-    token = noun.prev
-    for _ in range(reach):
-        low = token.low
-        describes = usual_class(low) == "ADJ" or "-" in low[1:] or token.kind is Kind.NUMBER
-        if not (describes or low in words("ex year years yr yo then now working married loving")):
-            break
-        token = token.prev
-    return token
-
-
 def turns_on_gender(word: Token) -> bool:
     """Whether the sentence would lose its point without the gender of this word."""
     around = sentence_around(word)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from unprofile.errors import InputError, UnprofileError
+from unprofile.extras import TRANSLATE, MissingExtraError, require_extra
 from unprofile.methods.neutral.signal import Signal
 from unprofile.models import hub
 from unprofile.models.translation.routes import PAPER_PIVOTS
@@ -62,7 +63,7 @@ def load_offer(
         methods.append(_TRANSLATING)
         logger.info(f"Back-translation uses {details['translator']}, through {', '.join(pivots)}.")
     elif not chains:
-        logger.info("To offer back-translation too, run `unprofile models fetch` and start again.")
+        logger.info(_how_to_offer_back_translation())
     offer = Offer(
         defaults=replace(options, pivot=default_pivots),
         methods=tuple(dict.fromkeys(methods)),
@@ -115,6 +116,15 @@ def _try_back_translation(engine: Engine, options: Options, pivots: Names) -> di
             return engine.rewriter(replace(options, method=_TRANSLATING, pivot=pivots)).details
     except UnprofileError:
         return {}
+
+
+def _how_to_offer_back_translation() -> str:
+    hint = "To offer back-translation too, run `unprofile models fetch` and start again."
+    try:
+        require_extra(TRANSLATE, "That command")
+    except MissingExtraError as error:
+        return f"{hint} {error}"
+    return hint
 
 
 @contextmanager

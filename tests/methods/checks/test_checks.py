@@ -1,6 +1,7 @@
 import pytest
 
-from unprofile.methods.checks import MeaningCheck, surface_fault
+from unprofile.methods.checks.meaning import MeaningCheck
+from unprofile.methods.checks.surface import surface_fault
 
 
 @pytest.mark.parametrize(

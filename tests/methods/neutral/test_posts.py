@@ -3,7 +3,7 @@
 import pytest
 
 import unprofile
-from unprofile.methods.checks import surface_fault
+from unprofile.methods.checks.surface import surface_fault
 
 POSTS = [
     (

@@ -17,7 +17,7 @@ from unprofile.research.trained import training
 from unprofile.research.trained.baseline import find_baseline
 from unprofile.research.trained.sentences import read_sentences
 from unprofile.research.trained.sizes import PRESETS, choose_sizes
-from unprofile.research.trained.vocabulary import Vocabulary
+from unprofile.research.trained.vocabulary import TrainedVocabulary
 from unprofile.text.edits import apply_edits
 
 MARKERS = {"north": "lovely", "south": "solid", "west": "grand"}
@@ -66,7 +66,7 @@ def contents(folder):
 def test_every_baseline_has_sizes_and_builds_at_the_papers():
     for name in TRAINED:
         baseline = find_baseline(name)
-        small, large = (baseline(Vocabulary(["a"]), 2, sizes) for sizes in baseline.presets)
+        small, large = (baseline(TrainedVocabulary(["a"]), 2, sizes) for sizes in baseline.presets)
         counts = [sum(p.numel() for p in model.parameters()) for model in (small, large)]
         assert len(baseline.presets) == len(PRESETS) and counts[1] > 2 * counts[0]
 
@@ -188,7 +188,7 @@ def test_output_takes_the_case_and_spacing_of_the_input(text, output, expected):
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.text(max_size=6) | st.sampled_from(["i", "İ'm", " www.a.org ", "'s", ". "])))
 def test_a_sentence_that_is_written_back_as_it_was_read_is_not_edited(parts):
-    vocabulary = Vocabulary(["i", "."])
+    vocabulary = TrainedVocabulary(["i", "."])
     for sentence in read_sentences("".join(parts)):
         if len(sentence.tokens) <= 24:
             output = vocabulary.decode(vocabulary.encode(sentence)[:-1], sentence)

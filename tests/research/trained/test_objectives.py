@@ -14,13 +14,13 @@ from unprofile.research.trained.baseline import Example, find_baseline
 from unprofile.research.trained.network import pad
 from unprofile.research.trained.sizes import Sizes
 from unprofile.research.trained.training import as_batch, train
-from unprofile.research.trained.vocabulary import END, FIRST_WORD, PAD, TAG, Vocabulary
+from unprofile.research.trained.vocabulary import END, FIRST_WORD, PAD, TAG, TrainedVocabulary
 
 NOUNS = ["soup", "bread", "wine", "cake", "room", "view"]
 WORDS = ["the", "was", "good", "lovely", "solid", *NOUNS]
 ID = {word: FIRST_WORD + number for number, word in enumerate(WORDS)}
 MARKERS = torch.tensor([ID["lovely"], ID["solid"]])
-VOCABULARY = Vocabulary(WORDS, ["bon"])
+VOCABULARY = TrainedVocabulary(WORDS, ["bon"])
 NOUN, ADJECTIVE = 1, 3
 CPU = torch.device("cpu")
 

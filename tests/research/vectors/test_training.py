@@ -6,7 +6,7 @@ import pytest
 from unprofile import InputError
 from unprofile.profiles.corpus import Corpus
 from unprofile.research.vectors import training
-from unprofile.research.vectors.contexts import Token, dependency_pairs, read_parses
+from unprofile.research.vectors.contexts import ParsedWord, dependency_pairs, read_parses
 from unprofile.research.vectors.sources import load_vectors
 
 EXPECTED_PAIRS = {
@@ -36,10 +36,10 @@ def test_both_styles_of_parse_collapse_prepositions_alike(tmp_path):
     )
     assert set(dependency_pairs(read_parses(str(path), []))) == EXPECTED_PAIRS
     as_spacy = [
-        Token("cats", 1, "nsubj"),
-        Token("sleep", None, "ROOT"),
-        Token("on", 1, "prep"),
-        Token("mats", 2, "pobj"),
+        ParsedWord("cats", 1, "nsubj"),
+        ParsedWord("sleep", None, "ROOT"),
+        ParsedWord("on", 1, "prep"),
+        ParsedWord("mats", 2, "pobj"),
     ]
     assert set(dependency_pairs([as_spacy])) == EXPECTED_PAIRS
 

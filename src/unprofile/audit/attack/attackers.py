@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from unprofile.audit.attack.black_box import BlackBox
-from unprofile.audit.attack.language_model import LanguageModel, can_pool
+from unprofile.audit.attack.language_model import ChatAttacker, can_pool
 from unprofile.audit.attack.learner import Learner
 from unprofile.audit.attack.scores import Guesses
 from unprofile.audit.attack.trial import Trial
@@ -89,7 +89,7 @@ class FineTuned(Learner):
         return finetune(self._folder, features, labels, Recipe(epochs=epochs)).predict_proba
 
 
-Attacker = Learner | BlackBox | LanguageModel
+Attacker = Learner | BlackBox | ChatAttacker
 
 
 def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None) -> list[Attacker]:
@@ -115,7 +115,7 @@ def make_attackers(wanted: Sequence[str | Callable], chat: Options | None = None
         elif kind == "python" and argument:
             attackers.append(BlackBox.from_import(spec))
         elif kind == "llm":
-            attackers.append(LanguageModel(Chat(replace(chat, llm=argument or chat.llm))))
+            attackers.append(ChatAttacker(Chat(replace(chat, llm=argument or chat.llm))))
         elif spec != "ngrams":
             raise InputError(
                 f"Unknown attacker {spec!r}.",
@@ -131,7 +131,7 @@ def guess(
     """One attacker's guesses for each trial. A text is represented once, however many use it."""
     if isinstance(attacker, BlackBox):
         return [_named(attacker, trial, attacker.guess(trial)) for trial in trials]
-    if isinstance(attacker, LanguageModel):
+    if isinstance(attacker, ChatAttacker):
         return [_single_and_pooled(attacker, trial) for trial in trials]
     attacker.read(text for trial in trials for text in trial.texts(only_retrained))
     with threadpool_limits(1 if attacker.is_small else None):
@@ -162,7 +162,7 @@ def _by_fold(attacker: Learner, trial: Trial, only_retrained: bool) -> dict[str,
     return found
 
 
-def _single_and_pooled(attacker: LanguageModel, trial: Trial) -> list[Guesses]:
+def _single_and_pooled(attacker: ChatAttacker, trial: Trial) -> list[Guesses]:
     guesses = _named(attacker, trial, attacker.guess(trial))
     if can_pool(trial):
         together = _named(attacker, trial, attacker.guess(trial, pooled=True))

@@ -27,7 +27,7 @@ _INSTRUCTIONS = (
 )
 
 
-class LanguageModel:
+class ChatAttacker:
     def __init__(self, chat: Chat) -> None:
         self.chat, self.name = chat, f"llm:{chat.model}"
         self.signature = f"{self.name}(zero-shot,{MAX_CHARACTERS} characters)"

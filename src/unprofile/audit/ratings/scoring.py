@@ -25,9 +25,11 @@ _HEADERS = ("item", *CRITERIA)
 def score_sheets(
     folder: str | os.PathLike[str], sheets: Sequence[str | os.PathLike[str]] = ()
 ) -> dict[str, Any]:
-    """Each method's mean ratings, and Krippendorff's alpha. A blank stays a blank.
+    """Return each method's mean ratings, and Krippendorff's alpha. A blank stays a blank.
 
-    `folder` holds the key, and the sheets too unless `sheets` names them: one for each rater.
+    Args:
+        folder: The folder that `export_sheets` wrote, which holds the key.
+        sheets: The filled sheets, one for each rater. By default they are those in `folder`.
     """
     key = _read_key(Path(folder, KEY_FILE))
     # Excel keeps a "~$" file beside one that is open.

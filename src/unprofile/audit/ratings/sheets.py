@@ -14,7 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError
 from unprofile.notices import logger
-from unprofile.publish import atomic_output, private_file
+from unprofile.publish import atomic_output, private_file, private_folder
 from unprofile.tables.table import TableLike, as_table
 
 KEY_FORMAT = 1
@@ -39,9 +39,18 @@ def export_sheets(
     column: str | None = None,
     seed: int | None = None,
 ) -> list[Path]:
-    """Write a new folder with one sheet a rater, and a key that the raters must not see.
+    """Write one blinded sheet for each rater, and a key that the raters must not see.
 
-    Every rater gets the same sample of rows from each of the named `rewrites`, in their own order.
+    Every rater gets the same sample of rows from each rewrite, in an order of their own.
+
+    Args:
+        original: The table before the rewrite.
+        rewrites: The rewritten tables, each under the name of its method.
+        folder: A new folder, which gets the sheets and the key.
+        rows: How many rows of each rewrite are rated.
+        raters: How many sheets to write.
+        column: The column that holds the text, where that is not obvious.
+        seed: Makes the sample and its order repeatable.
     """
     if not rewrites or not 1 <= raters <= MAX_RATERS or not 1 <= rows <= MAX_ITEMS / len(rewrites):
         raise InputError(
@@ -71,13 +80,13 @@ def export_sheets(
     items = [(code, texts[row], tables[name].after[row]) for code, (name, row) in key.items()]
     names = [f"rater-{number}.xlsx" for number in range(1, raters + 1)]
     with atomic_output(folder, force=True) as draft:
-        draft.mkdir(0o700)
+        private_folder(draft)
         for name in names:
             _write_sheet(private_file(draft / name), rng.sample(items, len(items)))
         entries = {code: {"method": name, "row": row + 1} for code, (name, row) in key.items()}
         content = json.dumps({"format": KEY_FORMAT, "items": entries}, indent=1)
         private_file(draft / KEY_FILE).write_text(content, encoding="utf-8")
-    Path(folder).chmod(0o700)  # It takes the mode of an empty folder that it replaces.
+    private_folder(folder)  # It has taken the mode of any empty folder that it replaced.
     return [Path(folder, name) for name in names]
 
 

@@ -60,6 +60,11 @@ class Report:
         )
 
     def to_dict(self, *, text: bool = False) -> dict[str, Any]:
+        """Return every field of the results as plain values.
+
+        Args:
+            text: Include the telling words, and the names of very small classes.
+        """
         data = self.results.model_dump(exclude_unset=True, by_alias=True)
         if not text:
             for attribute in filter(None, [data["attribute"], *data["attributes"]]):
@@ -69,9 +74,19 @@ class Report:
         return data
 
     def to_json(self, *, text: bool = False) -> str:
+        """Return every field of the results as JSON.
+
+        Args:
+            text: Include the telling words, and the names of very small classes.
+        """
         return json.dumps(self.to_dict(text=text), indent=2, allow_nan=False) + "\n"
 
     def to_html(self, *, text: bool = False) -> str:
+        """Return the report as a page with no scripts.
+
+        Args:
+            text: Quote rows and telling words.
+        """
         from unprofile.audit.report.page import render_page
 
         return render_page(self.results, self._examples if text else None)

@@ -6,8 +6,14 @@ from itertools import groupby
 
 from unprofile.errors import Phrase, Setting, UnprofileError
 from unprofile.methods.backtranslate.judges import Checked, Unchecked
-from unprofile.methods.backtranslate.pieces import Piece, find_pieces, fit_to_place, rewrap, unwrap
-from unprofile.methods.backtranslate.search import Attempt, Search, search
+from unprofile.methods.backtranslate.pieces import (
+    TranslationUnit,
+    find_pieces,
+    fit_to_place,
+    rewrap,
+    unwrap,
+)
+from unprofile.methods.backtranslate.search import RoundTrip, SentenceSearch, search
 from unprofile.methods.base import Row
 from unprofile.methods.plain import Plain
 from unprofile.models.translation.choice import choose_routes
@@ -45,7 +51,9 @@ class BackTranslate:
         results = {text: self._assemble(text, found, outcomes) for text, found in pieces.items()}
         return [results[row.text] for row in rows]
 
-    def _assemble(self, text: str, pieces: list[Piece], outcomes: dict[str, Search]) -> Rewrite:
+    def _assemble(
+        self, text: str, pieces: list[TranslationUnit], outcomes: dict[str, SentenceSearch]
+    ) -> Rewrite:
         edits: list[Edit] = []
         fallbacks: list[Fallback] = []
         is_cased = text != text.lower()
@@ -75,7 +83,7 @@ class BackTranslate:
         return Rewrite(rewritten, Status.REWRITTEN, "", tuple(edits))
 
     def _fall_back(
-        self, text: str, run: list[Piece], pieces: list[Piece], fault: str
+        self, text: str, run: list[TranslationUnit], pieces: list[TranslationUnit], fault: str
     ) -> list[Edit]:
         """Edits for neighbouring pieces, none of which has an acceptable round trip."""
         if self._on_failure == "error":
@@ -97,14 +105,14 @@ class BackTranslate:
         return diff_edits(before, after, "plain", start)
 
 
-def _attempts(routes: Sequence[Route], options: Options) -> list[Attempt]:
+def _attempts(routes: Sequence[Route], options: Options) -> list[RoundTrip]:
     if not options.verify:
         beams = [options.beam or route.outward.beam for route in routes]
-        return [Attempt(route, beam, beam, 1) for route, beam in zip(routes, beams, strict=True)]
+        return [RoundTrip(route, beam, beam, 1) for route, beam in zip(routes, beams, strict=True)]
     if options.beam:
-        return [Attempt(route, options.beam, options.beam, options.beam) for route in routes]
+        return [RoundTrip(route, options.beam, options.beam, options.beam) for route in routes]
     # Only the way back yields candidates, so only there does a beam earn its cost.
-    return [Attempt(route, 1, _HOMEWARD_BEAM, _HOMEWARD_BEAM) for route in routes]
+    return [RoundTrip(route, 1, _HOMEWARD_BEAM, _HOMEWARD_BEAM) for route in routes]
 
 
 def build(name: str, options: Options) -> BackTranslate:

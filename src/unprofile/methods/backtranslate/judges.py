@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from unprofile.methods.backtranslate.search import PROTECTED_TEXT
-from unprofile.methods.checks import MeaningCheck, surface_fault
+from unprofile.methods.checks.meaning import MeaningCheck
 from unprofile.methods.checks.statement import Statement, forms_of
+from unprofile.methods.checks.surface import surface_fault
 from unprofile.methods.editing.realising import finish
 from unprofile.methods.plain import Plain
 from unprofile.models.translation.vocabulary import UNKNOWN

@@ -26,7 +26,7 @@ _MAY_END_A_LINE = words("it you me him her us them this that here there too yes 
 _CLAUSE_STARTS = ("and", "but", "so", "because", "which", "while", "when", "although", "until")
 
 
-class Piece(NamedTuple):
+class TranslationUnit(NamedTuple):
     start: int
     end: int
     #: It goes on from the piece before, in the same sentence.
@@ -35,7 +35,7 @@ class Piece(NamedTuple):
 
 def find_pieces(
     text: str, count_tokens: Callable[[str], int], limit: int = MAX_TOKENS
-) -> list[Piece]:
+) -> list[TranslationUnit]:
     """Whatever lies between the pieces (layout, emoji, text without words) stays as it is."""
     prose = prose_of(text)
     # With spans as solid words, no cut falls inside one.
@@ -46,7 +46,7 @@ def find_pieces(
         end = _TRAILING.match(solid, start, end).start()
         for number, (low, high) in enumerate(_cut(solid, prose, start, end, count_tokens, limit)):
             if _LETTER.search(prose, low, high):
-                pieces.append(Piece(low, high, number > 0))
+                pieces.append(TranslationUnit(low, high, number > 0))
     return pieces
 
 

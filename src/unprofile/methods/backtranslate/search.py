@@ -15,7 +15,7 @@ from unprofile.text.language import is_clearly_foreign
 PROTECTED_TEXT = "protected text"
 
 
-class Attempt(NamedTuple):
+class RoundTrip(NamedTuple):
     route: Route
     outward_beam: int
     homeward_beam: int
@@ -38,7 +38,7 @@ class Judge(Protocol):
 
 
 @dataclass
-class Search:
+class SentenceSearch:
     """One sentence's progress."""
 
     source: str
@@ -53,8 +53,10 @@ class Search:
         self.fault = self.fault or fault
 
 
-def search(sources: Iterable[str], attempts: Sequence[Attempt], judge: Judge) -> dict[str, Search]:
-    searches = {source: Search(source) for source in sources}
+def search(
+    sources: Iterable[str], attempts: Sequence[RoundTrip], judge: Judge
+) -> dict[str, SentenceSearch]:
+    searches = {source: SentenceSearch(source) for source in sources}
     for item in searches.values():
         if is_clearly_foreign(item.source):
             item.reject("not English")
@@ -76,7 +78,7 @@ def search(sources: Iterable[str], attempts: Sequence[Attempt], judge: Judge) ->
     return searches
 
 
-def _consider(offers: list[tuple[Search, str]], judge: Judge) -> None:
+def _consider(offers: list[tuple[SentenceSearch, str]], judge: Judge) -> None:
     offers = [
         (item, text)
         for item, text in offers
@@ -91,7 +93,9 @@ def _consider(offers: list[tuple[Search, str]], judge: Judge) -> None:
             item.accepted, item.done = text, judge.is_final(item.source, text)
 
 
-def _round_trips(items: Sequence[Search], attempt: Attempt) -> list[tuple[Search, list[str]]]:
+def _round_trips(
+    items: Sequence[SentenceSearch], attempt: RoundTrip
+) -> list[tuple[SentenceSearch, list[str]]]:
     """Each sentence's hypotheses that are whole and have their protected text back."""
     route = attempt.route
     can_write = cache(route.outward.vocabulary.can_write)
@@ -116,7 +120,9 @@ def _round_trips(items: Sequence[Search], attempt: Attempt) -> list[tuple[Search
     ]
 
 
-def _usable(item: Search, shielded: Shielded, hypotheses: Sequence[Translation]) -> list[str]:
+def _usable(
+    item: SentenceSearch, shielded: Shielded, hypotheses: Sequence[Translation]
+) -> list[str]:
     usable = []
     for hypothesis in hypotheses:
         if not hypothesis.finished:

@@ -71,7 +71,7 @@ class Form:
 
 
 @dataclass(frozen=True)
-class Sense:
+class SameSense:
     """The wordings are synonyms of one sense of the author's word, which has others.
 
     A context that calls for the author's word in particular, as an idiom or another sense does,

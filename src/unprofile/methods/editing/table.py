@@ -17,7 +17,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
-from unprofile.methods.editing.doubts import Sense, neighbours
+from unprofile.methods.editing.doubts import SameSense, neighbours
 from unprofile.methods.editing.proposal import Proposal
 from unprofile.text import clauses, english, people
 from unprofile.text.tokens import Kind, Token
@@ -58,11 +58,11 @@ _MEMBER = re.compile(r"\s*([^,{]+?)\s*(?:\{([^}]*)\})?\s*(?:,|$)")
 _TAGS = {"noun": ("NN", "NNS"), "verb": ("VB", "VBZ", "VBG", "VBD", "VBN")}
 _CONTRASTS = english.words("but not than or nor instead rather versus vs no")
 COMPARING = english.words("more most less least")
-_SENSE = Sense()
+_SENSE = SameSense()
 
 
 @dataclass(frozen=True)
-class Entry:
+class Substitution:
     """Words that may become any of `targets`, where every guard allows it."""
 
     words: tuple[str, ...]
@@ -79,7 +79,7 @@ class WordingTable:
         """`reasons` names the sections to use, each with the reason that its edits give."""
         self._reasons = reasons
         #: By first word: the longest first, and of those the one from the latest section.
-        self.entries: dict[str, list[Entry]] = defaultdict(list)
+        self.entries: dict[str, list[Substitution]] = defaultdict(list)
         section = ""
         for line in lines:
             if line.startswith("["):
@@ -115,7 +115,7 @@ class WordingTable:
                 yield Proposal(first, last, targets, reason, doubts, waives=entry.waives)
 
 
-def _match(first: Token, entry: Entry) -> Token | None:
+def _match(first: Token, entry: Substitution) -> Token | None:
     last = first.prev
     for word in entry.words:
         last = last.next
@@ -147,7 +147,9 @@ def _comparable(wordings: tuple[str, ...]) -> tuple[str, ...]:
     )
 
 
-def _blurs_a_difference(first: Token, last: Token, entry: Entry, merged: Collection[int]) -> bool:
+def _blurs_a_difference(
+    first: Token, last: Token, entry: Substitution, merged: Collection[int]
+) -> bool:
     """Whether two words that the author set apart would become one: "good, if not great"."""
     target = entry.targets[0]
     if not target or target in english.FUNCTION_WORDS or entry.words == (target,):
@@ -164,7 +166,7 @@ def _blurs_a_difference(first: Token, last: Token, entry: Entry, merged: Collect
     return False
 
 
-def _parse(line: str, section: str) -> Iterator[Entry]:
+def _parse(line: str, section: str) -> Iterator[Substitution]:
     part, _, rest = line.partition(" ")
     members, _, shared_guards = rest.partition(" ; ")
     left, _, right = members.partition("|")
@@ -181,7 +183,7 @@ def _parse(line: str, section: str) -> Iterator[Entry]:
                 words, inflected = tuple(form.lower().split()), tuple(forms)
                 all_guards = (*guards, *_TAG_GUARDS.get(tag, ()))
                 marks = "?" in rules, "alone" in rules
-                yield Entry(words, inflected, section, all_guards, *marks, waives)
+                yield Substitution(words, inflected, section, all_guards, *marks, waives)
 
 
 def _guard(rule: str) -> Guard:

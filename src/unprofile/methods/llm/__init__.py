@@ -6,8 +6,8 @@ from unprofile.methods import neutral, plain
 from unprofile.methods.backtranslate.pieces import find_pieces, fit_to_place
 from unprofile.methods.base import Row
 from unprofile.methods.llm.prompt import read_prompt
-from unprofile.methods.llm.search import Search
-from unprofile.methods.vetting import Proposal, settle
+from unprofile.methods.llm.search import AnswerSearch
+from unprofile.methods.vetting import Rewording, settle
 from unprofile.models.chat import Chat
 from unprofile.notices import logger
 from unprofile.options import DEFAULT_METHOD, Options
@@ -29,7 +29,7 @@ class LanguageModel:
         self._fallback = None if follows_default else neutral.build(DEFAULT_METHOD, options)
         # A model brings back "very" and "don't", which the earlier method removed.
         self._tidier = plain.build(name, options) if follows_default else None
-        self._search = Search(chat, prompt, options)
+        self._search = AnswerSearch(chat, prompt, options)
 
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
         pieces = [find_pieces(row.text, lambda _: 1, MAX_WORDS) for row in rows]
@@ -42,12 +42,12 @@ class LanguageModel:
             tidied = self._tidier.rewrite([Row(new) for new in changed.values()])
             answers |= {p: t.text for p, t in zip(changed, tidied, strict=True) if t.text}
 
-        def propose(text: str, start: int, end: int, continues: bool) -> Proposal:
+        def propose(text: str, start: int, end: int, continues: bool) -> Rewording:
             passage = text[start:end]
             if passage not in answers:
-                return Proposal(start, end, "", faults[passage])
+                return Rewording(start, end, "", faults[passage])
             keeps_lower_case = continues or text != text.lower()
-            return Proposal(start, end, fit_to_place(passage, answers[passage], keeps_lower_case))
+            return Rewording(start, end, fit_to_place(passage, answers[passage], keeps_lower_case))
 
         proposals = [
             [propose(r.text, *p) for p in own] for r, own in zip(rows, pieces, strict=True)

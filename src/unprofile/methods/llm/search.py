@@ -17,7 +17,7 @@ _WEAK_SIGNAL = 0.2
 Leak = tuple[int, float]
 
 
-class Search:
+class AnswerSearch:
     def __init__(self, chat: Chat, prompt: Messages, options: Options) -> None:
         self._chat, self._prompt, self._tries = chat, prompt, options.llm_tries
         self._vetting = Vetting()

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from unprofile.research.trained.baseline import Batch, Example, Phase, PivotBaseline, held_still
+from unprofile.research.trained.baseline import (
+    Example,
+    Phase,
+    PivotBaseline,
+    TrainingBatch,
+    held_still,
+)
 from unprofile.research.trained.network import word_loss
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import PAD, Vocabulary
+from unprofile.research.trained.vocabulary import PAD, TrainedVocabulary
 
 
 class Adversarial(PivotBaseline):
@@ -16,14 +22,14 @@ class Adversarial(PivotBaseline):
     #: The weight of the adversary's loss, against a word's translation loss.
     weight = 1.0
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
         self.adversary = nn.Linear(sizes.hidden, classes)
 
     def phases(self, examples: Sequence[Example]) -> list[Phase]:
         return [Phase(1.0, self.minimax_loss)]
 
-    def minimax_loss(self, batch: Batch) -> Tensor:
+    def minimax_loss(self, batch: TrainingBatch) -> Tensor:
         """The adversary reads the class from the decoder's states, and the rewriter thwarts it."""
         logits, summary = self.decode(batch)
         detection = cross_entropy(self.adversary(summary.detach()), batch.labels)
@@ -32,7 +38,7 @@ class Adversarial(PivotBaseline):
             evasion = -self.adversary(summary).log_softmax(-1).mean()
         return word_loss(logits, batch.sentence) + detection + self.weight * evasion
 
-    def decode(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def decode(self, batch: TrainingBatch) -> tuple[Tensor, Tensor]:
         """The logits, and each sentence's mean hidden state."""
         memory = self.network.encoder(batch.source)
         logits, hidden = self.network.decoder(memory, self.no_class(batch.labels), batch.sentence)

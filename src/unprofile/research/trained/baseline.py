@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from unprofile.research.trained.network import Decoder, EncoderDecoder, word_loss
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import PAD, Ids, Vocabulary
+from unprofile.research.trained.vocabulary import PAD, Ids, TrainedVocabulary
 
 #: The weights of the two parts of `restraint_loss`.
 _RESTRAINT, _RECOVERY = 5.0, 0.3
@@ -23,7 +23,7 @@ class Example(NamedTuple):
     label: int
 
 
-class Batch(NamedTuple):
+class TrainingBatch(NamedTuple):
     source: Tensor
     sentence: Tensor
     labels: Tensor
@@ -34,7 +34,7 @@ class Batch(NamedTuple):
 class Phase(NamedTuple):
     #: Its share of the steps.
     share: float
-    loss: Callable[[Batch], Tensor]
+    loss: Callable[[TrainingBatch], Tensor]
     #: Its share of the learning rate.
     pace: float = 1.0
     #: Called before its first step.
@@ -51,7 +51,7 @@ class Baseline(nn.Module):
     #: The share of sentences that may change before `restraint_loss` begins to act.
     changed_share = 0.3
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__()
         self.classes = classes
         # One style a class, and a last one for no class.
@@ -74,7 +74,7 @@ class Baseline(nn.Module):
     def transfer(self, source: Tensor, targets: Tensor) -> Tensor:
         return self.network.generate(source, targets)
 
-    def restraint_loss(self, batch: Batch) -> Tensor:
+    def restraint_loss(self, batch: TrainingBatch) -> Tensor:
         """Keeps a small model from ending, by its seed, in stock phrases.
 
         It must go back to copying after a changed word, and copy more as too many sentences change.
@@ -107,7 +107,7 @@ class PivotBaseline(Baseline):
     def transfer(self, source: Tensor, targets: Tensor) -> Tensor:
         return self.network.generate(source, self.no_class(targets))
 
-    def translation_loss(self, batch: Batch) -> Tensor:
+    def translation_loss(self, batch: TrainingBatch) -> Tensor:
         return self.network.loss(batch.source, self.no_class(batch.labels), batch.sentence)
 
 

@@ -7,10 +7,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from unprofile.research.trained.baseline import Batch, Example, Phase, PivotBaseline, held_still
+from unprofile.research.trained.baseline import (
+    Example,
+    Phase,
+    PivotBaseline,
+    TrainingBatch,
+    held_still,
+)
 from unprofile.research.trained.network import Convolutions, word_loss
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import PAD, Vocabulary
+from unprofile.research.trained.vocabulary import PAD, TrainedVocabulary
 
 
 class BackTranslatedStyle(PivotBaseline):
@@ -20,7 +26,7 @@ class BackTranslatedStyle(PivotBaseline):
     weight = 5.0
     temperature = 0.5
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
         self.decoders = nn.ModuleList(copy.deepcopy(self.network.decoder) for _ in range(classes))
         self.classifier_words = nn.Parameter(0.1 * torch.randn(vocabulary.written, 32))
@@ -32,7 +38,7 @@ class BackTranslatedStyle(PivotBaseline):
             Phase(0.15, self.style_loss, pace=0.25, begin=self.branch_decoders),
         ]
 
-    def preparation_loss(self, batch: Batch) -> Tensor:
+    def preparation_loss(self, batch: TrainingBatch) -> Tensor:
         """The translator and the classifier, which share nothing, learn side by side."""
         guesses = self.classifier(self.classifier_words[batch.sentence], batch.sentence != PAD)
         return self.translation_loss(batch) + cross_entropy(guesses, batch.labels)
@@ -41,7 +47,7 @@ class BackTranslatedStyle(PivotBaseline):
         for decoder in self.decoders:
             decoder.load_state_dict(self.network.decoder.state_dict())
 
-    def style_loss(self, batch: Batch) -> Tensor:
+    def style_loss(self, batch: TrainingBatch) -> Tensor:
         """Over the fixed encoder, each decoder writes its own class and pleases the classifier."""
         with torch.no_grad():
             memory = self.network.encoder(batch.source)

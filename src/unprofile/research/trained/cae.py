@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
-from unprofile.research.trained.baseline import Baseline, Batch, Example, Phase, held_still
+from unprofile.research.trained.baseline import Baseline, Example, Phase, TrainingBatch, held_still
 from unprofile.research.trained.network import Convolutions, word_loss
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import PAD, Vocabulary
+from unprofile.research.trained.vocabulary import PAD, TrainedVocabulary
 
 
 class CrossAligned(Baseline):
@@ -21,7 +21,7 @@ class CrossAligned(Baseline):
     weight = 8.0
     temperature = 2.0
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
         # Each has one output a class. Were only states judged, the decoder could disguise those
         # and leave its words as they are.
@@ -32,7 +32,7 @@ class CrossAligned(Baseline):
     def phases(self, examples: Sequence[Example]) -> list[Phase]:
         return [Phase(0.87, self.preparation_loss), Phase(0.13, self.aligned_loss, pace=0.25)]
 
-    def preparation_loss(self, batch: Batch) -> Tensor:
+    def preparation_loss(self, batch: TrainingBatch) -> Tensor:
         """Until the model can move a sentence, an unmoved one stands for a moved one."""
         verdicts = self.word_critic(self.critic_words[batch.sentence], batch.sentence != PAD)
         detection = _fake(verdicts, self.other_classes(batch.labels)) + _real(
@@ -40,7 +40,7 @@ class CrossAligned(Baseline):
         )
         return self.network.loss(batch.source, batch.labels, batch.sentence) + detection
 
-    def aligned_loss(self, batch: Batch) -> Tensor:
+    def aligned_loss(self, batch: TrainingBatch) -> Tensor:
         """A class's discriminators tell its real sentences from those moved into it."""
         targets, present = self.other_classes(batch.labels), batch.sentence != PAD
         memory, decoder = self.network.encoder(batch.source), self.network.decoder

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from unprofile.research.trained.baseline import Baseline, Batch, Example, Phase
+from unprofile.research.trained.baseline import Baseline, Example, Phase, TrainingBatch
 from unprofile.research.trained.network import after_start, word_loss
 from unprofile.research.trained.sizes import Sizes
 from unprofile.research.trained.unmt import blank_words
-from unprofile.research.trained.vocabulary import PAD, Vocabulary
+from unprofile.research.trained.vocabulary import PAD, TrainedVocabulary
 
 
 class Prior(nn.Module):
@@ -34,25 +34,25 @@ class LatentSequence(Baseline):
     word_blank = 0.15
     temperature = 0.7
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
         self.prior = Prior(vocabulary.written, classes, sizes.embedding)
 
     def phases(self, examples: Sequence[Example]) -> list[Phase]:
         return [Phase(0.65, self.preparation_loss), Phase(0.35, self.restrained_loss, pace=0.25)]
 
-    def preparation_loss(self, batch: Batch) -> Tensor:
+    def preparation_loss(self, batch: TrainingBatch) -> Tensor:
         prior = word_loss(self.prior(batch.sentence, batch.labels), batch.sentence)
         return prior + self.self_reconstruction_loss(batch)
 
-    def self_reconstruction_loss(self, batch: Batch) -> Tensor:
+    def self_reconstruction_loss(self, batch: TrainingBatch) -> Tensor:
         noisy = blank_words(batch.source, self.word_blank)
         return self.network.loss(noisy, batch.labels, batch.sentence)
 
-    def restrained_loss(self, batch: Batch) -> Tensor:
+    def restrained_loss(self, batch: TrainingBatch) -> Tensor:
         return self.bound_loss(batch) + self.restraint_loss(batch)
 
-    def bound_loss(self, batch: Batch) -> Tensor:
+    def bound_loss(self, batch: TrainingBatch) -> Tensor:
         """The negative ELBO: each sentence is the translation of an unseen one of another class."""
         targets = self.other_classes(batch.labels)
         latent = self.network.generate(batch.source, targets, self.temperature)

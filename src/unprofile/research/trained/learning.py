@@ -13,10 +13,10 @@ from unprofile.profiles.corpus import Corpus
 from unprofile.research.trained import training
 from unprofile.research.trained.baseline import Example, find_baseline
 from unprofile.research.trained.pivot import Pivot
-from unprofile.research.trained.sentences import MAX_TOKENS, Sentence, read_sentences
+from unprofile.research.trained.sentences import MAX_TOKENS, TokenisedSentence, read_sentences
 from unprofile.research.trained.sizes import Sizes
 from unprofile.research.trained.stored import Trained
-from unprofile.research.trained.vocabulary import Vocabulary, common_words
+from unprofile.research.trained.vocabulary import TrainedVocabulary, common_words
 
 #: Some baselines have a decoder or a discriminator for each class.
 MAX_CLASSES = 16
@@ -37,7 +37,7 @@ class TrainingSet:
                 f"{len(self.classes)}. Group them into fewer."
             )
         self._seed, self._progress = seed, progress or (lambda *_: None)
-        self._sentences: list[Sentence] = []
+        self._sentences: list[TokenisedSentence] = []
         self._rows: list[int] = []
         for row in random.Random(seed).sample(range(len(labels)), len(labels)):
             found = [s for s in read_sentences(corpus.texts[row]) if len(s.tokens) <= MAX_TOKENS]
@@ -60,7 +60,7 @@ class TrainingSet:
         training.train(model, examples, sizes, self._seed, checkpoint, report)
         return Trained(name, model, vocabulary, self.classes, sizes)
 
-    def examples(self, pivots: bool, limit: int) -> tuple[Vocabulary, list[Example]]:
+    def examples(self, pivots: bool, limit: int) -> tuple[TrainedVocabulary, list[Example]]:
         prose = [[t for t in each.tokens if t not in each.protected] for each in self._sentences]
         words = self._common(prose, limit)
         if not words or len(set(self._labels)) < 2:
@@ -68,7 +68,9 @@ class TrainingSet:
                 "There is too little text to train on: it takes sentences of two classes, with "
                 "words that several rows share. Check the text column, or give more rows."
             )
-        vocabulary = Vocabulary(words, self._common(self._translations, limit) if pivots else ())
+        vocabulary = TrainedVocabulary(
+            words, self._common(self._translations, limit) if pivots else ()
+        )
         sources = sentences = list(map(vocabulary.encode, self._sentences))
         if pivots:
             sources = list(map(vocabulary.encode_translation, self._sentences, self._translations))

@@ -9,7 +9,7 @@ from unprofile.models.runtime import torch_device
 from unprofile.research.lexical.classes import NOT_FOR_RELEASE, choose_targets
 from unprofile.research.trained.network import pad
 from unprofile.research.trained.pivot import TRANSLATOR, Pivot
-from unprofile.research.trained.sentences import MAX_TOKENS, Sentence, read_sentences
+from unprofile.research.trained.sentences import MAX_TOKENS, TokenisedSentence, read_sentences
 from unprofile.research.trained.stored import Trained
 from unprofile.research.trained.vocabulary import END
 from unprofile.result import Rewrite, Status
@@ -44,7 +44,9 @@ class TrainedMethod:
         ]
 
     @torch.inference_mode()
-    def _transfer(self, jobs: list[tuple[Sentence, int]]) -> dict[tuple[Sentence, int], list[str]]:
+    def _transfer(
+        self, jobs: list[tuple[TokenisedSentence, int]]
+    ) -> dict[tuple[TokenisedSentence, int], list[str]]:
         vocabulary, sentences = self._trained.vocabulary, [sentence for sentence, _ in jobs]
         if self._pivot:
             translations = self._pivot.translate(sentences)
@@ -60,7 +62,9 @@ class TrainedMethod:
                 outputs[jobs[i]] = vocabulary.decode(ids[: ids.index(END)], sentences[i])
         return outputs
 
-    def _assemble(self, text: str, pairs: list[tuple[Sentence, list[str] | None]]) -> Rewrite:
+    def _assemble(
+        self, text: str, pairs: list[tuple[TokenisedSentence, list[str] | None]]
+    ) -> Rewrite:
         edits: list[Edit] = []
         fault = ""
         for sentence, output in pairs:

@@ -8,26 +8,34 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import END, PAD, SLOTS, START, TAG, UNKNOWN, Vocabulary
+from unprofile.research.trained.vocabulary import (
+    END,
+    PAD,
+    SLOTS,
+    START,
+    TAG,
+    UNKNOWN,
+    TrainedVocabulary,
+)
 
 State = tuple[Tensor, Tensor]
 #: Attention learns a liking for each offset between its source and its output, up to this.
 _MAX_OFFSET = 8
 
 
-class Memory(NamedTuple):
+class EncodedSentences(NamedTuple):
     """For each window of a sentence: the encoder's state, its words, and whether it is there."""
 
     states: Tensor
     words: Tensor
     present: Tensor
 
-    def rows(self, chosen: Tensor) -> "Memory":
-        return Memory(*(part[chosen] for part in self))
+    def rows(self, chosen: Tensor) -> "EncodedSentences":
+        return EncodedSentences(*(part[chosen] for part in self))
 
 
-class Encoder(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, sizes: Sizes) -> None:
+class RecurrentEncoder(nn.Module):
+    def __init__(self, vocabulary: TrainedVocabulary, sizes: Sizes) -> None:
         super().__init__()
         self.window = sizes.window
         self.embedding = nn.Embedding(vocabulary.read, sizes.embedding)
@@ -38,7 +46,7 @@ class Encoder(nn.Module):
             for _ in range(2)
         )
 
-    def forward(self, ids: Tensor) -> Memory:
+    def forward(self, ids: Tensor) -> EncodedSentences:
         present = ids != PAD
         words = self.dropout(self.embedding(ids)) * present[..., None]
         places = torch.arange(ids.shape[1], device=ids.device)
@@ -54,13 +62,15 @@ class Encoder(nn.Module):
             for part, blank in ((states, -1.0), (words, 0.0), (present[..., None].float(), 0.0))
         )
         counts = present.sum(2)
-        return Memory(states.amax(2), words.sum(2) / counts.clamp(min=1).sqrt(), counts[..., 0] > 0)
+        return EncodedSentences(
+            states.amax(2), words.sum(2) / counts.clamp(min=1).sqrt(), counts[..., 0] > 0
+        )
 
 
 class Decoder(nn.Module):
     """Writes in one of `styles` styles, which shift its input and its choice of words."""
 
-    def __init__(self, encoder: Encoder, written: int, styles: int, sizes: Sizes) -> None:
+    def __init__(self, encoder: RecurrentEncoder, written: int, styles: int, sizes: Sizes) -> None:
         super().__init__()
         self.embedding = nn.Parameter(encoder.embedding.weight[:written].detach().clone())
         self.style = nn.Parameter(torch.zeros(styles, sizes.embedding))
@@ -88,13 +98,15 @@ class Decoder(nn.Module):
         self.bias[:] = (pooled.log() - pooled.log().mean()) / 2
         self.style_bias[: len(counts)] = (shares / pooled).log()
 
-    def forward(self, memory: Memory, styles: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, memory: EncodedSentences, styles: Tensor, target: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The logits and the hidden states at each place of `target`, given its earlier words."""
         words = functional.embedding(after_start(target), self.embedding)
         return self._advance(memory, styles, words, self._first_state(memory), 0)[:2]
 
     def unroll(
-        self, memory: Memory, styles: Tensor, length: int, temperature: float
+        self, memory: EncodedSentences, styles: Tensor, length: int, temperature: float
     ) -> tuple[Tensor, Tensor]:
         """Greedy one-hot words, which carry their softmax's gradient, and hidden states."""
         state = self._first_state(memory)
@@ -112,7 +124,7 @@ class Decoder(nn.Module):
     @torch.no_grad()
     def generate(
         self,
-        memory: Memory,
+        memory: EncodedSentences,
         styles: Tensor,
         source: Tensor,
         temperature: float = 0.0,
@@ -141,14 +153,14 @@ class Decoder(nn.Module):
             ended |= word == END
         return torch.stack(words, 1)
 
-    def _first_state(self, memory: Memory) -> State:
+    def _first_state(self, memory: EncodedSentences) -> State:
         weights = memory.present / memory.present.sum(1, keepdim=True)
         summary = (torch.cat([memory.states, memory.words], -1) * weights[..., None]).sum(1)
         hidden, cell = self.begin(summary).expand(self.lstm.num_layers, -1, -1).chunk(2, -1)
         return hidden.tanh(), cell.contiguous()
 
     def _advance(
-        self, memory: Memory, styles: Tensor, words: Tensor, state: State, place: int
+        self, memory: EncodedSentences, styles: Tensor, words: Tensor, state: State, place: int
     ) -> tuple[Tensor, Tensor, State]:
         style = self.style[styles][:, None]
         hidden, state = self.lstm(self.dropout(words) + style, state)
@@ -168,9 +180,9 @@ class Decoder(nn.Module):
 
 
 class EncoderDecoder(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, styles: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, styles: int, sizes: Sizes) -> None:
         super().__init__()
-        self.encoder = Encoder(vocabulary, sizes)
+        self.encoder = RecurrentEncoder(vocabulary, sizes)
         self.decoder = Decoder(self.encoder, vocabulary.written, styles, sizes)
 
     def loss(self, source: Tensor, styles: Tensor, target: Tensor) -> Tensor:

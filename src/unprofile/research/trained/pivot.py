@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from unprofile.errors import ModelError
 from unprofile.models.translation.families import ENGLISH
 from unprofile.models.translation.translator import Translator
-from unprofile.research.trained.sentences import MAX_TOKENS, Sentence, as_prose, tokenise
+from unprofile.research.trained.sentences import MAX_TOKENS, TokenisedSentence, as_prose, tokenise
 
 #: Fixed, since a decoder suits only the translator that it learned from. This one was trained on
 #: the WMT corpus that the papers' translators were, and is quick enough for a whole corpus.
@@ -23,7 +23,7 @@ class Pivot:
                 f"`unprofile models remove {TRANSLATOR}`, and run again."
             )
 
-    def translate(self, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def translate(self, sentences: Sequence[TokenisedSentence]) -> list[list[str]]:
         hidden = (["X" if t in each.protected else t for t in each.tokens] for each in sentences)
         return self._translate([as_prose(tokens) for tokens in hidden])
 

@@ -21,7 +21,7 @@ _LOOSE_MARK = re.compile(r" [.,!?]")
 
 
 @dataclass(frozen=True)
-class Sentence:
+class TokenisedSentence:
     text: str
     #: Where it starts in its row, and where each token lies in `text`.
     offset: int
@@ -58,7 +58,7 @@ class Sentence:
         return diff_edits(self.text, "".join(parts), reason, self.offset)
 
 
-def read_sentences(text: str) -> list[Sentence]:
+def read_sentences(text: str) -> list[TokenisedSentence]:
     pieces = find_pieces(text, lambda word: len(_TOKEN.findall(word)), MAX_TOKENS)
     return [_read(text[start:end], start) for start, end, _ in pieces]
 
@@ -72,7 +72,7 @@ def as_prose(tokens: Sequence[str]) -> str:
     return re.sub(r"^\w|\bi\b", lambda match: match[0].upper(), text)
 
 
-def _read(text: str, offset: int) -> Sentence:
+def _read(text: str, offset: int) -> TokenisedSentence:
     starts = [span.start for span in find_spans(text)]
     places = tuple(match.span() for match in _TOKEN.finditer(cover_spans(text)))
     tokens, protected = [], []
@@ -82,4 +82,4 @@ def _read(text: str, offset: int) -> Sentence:
             tokens.append(text[low:high])
         else:
             tokens.append(word_key(text[low:high]))
-    return Sentence(text, offset, places, tuple(tokens), tuple(protected))
+    return TokenisedSentence(text, offset, places, tuple(tokens), tuple(protected))

@@ -11,6 +11,7 @@ from pathlib import Path
 from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.notices import Progress, logger
 from unprofile.profiles.corpus import Corpus
+from unprofile.publish import private_folder
 from unprofile.research.trained.baseline import find_baseline
 from unprofile.research.trained.learning import TrainingSet
 from unprofile.research.trained.sizes import choose_sizes
@@ -43,7 +44,7 @@ class Training:
             if resume:
                 logger.info("There is no interrupted fit to resume, so this one starts afresh.")
             self.clear()
-            self._folder.mkdir(mode=0o700)
+            private_folder(self._folder)
             drawn = secrets.randbits(31)
             record = {"version": VERSION, "fingerprint": fingerprint, "drawn": drawn}
             (self._folder / _RECORD).write_text(json.dumps(record), encoding="utf-8")

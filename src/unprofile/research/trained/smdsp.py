@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from unprofile.research.trained.baseline import Batch, Example, Phase, PivotBaseline
+from unprofile.research.trained.baseline import Example, Phase, PivotBaseline, TrainingBatch
 from unprofile.research.trained.network import word_loss
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import PAD, Vocabulary
+from unprofile.research.trained.vocabulary import PAD, TrainedVocabulary
 
 
 class FairnessRisk(PivotBaseline):
@@ -17,7 +17,7 @@ class FairnessRisk(PivotBaseline):
     #: The weight of the risk, against a word's translation loss.
     weight = 2.0
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
         self.subgroups = copy.deepcopy(self.network)
 
@@ -27,7 +27,7 @@ class FairnessRisk(PivotBaseline):
             Phase(0.2, self.fair_loss, pace=0.25, begin=self.start_from_subgroups),
         ]
 
-    def subgroup_loss(self, batch: Batch) -> Tensor:
+    def subgroup_loss(self, batch: TrainingBatch) -> Tensor:
         """Learn how each class would word a French sentence."""
         return self.subgroups.loss(batch.source, batch.labels, batch.sentence)
 
@@ -38,12 +38,12 @@ class FairnessRisk(PivotBaseline):
         for table in (decoder.style, decoder.style_bias, decoder.style_gate):
             table[:] = table[: self.classes].mean(0)
 
-    def fair_loss(self, batch: Batch) -> Tensor:
+    def fair_loss(self, batch: TrainingBatch) -> Tensor:
         memory = self.network.encoder(batch.source)
         logits, _ = self.network.decoder(memory, self.no_class(batch.labels), batch.sentence)
         return word_loss(logits, batch.sentence) + self.weight * self.risk(logits, batch)
 
-    def risk(self, logits: Tensor, batch: Batch) -> Tensor:
+    def risk(self, logits: Tensor, batch: TrainingBatch) -> Tensor:
         """The expected deviation from statistical parity of the words that the rewriter picks.
 
         A word's deviation is the widest gap between two classes in its log-probability.

@@ -12,7 +12,7 @@ from unprofile.errors import InputError
 from unprofile.profiles.store import damaged
 from unprofile.research.trained.baseline import Baseline, find_baseline
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import Vocabulary
+from unprofile.research.trained.vocabulary import TrainedVocabulary
 
 VERSION = 1
 _SETTINGS, _WEIGHTS = "settings.json", "weights.safetensors"
@@ -22,7 +22,7 @@ _SETTINGS, _WEIGHTS = "settings.json", "weights.safetensors"
 class Trained:
     name: str
     model: Baseline
-    vocabulary: Vocabulary
+    vocabulary: TrainedVocabulary
     classes: list[str]
     sizes: Sizes
 
@@ -46,7 +46,7 @@ class Trained:
             settings = json.loads((profile / name / _SETTINGS).read_bytes())
             if settings["version"] > VERSION:
                 raise InputError(f"A newer unprofile trained the {name} of {profile}. Upgrade.")
-            vocabulary = Vocabulary(settings["words"], settings["foreign"])
+            vocabulary = TrainedVocabulary(settings["words"], settings["foreign"])
             classes, sizes = settings["classes"], Sizes(**settings["sizes"])
             model = find_baseline(name)(vocabulary, len(classes), sizes)
             weights = load_file(profile / name / _WEIGHTS)

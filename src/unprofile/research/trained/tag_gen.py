@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 from torch import Tensor
 
 from unprofile.profiles.vocabulary import MIN_ROWS
-from unprofile.research.trained.baseline import Baseline, Batch, Example, Phase
+from unprofile.research.trained.baseline import Baseline, Example, Phase, TrainingBatch
 from unprofile.research.trained.network import EncoderDecoder, pad
 from unprofile.research.trained.sizes import Sizes
-from unprofile.research.trained.vocabulary import FIRST_WORD, PAD, TAG, Ids, Vocabulary
+from unprofile.research.trained.vocabulary import FIRST_WORD, PAD, TAG, Ids, TrainedVocabulary
 
 Phrase = tuple[int, ...]
 Markers = set[Phrase]
@@ -23,7 +23,7 @@ class TagAndGenerate(Baseline):
     #: This share of the phrases, those with the highest ratios, mark a class.
     marked_share = 0.1
 
-    def __init__(self, vocabulary: Vocabulary, classes: int, sizes: Sizes) -> None:
+    def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
         self.tagger = EncoderDecoder(vocabulary, classes, sizes)
 
@@ -35,14 +35,14 @@ class TagAndGenerate(Baseline):
             Phase(0.5, partial(self.generator_loss, own)),
         ]
 
-    def tagger_loss(self, foreign: list[Markers], batch: Batch) -> Tensor:
+    def tagger_loss(self, foreign: list[Markers], batch: TrainingBatch) -> Tensor:
         """Given a target class, tag what marks any other."""
         targets = self.other_classes(batch.labels)
         # Without labels a row may be sent to its own class, so the tagger must know that too.
         targets[::4] = batch.labels[::4]
         return self.tagger.loss(batch.source, targets, _tagged(batch.source, foreign, targets))
 
-    def generator_loss(self, own: list[Markers], batch: Batch) -> Tensor:
+    def generator_loss(self, own: list[Markers], batch: TrainingBatch) -> Tensor:
         """Put a class's own markers back in place of the tags."""
         tagged = _tagged(batch.source, own, batch.labels)
         return self.network.loss(tagged, batch.labels, batch.sentence)

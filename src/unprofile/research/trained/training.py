@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save
 from unprofile.errors import InputError, Phrase, Setting, UnprofileError
 from unprofile.models.runtime import torch_device
 from unprofile.publish import replacing
-from unprofile.research.trained.baseline import Baseline, Batch, Example
+from unprofile.research.trained.baseline import Baseline, Example, TrainingBatch
 from unprofile.research.trained.network import pad
 from unprofile.research.trained.sizes import Sizes
 
@@ -73,9 +73,11 @@ def _seed(device: torch.device, seed: int) -> None:
         torch.cuda.manual_seed(seed)
 
 
-def as_batch(examples: Sequence[Example], device: torch.device) -> Batch:
+def as_batch(examples: Sequence[Example], device: torch.device) -> TrainingBatch:
     sources, sentences, labels = zip(*examples, strict=True)
-    return Batch(pad(sources, device), pad(sentences, device), torch.tensor(labels, device=device))
+    return TrainingBatch(
+        pad(sources, device), pad(sentences, device), torch.tensor(labels, device=device)
+    )
 
 
 def _batches(examples: Sequence[Example], size: int, seed: int) -> Iterator[list[Example]]:

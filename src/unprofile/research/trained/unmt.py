@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from unprofile.research.trained.baseline import Baseline, Batch, Example, Phase
+from unprofile.research.trained.baseline import Baseline, Example, Phase, TrainingBatch
 from unprofile.research.trained.sizes import Sizes
 from unprofile.research.trained.vocabulary import END, FIRST_WORD, PAD, UNKNOWN
 
@@ -23,19 +23,19 @@ class Unsupervised(Baseline):
     def phases(self, examples: Sequence[Example]) -> list[Phase]:
         return [Phase(0.5, self.denoising_loss), Phase(0.5, self.joint_loss, pace=0.5)]
 
-    def denoising_loss(self, batch: Batch) -> Tensor:
+    def denoising_loss(self, batch: TrainingBatch) -> Tensor:
         noisy = blank_words(batch.source, self.word_blank)
         noisy = drop_and_shuffle(noisy, self.word_drop, self.reach)
         return self.network.loss(noisy, batch.labels, batch.sentence)
 
-    def back_translation_loss(self, batch: Batch) -> Tensor:
+    def back_translation_loss(self, batch: TrainingBatch) -> Tensor:
         """Move a sentence to another class with the model as it is, and learn to move it back."""
         # The blanks get the other class's words. Without them a small model only learns to copy.
         source = blank_words(batch.source, self.moving_blank)
         moved = self.network.generate(source, self.other_classes(batch.labels), self.temperature)
         return self.network.loss(moved, batch.labels, batch.sentence)
 
-    def joint_loss(self, batch: Batch) -> Tensor:
+    def joint_loss(self, batch: TrainingBatch) -> Tensor:
         """Denoising fades: it joins fewer and fewer of the steps."""
         loss = self.back_translation_loss(batch) + self.restraint_loss(batch)
         return loss + self.denoising_loss(batch) if torch.rand(()) > batch.progress else loss

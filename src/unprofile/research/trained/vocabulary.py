@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from unprofile.profiles.vocabulary import shareable
-from unprofile.research.trained.sentences import MAX_TOKENS, Sentence
+from unprofile.research.trained.sentences import MAX_TOKENS, TokenisedSentence
 
 PAD, START, END, UNKNOWN, TAG = range(5)
 SLOTS = range(TAG + 1, TAG + 1 + MAX_TOKENS)
@@ -14,7 +14,7 @@ FIRST_WORD = SLOTS.stop
 Ids = list[int]
 
 
-class Vocabulary:
+class TrainedVocabulary:
     def __init__(self, words: Sequence[str], foreign: Sequence[str] = ()) -> None:
         #: The words that it writes, and those of the pivot language, which it only reads.
         self.words, self.foreign = list(words), list(foreign)
@@ -23,7 +23,7 @@ class Vocabulary:
         self._ids = {word: number for number, word in enumerate(words, FIRST_WORD)}
         self._foreign_ids = {word: number for number, word in enumerate(foreign, self.written)}
 
-    def slots(self, sentence: Sentence) -> dict[str, int]:
+    def slots(self, sentence: TokenisedSentence) -> dict[str, int]:
         """A slot for each unknown token. Hashing spreads them, so that all slots are trained."""
         slots: dict[str, int] = {}
         free = list(SLOTS)
@@ -32,17 +32,17 @@ class Vocabulary:
                 slots[token] = free.pop(zlib.crc32(token.encode(errors="replace")) % len(free))
         return slots
 
-    def encode(self, sentence: Sentence) -> Ids:
+    def encode(self, sentence: TokenisedSentence) -> Ids:
         slots = self.slots(sentence)
         return [*(slots.get(token) or self._ids[token] for token in sentence.tokens), END]
 
-    def encode_translation(self, sentence: Sentence, translation: Sequence[str]) -> Ids:
+    def encode_translation(self, sentence: TokenisedSentence, translation: Sequence[str]) -> Ids:
         """Slots that the translator did not copy go at the end, so the decoder still has them."""
         slots = self.slots(sentence)
         ids = [slots.get(token) or self._foreign_ids.get(token, UNKNOWN) for token in translation]
         return [*ids, *(slot for slot in slots.values() if slot not in ids), END]
 
-    def decode(self, ids: Ids, sentence: Sentence) -> list[str]:
+    def decode(self, ids: Ids, sentence: TokenisedSentence) -> list[str]:
         tokens = {slot: token for token, slot in self.slots(sentence).items()}
         return [tokens[i] if i in SLOTS else self.words[i - FIRST_WORD] for i in ids]
 

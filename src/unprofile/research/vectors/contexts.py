@@ -14,14 +14,14 @@ _MAX_PARSED_CHARACTERS = 20_000
 _CONLLU_COLUMNS = 10
 
 
-class Token(NamedTuple):
+class ParsedWord(NamedTuple):
     word: str
     #: The position of its head in the sentence; None for the root.
     head: int | None
     relation: str
 
 
-Parse = Sequence[Token]
+Parse = Sequence[ParsedWord]
 Pair = tuple[str, str]
 
 
@@ -43,7 +43,10 @@ def read_parses(source: str, texts: Sequence[str]) -> Iterator[Parse]:
         for start in range(0, len(prose), _MAX_PARSED_CHARACTERS)
     )
     return (
-        [Token(word_key(t.text), None if t.head.i == t.i else t.head.i, t.dep_) for t in document]
+        [
+            ParsedWord(word_key(t.text), None if t.head.i == t.i else t.head.i, t.dep_)
+            for t in document
+        ]
         for document in pipeline.pipe(pieces, batch_size=32)
     )
 
@@ -75,7 +78,7 @@ def positional_pairs(rows: Iterable[Sequence[str]], reach: int = 2) -> Iterator[
 
 
 def _read_conllu(path: Path) -> Iterator[Parse]:
-    sentence: list[Token] = []
+    sentence: list[ParsedWord] = []
     number = 0
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
@@ -93,7 +96,7 @@ def _read_conllu(path: Path) -> Iterator[Parse]:
         ) from None
 
 
-def _token(line: str, position: int) -> Token | None:
+def _token(line: str, position: int) -> ParsedWord | None:
     fields = line.rstrip("\n").split("\t")
     if len(fields) != _CONLLU_COLUMNS:
         raise ValueError
@@ -102,7 +105,7 @@ def _token(line: str, position: int) -> Token | None:
     if int(fields[0]) != position + 1:
         raise ValueError
     head = int(fields[6])
-    return Token(word_key(fields[1]), head - 1 if head else None, fields[7])
+    return ParsedWord(word_key(fields[1]), head - 1 if head else None, fields[7])
 
 
 def _checked(sentence: Parse) -> Parse:

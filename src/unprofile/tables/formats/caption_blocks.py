@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from unprofile.tables.documents import Kind, Segment, Turn
+from unprofile.tables.documents import DocumentRow, Segment, SegmentKind
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.pieces import Role
 from unprofile.tables.speakers import FIELD, is_personal
@@ -52,7 +52,7 @@ class Blocks:
     def with_plain_classes(self, line: str) -> str:
         return _CLASSES.sub(lambda tag: tag[1] + ".".join(map(self._id, tag[2].split("."))), line)
 
-    def add(self, turn: Turn, block: str) -> None:
+    def add(self, turn: DocumentRow, block: str) -> None:
         """Any block but a cue."""
         keyword = found[0] if (found := _KEYWORD.match(block)) else block
         turn.add_frame(keyword)
@@ -64,7 +64,7 @@ class Blocks:
         else:
             self._add_remarks(turn, rest)
 
-    def _add_remarks(self, turn: Turn, text: str) -> None:
+    def _add_remarks(self, turn: DocumentRow, text: str) -> None:
         for kind, run in groupby(split_lines(text), _kind_of_remark):
             lines = list(run)
             if kind is None:
@@ -79,7 +79,7 @@ class Blocks:
                 turn.add_piece(words, kind, said=html.unescape(words))
                 turn.add_frame(after)
 
-    def _add_style(self, turn: Turn, style: str) -> None:
+    def _add_style(self, turn: DocumentRow, style: str) -> None:
         position = 0
         for found in _STYLE.finditer(style):
             turn.add_frame(style[position : found.start()])
@@ -91,7 +91,7 @@ class Blocks:
                 quote = found["quote"] or '"'
                 turn.add_frame(style[found.start() : found.start("quote")] + quote)
                 if voice in self._speakers:
-                    turn.segments.append(Segment(Kind.MENTION, voice, voice))
+                    turn.segments.append(Segment(SegmentKind.MENTION, voice, voice))
                 else:
                     turn.add_piece(voice, Role.FIELD, "Name")
                 turn.add_frame(f"{quote}]")
@@ -99,7 +99,9 @@ class Blocks:
                 id = _CSS_ESCAPE.sub(lambda e: e[2] or chr(int(e[1], 16) % 0x110000), found["id"])
                 turn.add_frame(found[0] if self._id(id) == id else found["sign"] + self._id(id))
             else:
-                turn.segments.append(Segment(Kind.PIECE, found[0], found[0], Role.CODE, spell=str))
+                turn.segments.append(
+                    Segment(SegmentKind.PIECE, found[0], found[0], Role.CODE, spell=str)
+                )
         turn.add_frame(style[position:])
 
     def _settings(self, text: str) -> str:

@@ -12,7 +12,7 @@ from enum import StrEnum, auto
 from itertools import groupby, pairwise, zip_longest
 
 from unprofile.errors import InputError
-from unprofile.tables.documents import DocumentSource, Kind, Segment, Turn
+from unprofile.tables.documents import DocumentRow, DocumentSource, Segment, SegmentKind
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.caption_blocks import Blocks
 from unprofile.tables.formats.csv_syntax import line_end
@@ -79,7 +79,7 @@ class _Place(StrEnum):
     CUT = auto()
 
     def at(self, number: int, raw: str = "") -> Segment:
-        return Segment(Kind.FRAME if raw else Kind.MARK, raw, str(number), label=self)
+        return Segment(SegmentKind.FRAME if raw else SegmentKind.MARK, raw, str(number), label=self)
 
 
 class CaptionSource(DocumentSource):
@@ -109,7 +109,7 @@ class CaptionSource(DocumentSource):
                 if record.problem:
                     self.records.append(record)
                 else:
-                    self._blocks.add(turn := Turn(is_row=False), record.raw)
+                    self._blocks.add(turn := DocumentRow(is_row=False), record.raw)
                     self.add_turn(record.line, turn)
 
     def _read_blocks(self, lines: list[str]) -> Iterator[_Cue | Record]:
@@ -150,9 +150,9 @@ class CaptionSource(DocumentSource):
                 run = run[cut:]
         self.add_turn(run[0].line, self._turn(run))
 
-    def _turn(self, cues: list[_Cue], following: _Cue | None = None) -> Turn:
+    def _turn(self, cues: list[_Cue], following: _Cue | None = None) -> DocumentRow:
         """`following` is the next cue, if only the way that these end parts it from them."""
-        turn = Turn(time=cues[0].timing[1])
+        turn = DocumentRow(time=cues[0].timing[1])
         ends = self._ends(cues, following)
         for cue in cues:
             turn.add_frame(self._blocks.head(cue.head, cue.timing.end()))
@@ -186,7 +186,7 @@ class CaptionSource(DocumentSource):
         is_named = [bool(self._turn([each]).speakers) for each in (cue, later)]
         return not is_named[1] and (is_named[0] or later.pause_after(cue) > _PAUSE)
 
-    def _add_line(self, turn: Turn, line: str) -> None:
+    def _add_line(self, turn: DocumentRow, line: str) -> None:
         if opening := _OPENING.match(line):
             turn.add_frame(opening[0])
             line = line[opening.end() :]
@@ -208,16 +208,16 @@ class CaptionSource(DocumentSource):
     def left_out(self) -> list[str]:
         return list(self._blocks.left_out)
 
-    def as_one_text(self, segments: Sequence[Segment], turn: Turn) -> str:
+    def as_one_text(self, segments: Sequence[Segment], turn: DocumentRow) -> str:
         shown, is_in_line = [], False
         for each in segments:
             is_in_line = (
                 each.label is _Place.START if isinstance(each.label, _Place) else is_in_line
             )
-            shown.append(each if is_in_line else Segment(Kind.SPACE, " "))
+            shown.append(each if is_in_line else Segment(SegmentKind.SPACE, " "))
         return super().as_one_text(shown, turn)
 
-    def joined(self, segments: list[Segment], turn: Turn) -> str:
+    def joined(self, segments: list[Segment], turn: DocumentRow) -> str:
         """Each repeat gets its line's new words, and the rows will be cut where they were."""
         parts: list[str] = []
         start = 0

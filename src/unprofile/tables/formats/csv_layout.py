@@ -20,7 +20,7 @@ FENCE = re.compile(r"\s*```\w*\s*")
 
 
 @dataclass(frozen=True)
-class Layout:
+class CsvLayout:
     #: None where each line is one cell.
     separator: str | None
     #: The line on which the header starts; 0 without one.
@@ -41,7 +41,7 @@ class Layout:
         return sum(widths) / len(widths) if widths else 1.0
 
 
-def find_layout(lines: Sequence[str], reading: Reading, usual: str) -> Layout:
+def find_layout(lines: Sequence[str], reading: Reading, usual: str) -> CsvLayout:
     if reading.separator is not None:
         return _layout(lines, _named_separator(reading.separator), reading)
     if lines and (declared := DECLARED.fullmatch(lines[0])):
@@ -51,10 +51,10 @@ def find_layout(lines: Sequence[str], reading: Reading, usual: str) -> Layout:
     layouts = [layout for layout in layouts if len(layout.header) > 1]
     single = _layout(lines, None, reading)
 
-    def is_named(layout: Layout) -> bool:
+    def is_named(layout: CsvLayout) -> bool:
         return names_text(layout.header, reading.expected) and is_made_of_names(layout.header)
 
-    def merit(layout: Layout) -> tuple[bool, bool, int, float, bool]:
+    def merit(layout: CsvLayout) -> tuple[bool, bool, int, float, bool]:
         agreement = layout.agreement
         usual_one = layout.separator == usual
         return is_named(layout), agreement >= 0.5, -layout.titles, round(agreement, 1), usual_one
@@ -88,7 +88,7 @@ def _named_separator(name: str) -> str:
     return separator
 
 
-def _layout(lines: Sequence[str], separator: str | None, reading: Reading) -> Layout:
+def _layout(lines: Sequence[str], separator: str | None, reading: Reading) -> CsvLayout:
     records = [
         record
         for record in split_records(lines, separator)
@@ -112,10 +112,10 @@ def _layout(lines: Sequence[str], separator: str | None, reading: Reading) -> La
             width, titles = max(map(len, rows), default=0), 0
         last_line = records[used[titles - 1]].line if titles else 0
         body = [rows[index] for index in used[titles:]]
-        return Layout(separator, 0, [""] * width, body, titles, (), last_line)
+        return CsvLayout(separator, 0, [""] * width, body, titles, (), last_line)
     last = index + count_subheaders(rows[index], rows[index + 1 : index + 3])
     subheader = rows[index + 1] if last > index else []
     body = [row for row in rows[last + 1 :] if "".join(row).strip()]
     titles = sum(1 for row in rows[:index] if "".join(row).strip())
     first_line, last_line = records[index].line, records[last].line
-    return Layout(separator, first_line, rows[index], body, titles, subheader, last_line)
+    return CsvLayout(separator, first_line, rows[index], body, titles, subheader, last_line)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import yaml
 
-from unprofile.tables.documents import Kind, Segment, Turn
+from unprofile.tables.documents import DocumentRow, Segment, SegmentKind
 from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.tables.pieces import Role
 from unprofile.tables.speakers import is_rare_name
@@ -54,7 +54,7 @@ def front_matter_size(lines: Sequence[str]) -> int:
     return size if _OPENING.match(next(filled, "")) else 0
 
 
-def add_front_matter(turn: Turn, lines: Sequence[str]) -> None:
+def add_front_matter(turn: DocumentRow, lines: Sequence[str]) -> None:
     text, position = "".join(lines[1:-1]), 0
     keys = _Keys()
     turn.add_frame(lines[0])
@@ -65,22 +65,22 @@ def add_front_matter(turn: Turn, lines: Sequence[str]) -> None:
         if scalar.keys is None:
             spell = partial(keys.spell, scalar.said)
             role = (Role.FIELD, "Name") if is_rare_name(scalar.said) else (Role.LABEL, "")
-            turn.segments.append(Segment(Kind.PIECE, raw, scalar.said, *role, spell))
+            turn.segments.append(Segment(SegmentKind.PIECE, raw, scalar.said, *role, spell))
         elif treatment := _treatment(scalar.said, scalar.keys):
-            turn.segments.append(Segment(Kind.PIECE, raw, scalar.said, *treatment, _quoted))
+            turn.segments.append(Segment(SegmentKind.PIECE, raw, scalar.said, *treatment, _quoted))
         else:
             turn.add_frame(raw)
     _add_comments(turn, text[position:])
     turn.add_frame(lines[-1])
 
 
-def add_name(turn: Turn, name: str, spell: Callable[[str], str] = str) -> None:
+def add_name(turn: DocumentRow, name: str, spell: Callable[[str], str] = str) -> None:
     """A link, or a path. Each step of a path is read alone, and its extension stays."""
     for index, part in enumerate([name] if _LINK.match(name) else _PATH_JOINT.split(name)):
         if index % 2:
             turn.add_mark(part)
         elif part:
-            turn.segments.append(Segment(Kind.PIECE, part, part, *_as_path(part), spell))
+            turn.segments.append(Segment(SegmentKind.PIECE, part, part, *_as_path(part), spell))
 
 
 class _Keys:
@@ -116,7 +116,7 @@ def _as_path(path: str) -> tuple[Role, str]:
     return (Role.PERSON, "id") if is_named else (Role.NAME, "")
 
 
-def _add_comments(turn: Turn, syntax: str) -> None:
+def _add_comments(turn: DocumentRow, syntax: str) -> None:
     position = 0
     for comment in _COMMENT.finditer(syntax):
         turn.add_frame(syntax[position : comment.start(1)])

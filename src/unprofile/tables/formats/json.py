@@ -16,7 +16,7 @@ from unprofile.tables.labels import is_plain, unused
 from unprofile.tables.names import is_text_name, match_column, unique_names
 from unprofile.tables.nested import NestedSource, carried_out
 from unprofile.tables.outline import Outline
-from unprofile.tables.paths import Key, Keys, Paths, as_json, as_text
+from unprofile.tables.paths import KeyAddress, Keys, Paths, as_json, as_text
 from unprofile.tables.pieces import Address, Piece, Role
 from unprofile.tables.source import (
     Changes,
@@ -203,18 +203,18 @@ class FrameSource(JsonSource):
             key, changes, gone = self._revised(*revision, drop, keys)
             dropped |= {(*self._cell(name, slot), *rest) for name, *rest in gone}
             for address, text in changes.items():
-                name, *rest = address.place if type(address) is Key else address
+                name, *rest = address.place if type(address) is KeyAddress else address
                 place = (*self._cell(name, slot), *rest)
-                if type(address) is Key and not rest:
-                    new[heading(name) if self._is_split else Key((name,))] = text
+                if type(address) is KeyAddress and not rest:
+                    new[heading(name) if self._is_split else KeyAddress((name,))] = text
                 else:
-                    new[Key(place) if type(address) is Key else place] = text
+                    new[KeyAddress(place) if type(address) is KeyAddress else place] = text
             if key is not None and self._is_split:
                 label = self._index[slot]
                 levels = [(n,) for n, level in enumerate(label) if type(level) is str]
                 new |= {("index", slot, *n): key for n in (levels if type(label) is list else [()])}
             elif key is not None:
-                new |= {Key((name, slot)): key for name in holders}
+                new |= {KeyAddress((name, slot)): key for name in holders}
         dropped |= {(holder, slot) for holder in holders for slot in unwritten}
         text = syntax.splice(
             self._text, syntax.skip_space(self._text, 0), new, dropped, self._spell

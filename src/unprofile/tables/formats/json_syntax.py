@@ -9,7 +9,7 @@ from unprofile.errors import InputError
 from unprofile.tables import limits
 from unprofile.tables.files import InputFile
 from unprofile.tables.labels import unused
-from unprofile.tables.paths import Key, Keys, Number
+from unprofile.tables.paths import KeyAddress, Keys, Number
 from unprofile.tables.source import Changes, Record
 
 
@@ -109,7 +109,7 @@ def splice(
     root: Keys = (),
 ) -> str:
     """`text` with the value at `start`, whose place is `root`, edited."""
-    places = [address.place if type(address) is Key else address for address in changes]
+    places = [address.place if type(address) is KeyAddress else address for address in changes]
     parents = {place[:length] for place in (*places, *dropped) for length in range(len(place))}
 
     def edit(place: Keys, low: int, high: int) -> str:
@@ -128,9 +128,9 @@ def splice(
             if (*place, key) not in dropped:
                 value = edit((*place, key), value_start, end)
                 label = text[member_start:value_start]
-                if Key((*place, key)) in changes:
+                if KeyAddress((*place, key)) in changes:
                     old = label[: label.rindex('"') + 1]
-                    label = spell(changes[Key((*place, key))], old) + label[len(old) :]
+                    label = spell(changes[KeyAddress((*place, key))], old) + label[len(old) :]
                 parts += [gap if parts else opening, label, value]
         high = skip_space(text, position) + 1
         return text[low] + "".join(parts) + text[position:high], high

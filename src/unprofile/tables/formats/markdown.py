@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from unprofile.tables import limits
-from unprofile.tables.documents import TEXT, DocumentSource, Kind, Segment, Turn, labelled_turns
+from unprofile.tables.documents import (
+    TEXT,
+    DocumentRow,
+    DocumentSource,
+    Segment,
+    SegmentKind,
+    labelled_turns,
+)
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.formats.front_matter import add_front_matter, add_name, front_matter_size
@@ -45,7 +52,7 @@ class MarkdownSource(DocumentSource):
         super().__init__(file, "md")
         lines = self.whole_lines()
         if size := front_matter_size(lines):
-            add_front_matter(turn := Turn(is_row=False), lines[:size])
+            add_front_matter(turn := DocumentRow(is_row=False), lines[:size])
             self.add_turn(1, turn)
         blocks = list(_blocks(lines[size:]))
         speakers = find_speakers(line for block, turn in blocks if not turn for line in block)
@@ -62,9 +69,9 @@ class MarkdownSource(DocumentSource):
     def revised(self, record: Record, changes: Changes, drop: Sequence[str]) -> list[Segment]:
         """Code stands in its sentence, but what is hidden in it is what was hidden in its piece."""
         spans = {
-            at: changes.get((Kind.PIECE, at))
+            at: changes.get((SegmentKind.PIECE, at))
             for at, each in enumerate(record.origin.segments)
-            if each.kind is Kind.PIECE and not each.raw and each.said
+            if each.kind is SegmentKind.PIECE and not each.raw and each.said
         }
         if any(spans.values()):
             text, new = changes.get(TEXT, record.row[TEXT]), iter(spans.values())
@@ -96,11 +103,11 @@ def paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[str], bool]]:
         yield block, False
 
 
-def _blocks(lines: list[str]) -> Iterator[tuple[list[str], Turn | None]]:
+def _blocks(lines: list[str]) -> Iterator[tuple[list[str], DocumentRow | None]]:
     """Each with its turn, unless it is prose."""
     in_list = False
     for block, is_fenced in _with_whole_comments(list(paragraphs(lines))):
-        turn, raw = Turn(is_row=False), "".join(block)
+        turn, raw = DocumentRow(is_row=False), "".join(block)
         is_indented = all(line.startswith(("    ", "\t")) for line in block)
         if raw.isspace():
             turn.add_frame(raw)
@@ -111,7 +118,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[list[str], Turn | None]]:
         else:
             in_list = (in_list and raw[0] in " \t") or any(map(_LIST_ITEM.match, block))
             for is_defining, run in groupby(block, lambda line: bool(_DEFINITION.fullmatch(line))):
-                own, turn = list(run), Turn(is_row=False)
+                own, turn = list(run), DocumentRow(is_row=False)
                 for definition in filter(None, map(_DEFINITION.fullmatch, own)):
                     _add_markup(turn, definition)
                 yield own, turn if is_defining else None
@@ -133,8 +140,8 @@ def _with_whole_comments(blocks: list[tuple[list[str], bool]]) -> Iterator[tuple
             yield block, is_fenced
 
 
-def _turns(lines: list[str], speakers: Speakers, last: list[str]) -> list[Turn]:
-    def add_line(turn: Turn, line: str) -> None:
+def _turns(lines: list[str], speakers: Speakers, last: list[str]) -> list[DocumentRow]:
+    def add_line(turn: DocumentRow, line: str) -> None:
         # Only a transcript has a transcriber's marks and notes.
         add_words = turn.add_words if speakers else lambda words: turn.add_words(words, _NO_MARKS)
         position, spans = 0, []
@@ -146,19 +153,19 @@ def _turns(lines: list[str], speakers: Speakers, last: list[str]) -> list[Turn]:
             (_add_tag if found["tag"] else _add_markup)(turn, found)
             position = found.end()
         add_words(line[position:])
-        turn.segments += [Segment(Kind.PIECE, "", span, Role.CODE) for span in spans]
+        turn.segments += [Segment(SegmentKind.PIECE, "", span, Role.CODE) for span in spans]
 
     turns = labelled_turns(lines, speakers, last, add_line)
     for turn in turns:
         turn.line_break = "\n"
         shown = [each.kind for each in turn.segments if each.raw.strip()]
         # A full stop would land inside a link.
-        if shown[-1:] == [Kind.MARK]:
+        if shown[-1:] == [SegmentKind.MARK]:
             turn.role = Role.HEADING
     return turns
 
 
-def _add_markup(turn: Turn, found: re.Match[str]) -> None:
+def _add_markup(turn: DocumentRow, found: re.Match[str]) -> None:
     position, groups = found.start(), found.groupdict()
     for name in filter(groups.get, _GROUPS):
         turn.add_mark(found.string[position : found.start(name)])
@@ -170,7 +177,7 @@ def _add_markup(turn: Turn, found: re.Match[str]) -> None:
     turn.add_mark(found.string[position : found.end()])
 
 
-def _add_tag(turn: Turn, found: re.Match[str]) -> None:
+def _add_tag(turn: DocumentRow, found: re.Match[str]) -> None:
     position = found.start()
     for attribute in _ATTRIBUTE.finditer(found.string, *found.span()):
         start, end = attribute.span(attribute.lastindex or 0)

@@ -30,7 +30,7 @@ from unprofile.tables.labels import is_plain, names_token_ids
 from unprofile.tables.names import is_text_name
 from unprofile.tables.nested import NestedSource
 from unprofile.tables.outline import Outline
-from unprofile.tables.paths import Key, Keys, edited
+from unprofile.tables.paths import KeyAddress, Keys, edited
 from unprofile.tables.pieces import Address, Piece
 from unprofile.tables.source import (
     SAMPLED_ROWS,
@@ -118,7 +118,11 @@ class ParquetSource(NestedSource):
     def pieces(self, record: Record) -> list[Piece]:
         # The names of fields are in the schema, which has `new_names`. A map's keys are not.
         pieces = super().pieces(record)
-        return [p for p in pieces if type(p.address) is not Key or p.text not in self._field_names]
+        return [
+            p
+            for p in pieces
+            if type(p.address) is not KeyAddress or p.text not in self._field_names
+        ]
 
     def left_out(self) -> list[str]:
         noted: list[pa.Field] = []
@@ -255,13 +259,15 @@ def _revised(
     """One column of the kept rows of a batch, with what changes in each and what goes."""
     array, name = batch.arrow.column(field.name), field.name
     addresses = (address for edits in kept.values() for each in edits for address in each)
-    is_changed = any((a.place if type(a) is Key else a)[0] == name for a in addresses)
+    is_changed = any((a.place if type(a) is KeyAddress else a)[0] == name for a in addresses)
     # Categories inside a list or a struct are gathered afresh from the cells that stay.
     if is_changed or array.type != field.type or str(field.type).find("dictionary<") > 0:
         cells = exact_cells(array)
 
         def cell(index: int, new: Changes, gone: set[Keys]) -> Any:
-            return edited(cells[index], new, gone, lambda place: new.get(Key(place)), (name,))
+            return edited(
+                cells[index], new, gone, lambda place: new.get(KeyAddress(place)), (name,)
+            )
 
         return pa.array(
             [fitted(cell(i, *edits), field.type) for i, edits in kept.items()], field.type

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unprofile.tables.documents import DocumentSource, Turn
+from unprofile.tables.documents import DocumentRow, DocumentSource
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.formats.whatsapp_notices import DIRECTION, Notices, is_wording, plain_name
@@ -81,9 +81,9 @@ class WhatsAppSource(DocumentSource):
         for message in messages:
             self.add_turn(message.line, self._turn(message))
 
-    def _turn(self, message: _Message) -> Turn:
+    def _turn(self, message: _Message) -> DocumentRow:
         _, stamp, sender, lines = message
-        turn = Turn(line_break="\n", role=Role.NOTE if message.is_notice else Role.BODY)
+        turn = DocumentRow(line_break="\n", role=Role.NOTE if message.is_notice else Role.BODY)
         if stamp:
             turn.time = stamp["ios"] or stamp["android"]
             turn.add_frame(stamp[0])
@@ -105,7 +105,7 @@ class WhatsAppSource(DocumentSource):
             self._add_line(turn, line, has_file, is_poll)
         return turn
 
-    def _add_line(self, turn: Turn, line: str, has_file: bool, is_poll: bool) -> None:
+    def _add_line(self, turn: DocumentRow, line: str, has_file: bool, is_poll: bool) -> None:
         patterns = (*_ATTACHMENTS, _FILE_ALONE) if has_file else ()
         while file := next(filter(None, (pattern.match(line) for pattern in patterns)), None):
             self._add_file(turn, file)
@@ -132,7 +132,7 @@ class WhatsAppSource(DocumentSource):
         is_whole = not added.start() and " " in added[0]
         return is_whole or added[0][0] in "\u200e(" or is_wording(added[0])
 
-    def _add_file(self, turn: Turn, file: re.Match[str]) -> None:
+    def _add_file(self, turn: DocumentRow, file: re.Match[str]) -> None:
         self._notices.add_wording(turn, file.string[: file.start("stem")])
         if _BY_MACHINE.fullmatch(file["stem"]):
             turn.add_mark(file["stem"])
@@ -142,7 +142,7 @@ class WhatsAppSource(DocumentSource):
             turn.add_piece(file["stem"], Role.PERSON, "id")
         self._notices.add_wording(turn, file.string[file.end("stem") : file.end()])
 
-    def _add_place(self, turn: Turn, place: re.Match[str]) -> None:
+    def _add_place(self, turn: DocumentRow, place: re.Match[str]) -> None:
         what = place["what"] or ""
         if is_wording(what) or " " not in what:
             self._notices.add_wording(turn, what)

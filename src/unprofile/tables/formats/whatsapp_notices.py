@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import groupby
 
-from unprofile.tables.documents import Kind, Segment, Turn
+from unprofile.tables.documents import DocumentRow, Segment, SegmentKind
 from unprofile.tables.pieces import Role
 from unprofile.text import english
 from unprofile.text.identifiers import MASK
@@ -36,7 +36,7 @@ class Notices:
         own = [w for w in words if w not in _wording() and english.is_common_word(w)]
         return len(own) < 2 or 4 * len(own) <= len(words)
 
-    def add(self, turn: Turn, notice: str, is_opening: bool = False) -> None:
+    def add(self, turn: DocumentRow, notice: str, is_opening: bool = False) -> None:
         """`is_opening`: it names nobody if it is in brackets, or is long and about WhatsApp."""
         words = _WORD.findall(re.sub(_STAND_IN, "", notice))
         is_known = any(len(word) > 3 and word in _wording() for word in words)
@@ -57,14 +57,14 @@ class Notices:
             else:
                 self.add_wording(turn, text)
 
-    def add_someone(self, turn: Turn, raw: str) -> None:
+    def add_someone(self, turn: DocumentRow, raw: str) -> None:
         if (name := plain_name(raw)) in self._senders:
-            turn.segments.append(Segment(Kind.MENTION, raw, name))
+            turn.segments.append(Segment(SegmentKind.MENTION, raw, name))
         else:
             is_number = not _WORD.search(name) and sum(map(str.isdigit, name)) > 6
             turn.add_piece(raw, Role.FIELD, "Phone" if is_number else "Name", name)
 
-    def add_wording(self, turn: Turn, text: str) -> None:
+    def add_wording(self, turn: DocumentRow, text: str) -> None:
         """It stays, but for a foreign word that the run has hidden as a name somewhere else."""
         for index, part in enumerate(re.split(rf"({_WORD.pattern})", text)):
             if index % 2 and len(part) > 2 and not english.is_common_word(part.lower()):

@@ -23,7 +23,7 @@ Style = Literal["kept", "vaguer", "label", "numbered", "removed"]
 
 
 @dataclass(frozen=True)
-class Choice:
+class FactChoice:
     """It holds for every mention of its words, since any one would give the others away."""
 
     words: str
@@ -47,7 +47,9 @@ def is_hiding(edit: Edit) -> bool:
     return "masked" in edit.reason or "generalised" in edit.reason
 
 
-def with_choices(text: str, found: Sequence[Fact], choices: Sequence[Choice]) -> dict[Fact, str]:
+def with_choices(
+    text: str, found: Sequence[Fact], choices: Sequence[FactChoice]
+) -> dict[Fact, str]:
     """The facts that were found and those that were chosen, in order. No choice is ""."""
     styles: dict[Fact, str] = dict.fromkeys(found, "")
     for choice in sorted(choices, key=lambda choice: len(choice.words)):

@@ -13,7 +13,7 @@ from unprofile.rewriter import Rewriter
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit, apply_edits, compose_edits
 from unprofile.text.fact import Fact
-from unprofile.web.editor.choices import Choice, HeedingRewriter, is_hiding, with_choices
+from unprofile.web.editor.choices import FactChoice, HeedingRewriter, is_hiding, with_choices
 from unprofile.web.editor.own_edits import (
     TYPED,
     UNDONE,
@@ -23,16 +23,16 @@ from unprofile.web.editor.own_edits import (
     overlay,
 )
 from unprofile.web.editor.sentences import Sentence, judge_sentences
-from unprofile.web.editor.spans import Span, holds, in_order, inverse, moved, overlap
+from unprofile.web.editor.spans import TextRange, holds, in_order, inverse, moved, overlap
 
 # How much two texts have in common if they are one post, by how the second came.
 _EDITED, _PASTED_OVER = 0.3, 0.8
 
 
 @dataclass(frozen=True)
-class Draft:
+class EditedText:
     text: str = ""
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[FactChoice] = field(default_factory=list)
     own: list[Edit] = field(default_factory=list)
     #: Own edits whose words have left the text. They hold again if those come back.
     shelved: list[Edit] = field(default_factory=list)
@@ -56,11 +56,11 @@ class Selection:
     words: str
     trail: str
 
-    def whole_words(self) -> tuple[Span, str]:
+    def whole_words(self) -> tuple[TextRange, str]:
         text, start = self.lead + self.words + self.trail, len(self.lead)
-        around = Span(start, start + len(self.words))
-        met = [m.span() for m in re.finditer(r"\w+", text) if overlap(Span(*m.span()), around)]
-        span = Span(met[0][0], met[-1][1]) if met else Span(start, start)
+        around = TextRange(start, start + len(self.words))
+        met = [m.span() for m in re.finditer(r"\w+", text) if overlap(TextRange(*m.span()), around)]
+        span = TextRange(met[0][0], met[-1][1]) if met else TextRange(start, start)
         return span, text[span.start : span.end]
 
 
@@ -68,17 +68,17 @@ class Selection:
 class Action:
     """One step of the author's. Doing it twice does no more than doing it once."""
 
-    choose: list[Choice] = field(default_factory=list)
+    choose: list[FactChoice] = field(default_factory=list)
     hide: Selection | None = None
     undo: Edit | None = None
     #: Forget the own edits in this stretch of the text, and the choices for these words.
-    reset: Span | None = None
+    reset: TextRange | None = None
     forget: list[str] = field(default_factory=list)
     #: All of the rewrite, as the author made it.
     typed: str | None = None
 
 
-def acted(draft: Draft, action: Action) -> Draft:
+def acted(draft: EditedText, action: Action) -> EditedText:
     own, chosen = draft.own, list(action.choose)
     if action.typed is not None:
         own = after_typing(draft.text, draft.edits, own, action.typed)
@@ -87,14 +87,14 @@ def acted(draft: Draft, action: Action) -> Draft:
     if undo := action.undo:
         own = in_order([*own, replace(undo, after=undo.before, reason=UNDONE)])
     if action.hide:
-        chosen += [Choice(words, "label") for words in _selected(draft, action.hide)]
+        chosen += [FactChoice(words, "label") for words in _selected(draft, action.hide)]
     outdated = [*action.forget, *(choice.words for choice in chosen)]
     choices = [c for c in draft.choices if not any(map(c.is_for, outdated))] + chosen
     settings = draft.settings if choices == draft.choices else None
     return replace(draft, own=own, choices=choices, settings=settings)
 
 
-def _selected(draft: Draft, selection: Selection) -> list[str]:
+def _selected(draft: EditedText, selection: Selection) -> list[str]:
     """The words, and what they were in the original, which other settings may word otherwise."""
     span, words = selection.whole_words()
     placed, was = inverse(draft.edits), words
@@ -110,7 +110,7 @@ def is_same_post(earlier: str, text: str, is_pasted_over: bool) -> bool:
     return shared >= (_PASTED_OVER * max(sizes) if is_pasted_over else _EDITED * min(sizes))
 
 
-def with_text(draft: Draft, text: str, is_pasted_over: bool) -> Draft:
+def with_text(draft: EditedText, text: str, is_pasted_over: bool) -> EditedText:
     """The same post after a change. What shows more is dropped sooner than what hides."""
     if text == draft.text:
         return draft
@@ -120,11 +120,11 @@ def with_text(draft: Draft, text: str, is_pasted_over: bool) -> Draft:
         for choice in draft.choices
         if choice.style != KEPT or (not is_pasted_over and choice.words in text)
     ]
-    return Draft(text, choices, own, shelved)
+    return EditedText(text, choices, own, shelved)
 
 
 @dataclass(frozen=True)
-class Reading:
+class ChosenHiding:
     """A text's facts with the styles that were chosen for them, and the edits that followed."""
 
     text: str
@@ -132,7 +132,9 @@ class Reading:
     edits: Sequence[Edit]
 
 
-def rewritten(draft: Draft, rewriter: Rewriter, settings: str) -> tuple[Draft, Reading, Reading]:
+def rewritten(
+    draft: EditedText, rewriter: Rewriter, settings: str
+) -> tuple[EditedText, ChosenHiding, ChosenHiding]:
     """The draft brought up to date, with the facts of its original and those that came later."""
     finder = Finder(policy_of(replace(rewriter.options, find_names=True)))
     (found,) = finder.find([Doc(draft.text)])
@@ -147,7 +149,7 @@ def rewritten(draft: Draft, rewriter: Rewriter, settings: str) -> tuple[Draft, R
     has_new_words = is_slow(rewriter.options.method) or any(e.reason == TYPED for e in edits)
     later = read_again(draft, edits, list(chosen), finder if has_new_words else None)
     in_force = _composed(draft.text, edits, later.edits)
-    return replace(draft, edits=in_force), Reading(draft.text, chosen, edits), later
+    return replace(draft, edits=in_force), ChosenHiding(draft.text, chosen, edits), later
 
 
 def _rewords(edit: Edit, kept: Sequence[Fact]) -> bool:
@@ -155,18 +157,18 @@ def _rewords(edit: Edit, kept: Sequence[Fact]) -> bool:
 
 
 def read_again(
-    draft: Draft, edits: list[Edit], facts: Sequence[Fact], finder: Finder | None
-) -> Reading:
+    draft: EditedText, edits: list[Edit], facts: Sequence[Fact], finder: Finder | None
+) -> ChosenHiding:
     """The facts in words that were typed or translated. What hiding wrote is never one."""
     text = apply_edits(draft.text, edits)
     typed = [edit for edit in edits if edit.reason == TYPED]
     known = [moved(fact, edits) for fact in facts if not any(overlap(fact, e) for e in typed)]
-    known += [Span(edit.start, edit.end) for edit in inverse(edits) if is_hiding(edit)]
+    known += [TextRange(edit.start, edit.end) for edit in inverse(edits) if is_hiding(edit)]
     chosen = with_choices(text, finder.read([text])[0] if finder else [], draft.choices)
     chosen = {f: style for f, style in chosen.items() if not any(overlap(f, k) for k in known)}
     styles = {fact: style or KEPT for fact, style in chosen.items()}
     hiding = hide_each(Doc(text), styles, Chooser(None)).edits if any(chosen.values()) else ()
-    return Reading(text, chosen, hiding)
+    return ChosenHiding(text, chosen, hiding)
 
 
 def _composed(text: str, edits: list[Edit], later: Sequence[Edit]) -> list[Edit]:

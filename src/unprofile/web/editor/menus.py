@@ -10,8 +10,8 @@ from unprofile.result import Rewrite
 from unprofile.text.doc import Doc
 from unprofile.text.fact import Fact
 from unprofile.text.identifiers import MASK
-from unprofile.web.editor.choices import Choice, Style, settled
-from unprofile.web.editor.draft import Action, Reading
+from unprofile.web.editor.choices import FactChoice, Style, settled
+from unprofile.web.editor.draft import Action, ChosenHiding
 from unprofile.web.editor.own_edits import differences
 from unprofile.web.editor.spans import holds, moved, overlap
 
@@ -32,7 +32,7 @@ class Option:
 
 
 def fact_options(
-    reading: Reading, fact: Fact, styles: dict[Fact, str], label: Style
+    reading: ChosenHiding, fact: Fact, styles: dict[Fact, str], label: Style
 ) -> list[Option]:
     """Vaguer words are offered only where the rules have some."""
 
@@ -64,7 +64,7 @@ def fact_options(
         others = [other.text for key, other in outcomes.items() if key != style]
         if style == VAGUER and (result.text in others or not words or re.search(MASK, words)):
             continue
-        action = Action(choose=[Choice(fact.text, style, fact.kind, fact.detail)])
+        action = Action(choose=[FactChoice(fact.text, style, fact.kind, fact.detail)])
         action = Action() if result is present else action
         lead = _LEAD.findall(result.text[max(0, start - _NEARBY) : start])[0]
         trail = _TRAIL.findall(result.text[end : end + _NEARBY])[0]
@@ -86,7 +86,9 @@ def _taken_out(kept: str, removed: str, fact: Fact) -> str:
     return " … ".join(filter(None, (words.lstrip(".,!? ").strip() for words in gone))) or fact.text
 
 
-def options_at(first: Reading, later: Reading, policy: Policy, number: int) -> list[Option]:
+def options_at(
+    first: ChosenHiding, later: ChosenHiding, policy: Policy, number: int
+) -> list[Option]:
     """For a fact by its number, which counts those of the original and then the later ones."""
     label: Style = "numbered" if policy.style == "numbered" else "label"
     usual = settled(first.chosen, policy, first.edits)

@@ -11,7 +11,16 @@ from difflib import SequenceMatcher
 from unprofile.facts.lists import is_function_word
 from unprofile.text.edits import Edit, apply_edits
 from unprofile.web.editor.choices import is_hiding
-from unprofile.web.editor.spans import Span, growth, holds, in_order, inverse, moved, overlap, touch
+from unprofile.web.editor.spans import (
+    TextRange,
+    growth,
+    holds,
+    in_order,
+    inverse,
+    moved,
+    overlap,
+    touch,
+)
 
 TYPED, UNDONE = "your words", "undone"
 _PIECE = re.compile(r"\w+(?:['’]\w+)*\s*|\s+|\S\s*")
@@ -79,11 +88,13 @@ def after_typing(text: str, edits: Sequence[Edit], own: Sequence[Edit], typed: s
     edits, own = list(edits), list(own)
     for change in reversed(differences(apply_edits(text, edits), typed)):
         final, placed = apply_edits(text, edits), inverse(edits)
-        span, met = Span(change.start, change.end), list[int]()
+        span, met = TextRange(change.start, change.end), list[int]()
         # It takes in the edits that it meets, so that their order is never in doubt.
         while (more := [at for at, p in enumerate(placed) if _meets(p, span)]) != met:
             met = more
-            span = Span(min(span.start, placed[met[0]].start), max(span.end, placed[met[-1]].end))
+            span = TextRange(
+                min(span.start, placed[met[0]].start), max(span.end, placed[met[-1]].end)
+            )
         first = met[0] if met else sum(p.end <= span.start for p in placed)
         stop = met[-1] + 1 if met else first
         start, end = span.start - growth(edits[:first]), span.end - growth(edits[:stop])
@@ -94,7 +105,7 @@ def after_typing(text: str, edits: Sequence[Edit], own: Sequence[Edit], typed: s
     return in_order(own)
 
 
-def _meets(placed: Edit, span: Span) -> bool:
+def _meets(placed: Edit, span: TextRange) -> bool:
     is_swap = placed.before and placed.after and TYPED not in placed.reason
     return overlap(placed, span) if is_swap else touch(placed, span)
 
@@ -132,12 +143,14 @@ def carried(
         words = edit.before.strip()
         pattern = re.compile(rf"\s?(?<!\w){re.escape(words)}(?!\w)\s?")
         found = [
-            m for m in pattern.finditer(text) if any(overlap(a, Span(*m.span())) for a in added)
+            m
+            for m in pattern.finditer(text)
+            if any(overlap(a, TextRange(*m.span())) for a in added)
         ]
         for match in found:
             start = match.start() + (match[0][0].isspace() and not edit.before[0].isspace())
             end = match.end() - (match[0][-1].isspace() and not edit.before[-1].isspace())
-            kept[:] = [other for other in kept if not holds(Span(start, end), other)]
+            kept[:] = [other for other in kept if not holds(TextRange(start, end), other)]
             place(edit, start, end)
         still += [edit] * (not found)
     return in_order(kept), still

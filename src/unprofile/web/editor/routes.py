@@ -10,7 +10,7 @@ from unprofile.registry import policy_of
 from unprofile.text.edits import apply_edits
 from unprofile.text.repair import repairs
 from unprofile.web.api import answer_to
-from unprofile.web.editor.draft import Action, Draft, acted, is_same_post, rewritten, with_text
+from unprofile.web.editor.draft import Action, EditedText, acted, is_same_post, rewritten, with_text
 from unprofile.web.editor.menus import Option, options_at
 from unprofile.web.editor.view import view_of
 from unprofile.web.editor.wordings import quick_sources, wordings
@@ -21,7 +21,7 @@ from unprofile.web.schema import Choices, Name
 
 
 class AboutDraft(Choices):
-    draft: Draft = Field(default_factory=Draft)
+    draft: EditedText = Field(default_factory=EditedText)
 
 
 class DraftRequest(AboutDraft):
@@ -58,7 +58,7 @@ def editor_routes(engine: Engine, offer: Offer) -> APIRouter:
             mends = list(repairs(body.text))
             text = apply_edits(body.text, mends)
             is_new = not is_same_post(body.draft.text, text, body.is_pasted_over)
-            earlier = Draft() if is_new else acted(body.draft, body.action)
+            earlier = EditedText() if is_new else acted(body.draft, body.action)
             draft = with_text(earlier, text, body.is_pasted_over)
             draft, first, later = rewritten(draft, engine.rewriter(options), _settings_of(body))
             return view_of(draft, first, later, policy, body.text, mends) | {

@@ -13,7 +13,7 @@ class Stretch(Protocol):
     def end(self) -> int: ...
 
 
-class Span(NamedTuple):
+class TextRange(NamedTuple):
     start: int
     end: int
 
@@ -48,9 +48,9 @@ def inverse(edits: Sequence[Edit]) -> list[Edit]:
     return undoing
 
 
-def moved(stretch: Stretch, edits: Sequence[Edit]) -> Span:
+def moved(stretch: Stretch, edits: Sequence[Edit]) -> TextRange:
     """Its place in the outcome, grown over the edits that it overlaps."""
     met = [edit for edit in edits if overlap(edit, stretch)]
     start, end = min(s.start for s in (stretch, *met)), max(s.end for s in (stretch, *met))
     shift = growth(edit for edit in edits if edit.end <= stretch.start)
-    return Span(start + shift, end + shift + growth(met))
+    return TextRange(start + shift, end + shift + growth(met))

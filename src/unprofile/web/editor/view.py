@@ -12,11 +12,11 @@ from unprofile.result import Status
 from unprofile.text.edits import Edit
 from unprofile.text.fact import Fact
 from unprofile.text.normal_form import normalise
-from unprofile.web.editor.choices import Choice, is_hiding
-from unprofile.web.editor.draft import Action, Draft, Reading
+from unprofile.web.editor.choices import FactChoice, is_hiding
+from unprofile.web.editor.draft import Action, ChosenHiding, EditedText
 from unprofile.web.editor.menus import Option
 from unprofile.web.editor.own_edits import TYPED, UNDONE
-from unprofile.web.editor.spans import Span, growth, holds, inverse, moved, overlap
+from unprofile.web.editor.spans import TextRange, growth, holds, inverse, moved, overlap
 
 _WARNINGS = {Status.SKIPPED: "Not rewritten", Status.FALLBACK: "Fell back"}
 
@@ -30,15 +30,20 @@ class Spot:
     note: str
     before: str
     after: str
-    original: Span | None
-    final: Span
+    original: TextRange | None
+    final: TextRange
     #: The page asks for a fact's options by this number. An edit brings its own.
     fact: int | None = None
     options: list[Option] = field(default_factory=list)
 
 
 def view_of(
-    draft: Draft, first: Reading, later: Reading, policy: Policy, pasted: str, repairs: list[Edit]
+    draft: EditedText,
+    first: ChosenHiding,
+    later: ChosenHiding,
+    policy: Policy,
+    pasted: str,
+    repairs: list[Edit],
 ) -> dict[str, Any]:
     """`pasted` is the original as the page has it, which `repairs` made into the draft's text."""
     facts, final, unrepair = [*first.chosen, *later.chosen], draft.final, inverse(repairs)
@@ -58,12 +63,14 @@ def view_of(
             "final": _pieces(final, dict(enumerate(spot.final for spot in spots))),
         },
         "sentences": list(_sentences(draft, spots)),
-        "hide_all": Action(choose=[Choice(f.text, style, f.kind, f.detail) for f in to_check]),
+        "hide_all": Action(choose=[FactChoice(f.text, style, f.kind, f.detail) for f in to_check]),
     }
 
 
-def _fact_spots(draft: Draft, first: Reading, later: Reading, policy: Policy) -> Iterator[Spot]:
-    final, number, taken = draft.final, -1, set[Span]()
+def _fact_spots(
+    draft: EditedText, first: ChosenHiding, later: ChosenHiding, policy: Policy
+) -> Iterator[Spot]:
+    final, number, taken = draft.final, -1, set[TextRange]()
     readings = (first, draft.masking, draft.edits), (later, later.edits, later.edits)
     for reading, masking, edits in readings:
         for fact, style in reading.chosen.items():
@@ -75,7 +82,7 @@ def _fact_spots(draft: Draft, first: Reading, later: Reading, policy: Policy) ->
             if style or is_hidden or policy.lists(fact):
                 state = "hidden" if is_hidden else "kept" if style == KEPT else "check"
                 place = moved(fact, edits)
-                original = Span(fact.start, fact.end) if reading is first else None
+                original = TextRange(fact.start, fact.end) if reading is first else None
                 # Where one wording stands for several facts, it is listed with the first.
                 after = "" if place in taken else final[place.start : place.end].strip()
                 taken.add(place)
@@ -89,9 +96,9 @@ def _name_of(fact: Fact) -> str:
     return doubt + fact.kind
 
 
-def _edit_spots(draft: Draft) -> Iterator[Spot]:
+def _edit_spots(draft: EditedText) -> Iterator[Spot]:
     for edit, placed in zip(draft.edits, inverse(draft.edits), strict=True):
-        span, before, after = Span(edit.start, edit.end), edit.before, edit.after
+        span, before, after = TextRange(edit.start, edit.end), edit.before, edit.after
         if TYPED in edit.reason:
             state = "typed"
             options = [
@@ -110,11 +117,11 @@ def _edit_spots(draft: Draft) -> Iterator[Spot]:
                 Option("Rewrite", Action(reset=span), after or before, takes_out=not after),
             ]
             options[not is_undone] = replace(options[not is_undone], is_current=True)
-        place = Span(placed.start, placed.end)
+        place = TextRange(placed.start, placed.end)
         yield Spot(state, edit.reason, before, edit.after, span, place, options=options)
 
 
-def _pieces(text: str, spans: dict[int, Span]) -> list[tuple[str, int | None]]:
+def _pieces(text: str, spans: dict[int, TextRange]) -> list[tuple[str, int | None]]:
     """The text in parts, each with the first spot that covers it. A spot may be empty."""
     owners: list[int | None] = [None] * len(text)
     for number, (start, end) in reversed(spans.items()):
@@ -128,13 +135,13 @@ def _pieces(text: str, spans: dict[int, Span]) -> list[tuple[str, int | None]]:
     return pieces
 
 
-def sentence_place(draft: Draft, edits: Sequence[Edit], number: int) -> Span:
+def sentence_place(draft: EditedText, edits: Sequence[Edit], number: int) -> TextRange:
     """Where a sentence lies in the outcome of these edits."""
     starts = [moved(sentence, edits).start for sentence in draft.sentences[number : number + 2]]
-    return Span(starts[0] if number else 0, [*starts, len(draft.text) + growth(edits)][1])
+    return TextRange(starts[0] if number else 0, [*starts, len(draft.text) + growth(edits)][1])
 
 
-def _sentences(draft: Draft, spots: Sequence[Spot]) -> Iterator[dict[str, Any]]:
+def _sentences(draft: EditedText, spots: Sequence[Spot]) -> Iterator[dict[str, Any]]:
     final, listed = draft.final, set[int]()
     for number, sentence in enumerate(draft.sentences):
         place = sentence_place(draft, draft.edits, number)
@@ -147,7 +154,7 @@ def _sentences(draft: Draft, spots: Sequence[Spot]) -> Iterator[dict[str, Any]]:
         words = [spots[at].before for at in own if spots[at].fact is not None]
         chosen = [choice.words for choice in draft.choices if any(map(choice.is_for, words))]
         is_edited = any(overlap(sentence, edit) or holds(sentence, edit) for edit in draft.own)
-        reset = Action(reset=Span(sentence.start, sentence.end), forget=chosen)
+        reset = Action(reset=TextRange(sentence.start, sentence.end), forget=chosen)
         warning = _WARNINGS.get(sentence.status)
         yield {
             "text": final[place.start : place.end].strip(),

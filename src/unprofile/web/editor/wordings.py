@@ -11,7 +11,7 @@ from unprofile.options import FACT_KINDS, Options
 from unprofile.registry import find_method, reads
 from unprofile.result import Status
 from unprofile.text.edits import apply_edits
-from unprofile.web.editor.draft import Action, Draft, read_again
+from unprofile.web.editor.draft import Action, EditedText, read_again
 from unprofile.web.editor.menus import Option
 from unprofile.web.editor.own_edits import overlay
 from unprofile.web.editor.spans import moved
@@ -37,7 +37,7 @@ def quick_sources(offer: Offer, options: Options) -> dict[str, Options]:
 
 
 def wordings(
-    engine: Engine, draft: Draft, number: int, sources: dict[str, Options]
+    engine: Engine, draft: EditedText, number: int, sources: dict[str, Options]
 ) -> list[Option]:
     edits = overlay(draft.masking, draft.own)
     later = read_again(draft, edits, [], Finder())

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.options import Options
-from unprofile.release import Plan, plan_release
+from unprofile.release import Plan
 from unprofile.release.columns import check_roles
+from unprofile.release.plan import plan_release
 from unprofile.run.order import Order
 from unprofile.tables import Reading
 from unprofile.web.schema import Choices

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from unprofile.errors import InputError
-from unprofile.tables import SUFFIXES
+from unprofile.tables.formats import SUFFIXES
 from unprofile.web.engine import Busy
 from unprofile.web.limits import JOB_IDLE_SECONDS, MAX_JOBS
 from unprofile.web.table.job import Job

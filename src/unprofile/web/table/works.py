@@ -7,17 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unprofile.audit import Report, audit
+from unprofile.audit import audit
 from unprofile.audit.pairs import ROW_NUMBER
+from unprofile.audit.report import Report
 from unprofile.audit.stated import rows_with_facts
 from unprofile.errors import Phrase, UnprofileError
 from unprofile.notices import Progress, logger
 from unprofile.release import Draft
 from unprofile.release.plan import REPORT, STATEMENT
-from unprofile.run import Summary, rewrite_file
+from unprofile.run import rewrite_file
 from unprofile.run.executors import Executor
 from unprofile.run.review import merge_review
 from unprofile.run.review_sheet import Line, read_lines, write_lines
+from unprofile.run.summary import Summary
 from unprofile.tables.table import Table, as_table
 from unprofile.web.engine import turn_size
 from unprofile.web.problems import as_control

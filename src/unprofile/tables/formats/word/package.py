@@ -56,7 +56,7 @@ _PLAIN_EFFECTS = (
 _DAMAGE = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, ValueError, EOFError)
 
 
-class Part(NamedTuple):
+class PackagePart(NamedTuple):
     kind: str
     root: Any
 
@@ -70,7 +70,7 @@ class _Link(NamedTuple):
 class WordPackage:
     def __init__(self, file: InputFile, keep_pictures: bool) -> None:
         #: By their new names, below `word/`.
-        self.parts: dict[str, Part] = {}
+        self.parts: dict[str, PackagePart] = {}
         #: What the copy lacks, in words.
         self.lost: dict[str, None] = {}
         self._keep_pictures = keep_pictures
@@ -146,7 +146,7 @@ class WordPackage:
         self._lose("uncommon fonts", copier.lost_fonts)
         for elements in root.iter(tag("a:themeElements")):
             elements.append(etree.fromstring(_PLAIN_EFFECTS))
-        self.parts[name] = Part(kind, root)
+        self.parts[name] = PackagePart(kind, root)
         return root
 
     def _picture(self, link: _Link, crop: Crop) -> str | None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import IO
 
-from unprofile.tables.documents import DocumentSource, Turn, labelled_turns
+from unprofile.tables.documents import DocumentRow, DocumentSource, labelled_turns
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.word.forms import form_cells
 from unprofile.tables.formats.word.package import WordPackage
@@ -68,9 +68,11 @@ class WordSource(DocumentSource):
         package.save(stream)
 
 
-def _paragraph_turns(paragraph: Paragraph, speakers: Speakers, last: list[str]) -> list[Turn]:
+def _paragraph_turns(
+    paragraph: Paragraph, speakers: Speakers, last: list[str]
+) -> list[DocumentRow]:
     if speakers and not last and _LENGTH.fullmatch(paragraph.text):
-        (length := Turn(is_row=False)).add_frame(paragraph.text)
+        (length := DocumentRow(is_row=False)).add_frame(paragraph.text)
         return [length]
     turns = labelled_turns(re.findall(r"[^\n]*\n|[^\n]+", paragraph.text), speakers, last)
     for turn in turns:
@@ -80,8 +82,8 @@ def _paragraph_turns(paragraph: Paragraph, speakers: Speakers, last: list[str]) 
     return turns
 
 
-def _cell_turn(text: str, label: str | None) -> Turn:
-    turn = Turn(is_row=False)
+def _cell_turn(text: str, label: str | None) -> DocumentRow:
+    turn = DocumentRow(is_row=False)
     for index, words in enumerate(_BREAK.split(text)):
         if index % 2 or not words.strip():
             turn.add_frame(words)
@@ -92,8 +94,8 @@ def _cell_turn(text: str, label: str | None) -> Turn:
     return turn
 
 
-def _aside_turn(aside: Aside) -> Turn:
-    turn = Turn(is_row=False)
+def _aside_turn(aside: Aside) -> DocumentRow:
+    turn = DocumentRow(is_row=False)
     for index, words in enumerate(_LEVEL.split(aside.text)):
         if index % 2 or len(re.findall(r"\w", words)) < 3:
             turn.add_frame(words)

@@ -10,8 +10,8 @@ from typing import Any
 from openpyxl.utils.datetime import to_excel
 
 from unprofile.tables.formats.xlsx.grid import Grid, Place
-from unprofile.tables.formats.xlsx.references import Removal, Span
-from unprofile.tables.formats.xlsx.words import Words
+from unprofile.tables.formats.xlsx.references import CellRange, RemovedLines
+from unprofile.tables.formats.xlsx.words import WorkbookTexts
 
 # A shorter text may stand in two places by chance.
 _OWN_TEXT = 15
@@ -25,14 +25,14 @@ class Edits:
     #: The first row of that table's own.
     first_row: int = 1
     keeps_pictures: bool = False
-    words: Words = field(default_factory=Words)
+    words: WorkbookTexts = field(default_factory=WorkbookTexts)
     #: New texts. An empty one clears its cell.
     cells: dict[Grid, dict[Place, str]] = field(default_factory=lambda: defaultdict(dict))
     #: What is taken out of the table's sheet.
-    rows: Removal = field(default_factory=Removal)
-    columns: Removal = field(default_factory=Removal)
+    rows: RemovedLines = field(default_factory=RemovedLines)
+    columns: RemovedLines = field(default_factory=RemovedLines)
     #: The cells that each title row loses, in place of `columns`.
-    titles: Mapping[int, Removal] = field(default_factory=dict)
+    titles: Mapping[int, RemovedLines] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         #: By a sheet's title in lower case: the columns that have new cells.
@@ -68,10 +68,10 @@ class Edits:
                 elif place not in calculated[grid]:
                     self._typed.add(_comparable(value))
 
-    def is_stale(self, span: Span) -> bool:
+    def is_stale(self, span: CellRange) -> bool:
         return any(span.first <= column <= span.last for column in self.stale[span.sheet])
 
-    def is_cleared(self, span: Span) -> bool:
+    def is_cleared(self, span: CellRange) -> bool:
         """Whether any of its cells is."""
         return any(
             bisect_left(rows, span.top) < bisect_right(rows, span.bottom)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from unprofile.tables.classifier import classify_contents
 from unprofile.tables.contents import Contents
 from unprofile.tables.formats.xlsx.grid import Grid, Place, as_texts
-from unprofile.tables.formats.xlsx.words import LONG_NUMBER, Stretch, role_of, stretches
+from unprofile.tables.formats.xlsx.words import LONG_NUMBER, RoleRange, role_of, stretches
 from unprofile.tables.header import count_subheaders, find_header
 from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.tables.names import unique_names
@@ -37,14 +37,14 @@ class InCell(NamedTuple):
     end: int
 
 
-class Layout:
+class SheetLayout:
     """A sheet as titles, then rows of headings, then the rows of a table."""
 
     def __init__(self, grid: Grid, header: range, variables: Collection[str] = ()) -> None:
         self._grid, self._header, self._variables = grid, header, variables
 
     @classmethod
-    def guessed(cls, grid: Grid, variables: Collection[str]) -> "Layout":
+    def guessed(cls, grid: Grid, variables: Collection[str]) -> "SheetLayout":
         """`variables` are the folded headings of the table that is read."""
         head = as_texts(grid.rows[:SNIFFED_ROWS])
         rows = [row for row in head if any(row)]
@@ -64,23 +64,23 @@ class Layout:
         is_title = row < self._header.start
         fields = {} if row in self._header else _fields(texts, is_sure=is_title)
         for index, (value, text) in enumerate(zip(values, texts, strict=True)):
-            found: list[Stretch] = []
+            found: list[RoleRange] = []
             is_fixed = self._is_codebook or (row, index + 1) in calculated
             holds = (
                 Holds.NOTHING if row < self._header.stop else self._holds.get(index, Holds.NOTHING)
             )
             if holds.identifies and fold(text) not in self._variables:
-                found = [Stretch(0, len(text), Role.PERSON, holds.fact)]
+                found = [RoleRange(0, len(text), Role.PERSON, holds.fact)]
             elif index in fields and holds is not Holds.TEXT:
-                found = [Stretch(0, len(text), Role.FIELD, fields[index])]
+                found = [RoleRange(0, len(text), Role.FIELD, fields[index])]
             elif type(value) is not str:
-                found = [Stretch(0, len(text), Role.LABEL)] if LONG_NUMBER.fullmatch(text) else []
+                found = [RoleRange(0, len(text), Role.LABEL)] if LONG_NUMBER.fullmatch(text) else []
             elif fold(text) in self._variables or (row in self._header and _is_heading(text)):
-                found = [Stretch(0, len(text), Role.LABEL)]
+                found = [RoleRange(0, len(text), Role.LABEL)]
             elif row < self._header.stop or (holds is Holds.TEXT and is_fixed):
                 found = list(stretches(text))
             else:
-                found = [Stretch(0, len(text), Role.BODY if holds is Holds.TEXT else Role.NAME)]
+                found = [RoleRange(0, len(text), Role.BODY if holds is Holds.TEXT else Role.NAME)]
             for start, end, role, label in found:
                 address = InCell(self._grid.title, row, index + 1, start, end)
                 yield Piece(address, text[start:end], role, label)

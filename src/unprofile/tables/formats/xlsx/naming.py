@@ -8,8 +8,8 @@ from openpyxl.utils import FORMULAE, range_boundaries
 
 from unprofile.tables.formats.xlsx.cells import decode_text
 from unprofile.tables.formats.xlsx.markup import Element, Unfit
-from unprofile.tables.formats.xlsx.references import Span, areas_read, unquoted
-from unprofile.tables.formats.xlsx.words import LONG_NUMBER, Words, renamed
+from unprofile.tables.formats.xlsx.references import CellRange, areas_read, unquoted
+from unprofile.tables.formats.xlsx.words import LONG_NUMBER, WorkbookTexts, renamed
 from unprofile.tables.pieces import Role
 
 _STRING = r'"(?:[^"]|"")*+"'
@@ -37,7 +37,7 @@ class ReadsHidden(Unfit):
 class Naming:
     def __init__(
         self,
-        words: Words,
+        words: WorkbookTexts,
         workbook: Element,
         kept: Sequence[str],
         tables: Mapping[str, Sequence[Element]],
@@ -49,14 +49,14 @@ class Naming:
         self._hidden = {title.lower() for title in titles if title not in kept}
         self.sheets = renamed([*kept], lambda t: _SAFE_TITLE.sub(" ", words.name(t)), most=31)
         self._is_changed = bool(self._hidden) or any(self.sheets[t.lower()] != t for t in kept)
-        self._spans: dict[str, list[Span]] = defaultdict(list)
+        self._spans: dict[str, list[CellRange]] = defaultdict(list)
         self._unfit: dict[str, type[Unfit]] = {}
         self._homes: dict[str, str] = {}
         own, columns = [], []
         for title, table in ((home, each) for home in tables for each in tables[home]):
             first, _, last, _ = range_boundaries(table.get("ref"))
             name = table.get("displayName")
-            self._spans[name.lower()].append(Span(title.lower(), first, last))
+            self._spans[name.lower()].append(CellRange(title.lower(), first, last))
             if title not in kept:
                 self._unfit[name.lower()] = ReadsHidden
                 continue
@@ -64,7 +64,7 @@ class Naming:
             self._homes[name.lower()] = title
             for place, column in enumerate(table.iterfind("{*}tableColumns/{*}tableColumn"), first):
                 columns.append(heading := decode_text(column.get("name")))
-                self._spans[f"[{heading.lower()}"].append(Span(title.lower(), place, place))
+                self._spans[f"[{heading.lower()}"].append(CellRange(title.lower(), place, place))
         self.columns = renamed(columns, lambda heading: words.whole(heading, Role.LABEL))
         defined = [
             (each.get("name"), each.text or "")
@@ -100,7 +100,7 @@ class Naming:
             raise max(failures, key=lambda failure: isinstance(failure, ReadsHidden))
         return new
 
-    def spans(self, formula: str, sheet: str) -> Iterator[Span]:
+    def spans(self, formula: str, sheet: str) -> Iterator[CellRange]:
         """The columns that a formula reads, also by way of names and tables."""
         yield from areas_read(formula, sheet)
         for token in _TOKEN.finditer(formula) if self._spans else ():

@@ -25,7 +25,7 @@ _LOOKUP_TAIL = re.compile(
 )
 
 
-class Span(NamedTuple):
+class CellRange(NamedTuple):
     """Some columns and rows of a sheet, whose title is in lower case."""
 
     sheet: str
@@ -35,7 +35,7 @@ class Span(NamedTuple):
     bottom: int = MAX_SHEET_ROWS
 
 
-class Removal:
+class RemovedLines:
     """Rows or columns taken out of a sheet, counted from 1."""
 
     def __init__(self, numbers: Iterable[int] = ()) -> None:
@@ -51,14 +51,14 @@ class Removal:
         return number - bisect_right(self._sorted, number)
 
 
-def areas_read(formula: str, sheet: str) -> Iterator[Span]:
+def areas_read(formula: str, sheet: str) -> Iterator[CellRange]:
     """`sheet` is the one that the formula stands on."""
     for match in _REFERENCE.finditer(formula):
         if match["area"]:
             numbers = [*map(column_number, re.findall("[A-Z]+", match["area"]) or ["A", "XFD"])]
             title = unquoted(match["sheet"][:-1]) if match["sheet"] else sheet
             rows = [*map(int, re.findall(r"\d+", match["area"]))] or [1, MAX_SHEET_ROWS]
-            yield Span(title.lower(), min(numbers), max(numbers), min(rows), max(rows))
+            yield CellRange(title.lower(), min(numbers), max(numbers), min(rows), max(rows))
 
 
 def unquoted(title: str) -> str:
@@ -84,7 +84,9 @@ def filled_over(formula: str, rows: int, columns: int) -> str:
     )
 
 
-def shifted(formula: str, sheet: str, is_on_sheet: bool, rows: Removal, columns: Removal) -> str:
+def shifted(
+    formula: str, sheet: str, is_on_sheet: bool, rows: RemovedLines, columns: RemovedLines
+) -> str:
     def shift(match: re.Match[str]) -> str:
         if not _points_at(match, sheet, is_on_sheet):
             return match[0]
@@ -108,7 +110,7 @@ def counts_places(formula: str) -> bool:
     return _BY_POSITION.search(formula) is not None
 
 
-def recounted(formula: str, sheet: str, is_on_sheet: bool, columns: Removal) -> str | None:
+def recounted(formula: str, sheet: str, is_on_sheet: bool, columns: RemovedLines) -> str | None:
     """A formula's one plain VLOOKUP, asking for the same column as before. None if it can't."""
     tails = list(_LOOKUP_TAIL.finditer(formula))
     if _BY_POSITION.findall(formula) != ["VLOOKUP("] or len(tails) != 1:

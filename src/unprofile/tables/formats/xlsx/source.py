@@ -18,10 +18,10 @@ from unprofile.tables.files import InputFile
 from unprofile.tables.formats.xlsx.copy import Copy
 from unprofile.tables.formats.xlsx.edits import Edits
 from unprofile.tables.formats.xlsx.grid import Grid, Place, as_texts, read_grids
-from unprofile.tables.formats.xlsx.layout import ABOUT_THE_DATA, SNIFFED_ROWS, InCell, Layout
+from unprofile.tables.formats.xlsx.layout import ABOUT_THE_DATA, SNIFFED_ROWS, InCell, SheetLayout
 from unprofile.tables.formats.xlsx.package import NewPackage, Package
-from unprofile.tables.formats.xlsx.references import Removal
-from unprofile.tables.formats.xlsx.words import Words, spliced
+from unprofile.tables.formats.xlsx.references import RemovedLines
+from unprofile.tables.formats.xlsx.words import WorkbookTexts, spliced
 from unprofile.tables.header import count_subheaders, find_header, names_text, sparing_title
 from unprofile.tables.names import is_free_text, listing, unique_names
 from unprofile.tables.paths import as_text
@@ -165,7 +165,9 @@ class WorkbookSource(Source):
                 others.update(changes)
             else:
                 cells.update({(record.line, index + 1): text for index, text in changes.items()})
-        edits = self._edits(cells, others, Removal(unwritten), {self.positions[c] for c in drop})
+        edits = self._edits(
+            cells, others, RemovedLines(unwritten), {self.positions[c] for c in drop}
+        )
         if edits.moves_cells:
             logger.info(self.cost_of_dropping)
         is_for_macros = str(getattr(stream, "name", "")).lower().endswith(".xlsm")
@@ -174,7 +176,7 @@ class WorkbookSource(Source):
             Copy(old, new, edits, is_trial=False).write()
 
     @cached_property
-    def _trial(self) -> tuple[Copy, Words]:
+    def _trial(self) -> tuple[Copy, WorkbookTexts]:
         edits = Edits(self._grids, self._main, self._first_row, self.reading.keep_pictures)
         with self._opened() as stream:
             trial = Copy(Package(zipfile.ZipFile(stream)), NewPackage(None), edits, is_trial=True)
@@ -182,24 +184,32 @@ class WorkbookSource(Source):
         return trial, edits.words
 
     @cached_property
-    def _layouts(self) -> dict[Grid, Layout]:
+    def _layouts(self) -> dict[Grid, SheetLayout]:
         headings = set(map(fold, self.columns))
-        layouts = {g: Layout.guessed(g, headings) for g in self._grids if g is not self._main}
-        return layouts | {self._main: Layout(self._main, range(self.header_row, self._first_row))}
+        layouts = {g: SheetLayout.guessed(g, headings) for g in self._grids if g is not self._main}
+        return layouts | {
+            self._main: SheetLayout(self._main, range(self.header_row, self._first_row))
+        }
 
     def _edits(
-        self, cells: dict[Place, str], others: Mapping[Address, str], rows: Removal, drop: set[int]
+        self,
+        cells: dict[Place, str],
+        others: Mapping[Address, str],
+        rows: RemovedLines,
+        drop: set[int],
     ) -> Edits:
         main, findings = self._main, self._trial[0].findings
         titles = {
-            number: Removal(
+            number: RemovedLines(
                 index + 1
                 for index in sparing_title(row + [""] * (len(self._blank) - len(row)), drop)
             )
             for number, row in enumerate(as_texts(main.rows[: max(0, self.header_row - 1)]), 1)
         }
-        edits = Edits(self._grids, main, self._first_row, self.reading.keep_pictures, Words(others))
-        edits.rows, edits.columns, edits.titles = rows, Removal(i + 1 for i in drop), titles
+        edits = Edits(
+            self._grids, main, self._first_row, self.reading.keep_pictures, WorkbookTexts(others)
+        )
+        edits.rows, edits.columns, edits.titles = rows, RemovedLines(i + 1 for i in drop), titles
         edits.cells[main] |= cells
         stretches: dict[tuple[str, int, int], dict[tuple[int, int], str]] = defaultdict(dict)
         for address, text in others.items():

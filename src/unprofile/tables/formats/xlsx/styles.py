@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lxml import etree
 
 from unprofile.tables.formats.xlsx.markup import Element, Handlers, harmless, names
-from unprofile.tables.formats.xlsx.words import Words, renamed
+from unprofile.tables.formats.xlsx.words import WorkbookTexts, renamed
 
 FONT = names(
     "b i u strike outline shadow condense extend vertAlign sz color name family charset scheme"
@@ -25,7 +25,7 @@ _LITERAL = re.compile(r'\[[^]]*\]|[_*].|(?P<literal>(?:"[^"]*"|\\.)(?: ?(?:"[^"]
 _EXCELS_OWN = re.compile(r"(?:Table|Pivot)Style(?:Light|Medium|Dark)?\d+|Normal")
 
 
-def number_format(words: Words) -> Callable[[str], str]:
+def number_format(words: WorkbookTexts) -> Callable[[str], str]:
     """A format may show words of its own beside the number."""
 
     def clean(token: re.Match[str]) -> str:
@@ -37,14 +37,14 @@ def number_format(words: Words) -> Callable[[str], str]:
     return lambda code: _LITERAL.sub(clean, code)
 
 
-def style_names(styles: Element | None, words: Words) -> Callable[[str], str]:
+def style_names(styles: Element | None, words: WorkbookTexts) -> Callable[[str], str]:
     listed = () if styles is None else styles.iter("{*}cellStyle", "{*}tableStyle")
     own = [style.get("name", "") for style in listed]
     new = renamed(own, lambda name: name if _EXCELS_OWN.fullmatch(name) else words.name(name))
     return lambda name: new.get(name.lower(), name if _EXCELS_OWN.fullmatch(name) else "")
 
 
-def clean_styles(styles: Element, words: Words, rename: Callable[[str], str]) -> Element:
+def clean_styles(styles: Element, words: WorkbookTexts, rename: Callable[[str], str]) -> Element:
     named = ("cellStyle@name", "tableStyle@name", "tableStyles@defaultTableStyle")
     handlers = dict.fromkeys((*named, "tableStyles@defaultPivotStyle"), rename)
     return harmless(

@@ -18,24 +18,24 @@ _NOTE_WORDS = 4
 LONG_NUMBER = re.compile(r"\d{7,}")
 
 
-class Stretch(NamedTuple):
+class RoleRange(NamedTuple):
     start: int
     end: int
     role: Role
     label: str = ""
 
 
-def stretches(text: str) -> Iterator[Stretch]:
+def stretches(text: str) -> Iterator[RoleRange]:
     """A title, a prompt or the like, line by line. "Interviewer: X" is a label and its value."""
     for line in re.finditer(r"[^\r\n]+", text):
         reached = line.start()
         for found in _FIELD.finditer(line[0]):
             if (holds := holds_by_heading(found["label"])) and holds.fact:
                 start, end = (line.start() + offset for offset in found.span("value"))
-                yield Stretch(reached, start, role_of(text[reached:start]))
-                yield Stretch(start, end, Role.FIELD, found["label"])
+                yield RoleRange(reached, start, role_of(text[reached:start]))
+                yield RoleRange(start, end, Role.FIELD, found["label"])
                 reached = end
-        yield Stretch(reached, line.end(), role_of(text[reached : line.end()]))
+        yield RoleRange(reached, line.end(), role_of(text[reached : line.end()]))
 
 
 def role_of(text: str) -> Role:
@@ -52,7 +52,7 @@ def spliced(text: str, new: Mapping[tuple[int, int], str]) -> str:
 
 
 @dataclass
-class Words:
+class WorkbookTexts:
     """A trial copy asks for each text, which notes it as a piece. The real one gets the changes."""
 
     changes: Mapping[Address, str] = field(default_factory=dict)
