@@ -51,7 +51,7 @@ def rewrite_column(
 
 
 def _like(column: Any, texts: list[str | None]) -> Any:
-    # By name, so that none of these libraries need be installed.
+    # Libraries are recognised by name, so that none of them has to be installed.
     kind = type(column)
     library = kind.__module__.partition(".")[0]
     if (library, kind.__name__) == ("pandas", "Series"):

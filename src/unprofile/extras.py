@@ -36,5 +36,5 @@ def _how_to_install(extra: str) -> str:
     installed = next(iter(metadata.distributions(name="unprofile")), None)
     if not installed or "dir_info" in json.loads(installed.read_text("direct_url.json") or "{}"):
         return f"In your clone of unprofile, run: pip install '.[{extra}]'"
-    # The project is not on PyPI, so its name means this copy only to the Python that has it.
+    # The project is not on PyPI, so only the Python that has it installed knows it by name.
     return f"Run: {shlex.quote(sys.executable)} -m pip install 'unprofile[{extra}]'"

@@ -47,7 +47,7 @@ def number(values: Sequence | np.ndarray) -> np.ndarray:
 
 
 def class_counts(groups: np.ndarray, truth: np.ndarray) -> sparse.csr_matrix:
-    """One row a group, one column a class."""
+    """Count the rows of each group and class. Groups are the rows of the result."""
     return sparse.csr_matrix((np.ones(len(groups)), (groups, truth)))
 
 

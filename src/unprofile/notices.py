@@ -11,7 +11,7 @@ from typing import TypeVar
 
 logger = logging.getLogger("unprofile")
 
-#: Told the name of a stage, and how much of how much is done.
+#: A callback that is given the name of a stage, the work that is done, and the work in all.
 Progress = Callable[[str, int, int], None]
 
 _Step = TypeVar("_Step")

@@ -10,7 +10,7 @@ from unprofile.errors import InputError, Phrase, Setting
 from unprofile.user_code import PREFIX, NamedFunction
 
 DEFAULT_METHOD = "neutral"
-#: Ollama's.
+#: This is where Ollama listens by default.
 DEFAULT_LLM_URL = "http://127.0.0.1:11434/v1"
 STRENGTHS = ("light", "standard", "strong")
 FAILURE_ACTIONS = ("plain", "keep", "blank", "error")
@@ -59,7 +59,7 @@ class Spec:
     kind: Any = str
     choices: tuple[str, ...] = ()
     bounds: tuple[float, float] | None = None
-    #: A client of the server may set it. Never so for a path or an address.
+    #: A client of the server may set it. This is never true of a path or an address.
     api: bool = False
     #: Its label and its widget on the page: "menu", "segments" or "ticks".
     control: tuple[str, str] | None = None

@@ -50,7 +50,7 @@ def atomic_output(
         with tempfile.TemporaryDirectory() as folder:
             # On Windows, a device's bare name leads to the device from any folder.
             yield (partial := Path(folder, f"partial-{named.name}"))
-            # Appending, since /dev/stdout may lead to a file that holds earlier output.
+            # The file is appended to, since /dev/stdout may lead to one that holds earlier output.
             with partial.open("rb") as finished, named.open("ab") as device:
                 shutil.copyfileobj(finished, device)
         return
@@ -78,7 +78,7 @@ def replacing(target: Path, purpose: str = "partial", private: bool = False) -> 
 
 
 def private_file(path: Path) -> Path:
-    """Make it its owner's alone before it is written, as whoever has it open could read on."""
+    """Make a file private before it is written, since whoever opened it earlier could read on."""
     os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
     if not _restrict(path):
         _warn_of_open_folder(path.resolve().parent)
@@ -101,7 +101,10 @@ def private_folder(path: PathName) -> Path:
 
 
 def beside(target: Path, purpose: str) -> Path:
-    """A hidden neighbour. It is on the same disk, so it can be renamed into place."""
+    """Name a hidden file next to the target.
+
+    Being on the same disk, it can be renamed into place.
+    """
     target = target.resolve()
     # The end of the name is kept for its extension, within the usual limit of 255 bytes.
     # Windows and macOS refuse a name that holds half a character.
@@ -110,7 +113,7 @@ def beside(target: Path, purpose: str) -> Path:
 
 
 def is_device(path: Path) -> bool:
-    """Such as /dev/null, /dev/stdout or a named pipe, which must be written to, not replaced."""
+    """Whether the path is a device or a pipe, such as /dev/null, which must not be replaced."""
     if path.parent in (Path("/dev"), Path("/dev/fd")):
         return path.exists()
     return path.exists() and not path.is_file() and not path.is_dir()
@@ -160,7 +163,7 @@ def locked(named: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        # Unlinked while held: filelock rejects a lock that it wins on an unlinked file.
+        # It is deleted while it is still held, since filelock rejects a lock on a deleted file.
         with suppress(OSError):
             lock_path.unlink()
         lock.release()
@@ -177,7 +180,10 @@ def _writing_in(folder: Path) -> Iterator[None]:
 
 
 def _lies_in(path: Path, folder: Path) -> bool:
-    """The disk is asked too, since on macOS "Data" and "data" are one folder."""
+    """Whether the path is in the folder.
+
+    The disk is asked too, since on macOS "Data" and "data" are one folder.
+    """
     return path.is_relative_to(folder) or (
         folder.is_dir() and any(p.is_dir() and p.samefile(folder) for p in (path, *path.parents))
     )
@@ -295,7 +301,8 @@ def _restrict_on_windows(path: Path) -> bool:
                 out(descriptor),
                 None,
             )
-            # It leaves a folder's present files as they are, so each needs its own call.
+            # This does not change the files that a folder holds already, so each needs its own
+            # call.
             and security.SetFileSecurityW(str(path), uninherited_list, descriptor)
             and kernel.GetVolumeInformationW(path.anchor, None, 0, None, None, out(disk), None, 0)
             and disk.value & keeps_lists

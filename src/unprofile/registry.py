@@ -22,7 +22,7 @@ class Entry:
     summary: str
     #: The fields of `Options` that it reads, besides those that every method gets.
     options: tuple[str, ...] = ()
-    #: Those of them that name its models. A server that is started with one offers the method.
+    #: The options that name its models. A server that is started with one offers the method.
     loaded_by: tuple[str, ...] = ()
     #: Its name on the page, and a line about it.
     title: str = ""
@@ -31,7 +31,7 @@ class Entry:
     learner: str | None = None
     #: The encoders that it loads by default.
     models: tuple[str, ...] = ()
-    #: Texts that make a batch of some seconds' work.
+    #: How many texts make a batch of some seconds' work.
     batch_texts: int = 256
     #: It takes a good part of a second a sentence, so a server gives it short turns.
     is_slow: bool = False
@@ -163,19 +163,19 @@ METHODS = {
     "adv": _trained("Xu et al.: back-translation against an adversary", reads_labels=False),
     "smdsp": _trained("Xu et al.: back-translation under a fairness risk", reads_labels=False),
 }
-#: Stands for every function of the user's, and every installed package's method.
+#: This entry stands for any function of the user's, and any installed package's method.
 PLUGGED_IN = Entry(
     "unprofile.methods.plugged_in",
     "your own function",
     options=("check_meaning", "on_failure"),
     hint="From an installed package.",
 )
-#: Needs no download, so a server always offers it, and other wordings start from it.
+#: This method needs no download, so a server always offers it, and other wordings start from it.
 BASIC_METHOD = "plain"
 #: What `compare` runs to show the cost of reading labels, when no named method reads them.
 LABEL_READING_EXAMPLE = "sim60"
 TRAINED = tuple(name for name, entry in METHODS.items() if entry.is_trained)
-#: What `fit` runs only on request, by what each one trains.
+#: These trainers are run by `fit` only on request. Each key says what is trained.
 _TRAINERS = {
     "word vectors": "unprofile.research.vectors.training:train_vectors",
     "a baseline": "unprofile.research.trained.session:Training",

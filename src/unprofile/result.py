@@ -11,7 +11,7 @@ from unprofile.text.fact import Fact
 
 _SHOWN_RESULTS = 30
 if TYPE_CHECKING:
-    # A type checker would take an `InitVar` for no attribute at all.
+    # A type checker does not count an `InitVar` as an attribute, so it is shown a plain type.
     T = TypeVar("T")
     Unlisted = Annotated[T, "no field"]
 else:

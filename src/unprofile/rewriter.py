@@ -47,7 +47,8 @@ class Rewriter:
     """
 
     def __init__(self, options: Options | None = None, **settings: Any) -> None:
-        # Its patterns take a moment to compile, which `import unprofile` need not wait for.
+        # The hider's patterns take a moment to compile, and `import unprofile` need not wait for
+        # that.
         from unprofile.hiding.hider import Hider
 
         self.options = replace(options or Options(), **settings)
@@ -283,7 +284,7 @@ def values_of(column: Any) -> list[Any]:
 
 
 def is_missing(value: object) -> bool:
-    # Recognised by name, so that pandas need not be installed.
+    # The types of pandas are recognised by name, so that it need not be installed.
     return value is None or type(value).__name__ in ("NAType", "NaTType") or value != value
 
 
@@ -312,7 +313,10 @@ def _aligned(values: Iterable[object] | None, count: int, what: str) -> Sequence
 
 
 def _turns(documents: Iterable[object] | None, texts: Sequence[str]) -> list[Turn | None]:
-    """A run over a file, which sends a document in parts, gives each `Turn` itself."""
+    """Give each text its place in its document.
+
+    A run over a file passes ready `Turn`s instead, since it sends a document in parts.
+    """
     given = [None] * len(texts) if documents is None else values_of(documents)
     turns: list[Turn | None] = []
     latest: dict[str, str] = {}

@@ -38,7 +38,8 @@ class NamedFunction(str):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # By value, since a worker cannot import a lambda or a notebook's function.
+        # The function is pickled by value, since a worker cannot import a lambda or a notebook's
+        # function.
         import cloudpickle
 
         try:
@@ -80,7 +81,7 @@ def load_function(name: str) -> Callable[..., Any]:
             fix = "Mend or reinstall the package that provides it."
             found = installed_methods()[name].load()
         elif path := source_file(name):
-            # As for a script, it may import the files beside it.
+            # The file may import those beside it, as a script may.
             if (folder := str(path.resolve().parent)) not in sys.path:
                 sys.path.append(folder)
             found = runpy.run_path(str(path)).get(function)
@@ -97,5 +98,5 @@ def load_function(name: str) -> Callable[..., Any]:
 
 
 def short_name(name: str) -> str:
-    """Without its file's path, which has no place in a result."""
+    """Return the name without its file's path, which must not appear in a result."""
     return PREFIX + name.rpartition(":")[2] if name.startswith(PREFIX) else name

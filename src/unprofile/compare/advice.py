@@ -78,7 +78,10 @@ def choose(outcomes: Sequence[Outcome]) -> tuple[Outcome | None, str]:
 
 
 def commands(candidate: Candidate, call: Call) -> list[str]:
-    """None can be given for a ready-made output, or for a function that is in no file."""
+    """Return the commands that run a candidate.
+
+    A ready-made output has none, and neither has a function that is in no file.
+    """
     if not candidate.methods or any(isinstance(name, NamedFunction) for name in candidate.methods):
         return []
     columns, method = call.columns, ",".join(candidate.methods)

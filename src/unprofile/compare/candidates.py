@@ -29,7 +29,7 @@ class Candidate:
     pivot: str | None = None
     uses_profile: bool = False
     reads_labels: bool = False
-    #: Its name, where that is not its methods': a ready-made output has no methods.
+    #: A name to show in place of its methods' names. A ready-made output needs one.
     title: str | None = None
 
     @property
@@ -100,7 +100,7 @@ def plan_candidates(
     label_reading: bool,
     shared: Options | None = None,
 ) -> list[Candidate]:
-    """Each item of `method` is a chain, as in `rewrite`. Pivots and strengths are tried singly."""
+    """List what to compare: each chain in `method`, once for each pivot and strength."""
     chains, shared = chains_of(method), shared or Options()
     pivots, strengths = split_names(pivot), split_names(strength)
     candidates = []

@@ -13,7 +13,7 @@ from unprofile.compare.outcome import Outcome
 from unprofile.errors import UnprofileError
 from unprofile.options import PathName
 
-#: Raised when a field of the JSON is removed or changes its meaning, not when one is added.
+#: This goes up when a field of the JSON is removed or changes its meaning, not when one is added.
 FORMAT = 1
 
 

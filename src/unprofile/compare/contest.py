@@ -113,7 +113,7 @@ def compare(
         size=sample,
         fits=any(candidate.uses_profile for candidate in candidates),
     )
-    # First, so that data which cannot be audited is refused before any rewriting.
+    # The original is audited first, so that unusable data is refused before any rewriting.
     texts = split.sample[names.text]
     try:
         original = _audit(split, names, texts, shared, neural=False).results
@@ -185,7 +185,7 @@ def _read_outputs(
 
 
 def _on_hiding(shared: Options, candidates: Sequence[Candidate]) -> list[str]:
-    """Hiding facts moves every score, so the table must say who had its help."""
+    """Note which candidates hid facts too, since that moves every score."""
     hiders = [
         one
         for one in candidates

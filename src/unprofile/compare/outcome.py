@@ -11,7 +11,7 @@ from unprofile.compare.candidates import Candidate
 class Outcome:
     candidate: Candidate
     report: Report
-    #: None for a ready-made output.
+    #: A ready-made output has no speed, so it has None.
     rows_per_second: float | None
 
     def cost(self, metric: str) -> float | None:
@@ -26,7 +26,7 @@ class Outcome:
 
     @property
     def edge_removed(self) -> float | None:
-        """The mean over the attributes that leaked; None where none did."""
+        """The mean share of the attacker's edge that was removed, or None if nothing leaked."""
         shares = [s for s in map(edge_removed, self.report.results.attributes) if s is not None]
         return sum(shares) / len(shares) if shares else None
 

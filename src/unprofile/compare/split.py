@@ -130,13 +130,13 @@ def _divide_task(corpus: Corpus, judged: Sequence[int], fits: bool) -> tuple[lis
 
 
 def _labelled(texts: Sequence[str], labels: Labels) -> list[int]:
-    """In a fixed random order, so that any first few are a fair sample."""
+    """Return the labelled rows in a fixed random order, so that the first few are a fair sample."""
     order = np.random.default_rng(0).permutation(len(texts)).tolist()
     return [row for row in order if labels[row] and texts[row].strip()]
 
 
 def _balanced(rows: Sequence[int], labels: Labels) -> list[int]:
-    """Classes take turns, so that a small sample still holds the rare ones."""
+    """Order the rows so that classes take turns, and a small sample still holds the rare ones."""
     by_class: dict[str | None, list[int]] = {}
     for row in rows:
         by_class.setdefault(labels[row], []).append(row)
@@ -144,7 +144,7 @@ def _balanced(rows: Sequence[int], labels: Labels) -> list[int]:
 
 
 def _within(rows: Sequence[int], texts: Sequence[str], words: int) -> int:
-    """How many of the first rows hold that many words."""
+    """Return how many rows, from the first on, it takes to reach that many words."""
     return int(np.searchsorted(np.cumsum([len(texts[i].split()) for i in rows]), words)) + 1
 
 

@@ -54,7 +54,7 @@ def _score_cells(before: Attribute, outcomes: Sequence[Outcome]) -> tuple[str, l
 
 
 def trade_off(outcomes: Sequence[Outcome]) -> str:
-    """Gain beside cost, from the mildest method down. Empty where there is no leak to remove."""
+    """Chart each method's gain beside its cost, mildest first. It is empty if nothing leaks."""
     ranked = [outcome for outcome in outcomes if outcome.edge_removed is not None]
     if not ranked:
         return ""

@@ -19,13 +19,13 @@ from unprofile.text.fact import Fact
 from unprofile.text.identifiers import IDENTIFIER_KINDS, Span, find_identifiers
 from unprofile.text.spans import find_markup
 
-# The tagger's beliefs are larger than their texts, so only so much is read at a time.
+# The tagger's probabilities take more memory than the texts, so texts are read in batches.
 _BATCH_CHARACTERS = 200_000
 _MAY_HOLD_A_FACT = re.compile(r"<\w+ |\[(?!KEPT_)[A-Z]")
 
 
 class Finder:
-    """The user's terms, patterns for what has a shape, and the tagger for all the rest."""
+    """Finds facts with the user's terms, with patterns for fixed shapes, and with the tagger."""
 
     def __init__(self, policy: Policy | None = None) -> None:
         self.policy = policy or Policy.of(Options())
@@ -39,7 +39,7 @@ class Finder:
         A name that is found in one text of a document is looked for in its others, and in a
         conversation so is any other fact that is hidden.
         """
-        # It brings numpy and the model, which `import unprofile` need not wait for.
+        # This import loads numpy and the model, and `import unprofile` need not wait for them.
         from unprofile.facts.tagged import find_tagged
 
         turns = turns or [None] * len(docs)
@@ -53,14 +53,14 @@ class Finder:
         return found
 
     def read(self, texts: Sequence[str]) -> list[list[Fact]]:
-        """What a reader of these texts should be told that they state."""
+        """Return the facts of each text that the policy reports to the user."""
         found: list[list[Fact]] = []
         for batch in _batches(texts):
             found += self.find([Doc(text) for text in texts[batch]])
         return [list(filter(self.policy.lists, facts)) for facts in found]
 
     def _choose(self, words: Words, tagged: list[Fact]) -> list[Fact]:
-        """Contact details hold first, then terms, then shapes, and the tagger has what is left.
+        """Settle overlaps: contact details win, then terms, then patterns, and then the tagger.
 
         Kinds that are not to be hidden come last, so that none shelters one that is.
         """
@@ -68,12 +68,13 @@ class Finder:
         terms, kept = self.terms.find_masked(words), self.terms.find_kept(words)
         blank = bytearray(len(words.text))
         in_kept, in_term = _marked(blank, kept), _marked(blank, terms)
-        # A kept word never spares the address that it is a part of.
+        # An address is still found when only a part of it is a word that the user keeps.
         spans = [s for s in find_identifiers(words.text) if not all(in_kept[s.start : s.end])]
         identifiers = [
             words.fact_at(*span)
             for span in spans
-            # One that stays is left whole, unless it is a link or holds a term.
+            # An identifier of a kept kind is claimed whole, so that nothing inside it is hidden. A
+            # link, or one that holds a term, is left open to the later steps.
             if span.kind in kinds or not (span.kind == "url" or any(in_term[span.start : span.end]))
         ]
         chosen = _claim(words, blank.copy(), identifiers)
@@ -87,7 +88,7 @@ class Finder:
         chosen += _claim(words, taken, mentions.find(words))
         links = [words.fact_at(*span) for span in spans if span.kind == "url"]
         chosen += _claim(words, taken, [*links, *tagged])
-        # Who has a private Leeds has no public one.
+        # If a name is private anywhere in the text, its other mentions are private too.
         private = {f.text.lower() for f in chosen if not (f.is_public or f.is_unsure)}
         chosen = [replace(f, is_public=False) if f.text.lower() in private else f for f in chosen]
         return _joined(words, chosen)
@@ -100,7 +101,7 @@ class Finder:
             names[document].add(Fact(0, len(name), name, "name") for name in speakers)
         for facts, turn in zip(found, turns, strict=True):
             if turn:
-                # A speaker's name is a name, though the tagger took it for a town.
+                # A speaker's name counts as a name, even if the tagger took it for a town.
                 facts[:] = [
                     Fact(f.start, f.end, f.text, "name") if f.text in turn.speakers else f
                     for f in facts
@@ -142,7 +143,7 @@ def _batches(texts: Sequence[str]) -> Iterator[slice]:
 
 
 def _placeholders(text: str) -> list[Span]:
-    """Masks and template fields. A tag, or capitals in brackets, may hold a fact: "[F25]"."""
+    """Find the masks and template fields, but not tags such as "[F25]" that may hold a fact."""
     spans = (span for span in find_markup(text) if span.kind == "placeholder")
     return [span for span in spans if not _MAY_HOLD_A_FACT.match(text, span.start)]
 
@@ -167,7 +168,7 @@ def _claim(words: Words, taken: bytearray, facts: Iterable[Fact]) -> list[Fact]:
 
 
 def _free_parts(words: Words, taken: bytearray, fact: Fact) -> list[Fact]:
-    """What is left of a fact of which another has taken some words."""
+    """Return the parts of a fact that remain after another fact has taken some of its words."""
     parts = []
     indices = range(*words.word_range(fact.start, fact.end))
     for is_taken, run in groupby(indices, lambda i: any(taken[words.starts[i] : words.ends[i]])):
@@ -178,7 +179,7 @@ def _free_parts(words: Words, taken: bytearray, fact: Fact) -> list[Fact]:
 
 
 def _joined(words: Words, facts: list[Fact]) -> list[Fact]:
-    """Sorted. What two steps found of one name, sum or address is one fact."""
+    """Sort the facts, and join the pieces that two steps found of one name, sum or address."""
     joined: list[Fact] = []
     for fact in sorted(facts, key=lambda fact: fact.start):
         last = joined[-1] if joined else None

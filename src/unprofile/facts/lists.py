@@ -57,7 +57,7 @@ class Lexicon:
 
 
 def key_of(phrase: str) -> str:
-    """The phrase as lists hold it: its folded words, with spaces between them."""
+    """Return the phrase as the lists hold it: folded words with single spaces between them."""
     is_plain = phrase.isascii() and phrase.isalpha()
     return phrase.lower() if is_plain else " ".join(Words.of(phrase).keys)
 
@@ -71,7 +71,7 @@ def read_list(name: str) -> dict[str, list[str]]:
         elif line and not line.startswith("#"):
             entries += line.removesuffix(",").split(", ")
     if name == "gazetteer":
-        # Its tool wrote it as keys already.
+        # The tool that made this list has folded its entries already.
         return sections
     return {heading: list(map(key_of, entries)) for heading, entries in sections.items()}
 

@@ -45,7 +45,7 @@ class Mentions:
         return Lexicon({"": self._sources})
 
     def find(self, words: Words) -> Iterator[Fact]:
-        """Every mention, those that were added included. Add no more after this."""
+        """Yield every mention, the original ones too. `add` must not be called after this."""
         for first, stop, phrase, _ in self._lexicon.find(words) if self._sources else ():
             typed = words.typed(first)
             is_word = is_function_word(phrase) or is_common_word(phrase)
@@ -65,7 +65,7 @@ class Mentions:
 
 
 def _is_addressed(words: Words, at: int) -> bool:
-    """Or is plainly a subject: "Will, go on", "hi will", "Will said so"."""
+    """Whether the word is addressed or is the subject: "Will, go on", "hi will", "Will said so"."""
     before, after = words.keys[at - 1] if at else "", _after(words, at)
     if words.opens_sentence(at):
         return after in (",", "?", "'s", "and") or bool(english.verb_tags(after) & {"VBD", "VBZ"})

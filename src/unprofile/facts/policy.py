@@ -1,4 +1,4 @@
-"""Which facts a run hides, and which of those that it leaves are worth a word."""
+"""Which facts a run hides, and which of the remaining ones it reports."""
 
 from dataclasses import dataclass
 

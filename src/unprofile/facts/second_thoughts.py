@@ -7,12 +7,12 @@ from unprofile.facts.words import Words
 from unprofile.text import english
 from unprofile.text.people import EITHER, people
 
-# The whole answer to a question with choices.
+# A lone letter, such as "(b)", answers a multiple-choice question.
 _CHOICE = re.compile(r"\(?[A-Za-z][.)]?")
 
 
 def can_be(words: Words, run: list[int], kind: str) -> bool:
-    """A number or "i.e." is no name, and a friend is not family."""
+    """Whether these words can be of this kind. A number is no name, and a friend is not family."""
     if kind != "gender" and _CHOICE.fullmatch(words.text):
         return False
     if kind == "name":
@@ -23,13 +23,16 @@ def can_be(words: Words, run: list[int], kind: str) -> bool:
 
 
 def is_habit(words: Words, verb: int) -> bool:
-    """As in "my mother cooks", where the tagger is too ready to see a trade."""
+    """Whether the verb is a habit, as in "my mother cooks", which the tagger takes for a job."""
     is_placed = words.key(verb + 1) in ("at", "in", "for")
     return words.keys[verb].endswith("s") and words.keys[verb] != "teaches" and not is_placed
 
 
 def may_be_private(words: Words, run: list[int], kind: str) -> bool:
-    """The tagger is too ready to call a full name famous, and a town a mere topic."""
+    """Whether a name that the tagger calls public may be private.
+
+    It is too ready to call a full name famous, and a town a mere topic.
+    """
     keys = [words.keys[word] for word in run if words.keys[word].isalpha()]
     if kind == "name":
         return len(keys) > 1 and any(key not in english.frequencies() for key in keys)

@@ -17,13 +17,13 @@ from unprofile.text.people import KIN, people
 class VaguerWords(NamedTuple):
     """Words for each part of speech that a fact of this sense can be."""
 
-    #: A noun that is counted, and one that is not.
+    #: A countable noun, and an uncountable one.
     one: str = ""
     some: str = ""
     adjective: str = ""
     #: "_" stands for its object, if it takes one.
     verb: str = ""
-    #: A clause that says only this of its author says nothing once it is vague.
+    #: A clause that states only this about its author is left out, since a vague one says nothing.
     is_bare_trait: bool = False
 
 
@@ -96,7 +96,8 @@ SENSES = {
     "family/wedding": VaguerWords("celebration"),
 }
 PARTNER = SENSES["family/partner"]
-#: A partner who is none would make much of a text false, so an unlisted word needs this score.
+#: A word that is not listed needs this score to count as a partner, since a wrong "my partner"
+#: would make much of a text false.
 _SURE_PARTNER = 0.7
 _FIELDS = (
     *("healthcare", "care", "education", "technology", "research", "finance", "retail"),
@@ -108,7 +109,7 @@ _WORKERS = {field: f"{field} worker" for field in _FIELDS} | {
     "design": "creative worker",
     "a trade": "tradesperson",
 }
-# Before one of these a listed word means something else, or is no longer true.
+# After one of these words, a listed word means something else or is no longer true.
 _CHANGES_THE_SENSE = re.compile(r"\b(?:ex|former|retired|amateur|aspiring|future|student)\b")
 #: What the rules for places, ages and dates write, and words that say no more than those.
 _OTHER_WORDS = """city town region country place organisation organization university
@@ -118,7 +119,7 @@ _OTHER_WORDS = """city town region country place organisation organization unive
 
 
 def sense_of(fact: Fact) -> VaguerWords | None:
-    """The lists know their own words better than the tagger does."""
+    """Return the vaguer words for a fact. The word lists are trusted before the tagger."""
     phrase = key_of(fact.text).removesuffix(" 's")
     if fact.kind in ("family", "gender", "job") and (listed := _listed_person(fact, phrase)):
         return listed
@@ -155,7 +156,10 @@ def _listed_person(fact: Fact, phrase: str) -> VaguerWords | None:
 
 
 def field_of(fact: Fact) -> str:
-    """The field of a job's title, where the list has it. A night nurse is a nurse."""
+    """Return the field of a job title, if it is listed.
+
+    "Night nurse" is looked up as "nurse" too.
+    """
     words = key_of(fact.text).split()
     if fact.kind != "job" or fact.detail not in ("title", "") or len(words) > 4:
         return ""
@@ -190,5 +194,5 @@ def is_vague(fact: Fact) -> bool:
 def _vague_words() -> frozenset[str]:
     wordings = [wording for sense in SENSES.values() for wording in sense[:4]]
     wordings += [*_WORKERS.values(), *KIN, "homemaker people", _OTHER_WORDS]
-    # In capitals, "IT" and "US" are facts.
+    # These few are not vague, since in capitals they can be facts, such as "IT" and "US".
     return frozenset(" ".join(wordings).split()) | FUNCTION_WORDS - {"it", "us", "me", "so", "i"}

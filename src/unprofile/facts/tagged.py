@@ -18,11 +18,12 @@ from unprofile.text.people import people
 
 #: From this probability up to the threshold, a word is reported as one that may be a fact.
 _UNSURE = 0.2
-#: A name is taken for a well-known one when this share of the belief says so.
+#: A name counts as well known when the "public-" labels have this share of its probability.
 _WELL_KNOWN = 0.65
 #: Vaguer words assert what a thing is, so they need a sense with this probability.
 _LIKELY_SENSE = 0.06
-#: All that is believed of a text in another language, or of a number that stands alone.
+#: In a foreign text, or for a lone number, only these kinds are believed, and only above this
+#: score.
 _NEED_NO_CONTEXT, _WITHOUT_CONTEXT = ("name", "place", "id", "secret"), 0.9
 _PUBLIC = "public-"
 # No fact starts or ends with one of these. In capitals they are other words: "SO", "IT", "ME".
@@ -37,7 +38,7 @@ _LISTING, _LISTED = (
 _CURRENCY_SIGNS = frozenset("$£€₹¥")
 # The "'s" of "Parkinson's" and "Macy's" belongs to the fact, and that of "Tom's" does not.
 _OWN_THEIR_S = ("health", "organisation", "place")
-# What belongs to a fact when it touches one: the rest of a password, of "jo.bakes" or of "he/him".
+# Characters that belong to a fact if they touch it, as in a password, "jo.bakes" or "he/him".
 _REST_OF_CODE = re.compile(r"[^\s=:,;\"'`()\[\]<>{}]{1,100}(?<![.!?])")
 _REST = {
     "id": _REST_OF_CODE,
@@ -57,19 +58,19 @@ class _Labels:
         kind_of = [label.removeprefix(_PUBLIC).partition("/")[0] for label in labels]
         self.kinds = list(dict.fromkeys(kind_of[1:]))
         self.senses = [label.partition("/")[2] for label in labels]
-        #: (labels, kinds)
+        #: A matrix with a row for each label, which has a 1 in the column of that label's kind.
         self.of_kind = np.equal.outer(kind_of, self.kinds).astype(np.float32)
         self.is_public = np.char.startswith(labels, _PUBLIC)
         self._is_wanted = np.array([kind in wanted for kind in self.kinds])
 
     def kind(self, belief: np.ndarray) -> str:
-        """Where it is a close call, it falls on a wanted one."""
+        """Return the likeliest kind. In a close call, a kind that is to be hidden wins."""
         by_kind = belief @ self.of_kind
         of_wanted = by_kind * self._is_wanted
         return self.kinds[(of_wanted if of_wanted.sum() >= THRESHOLD else by_kind).argmax()]
 
     def senses_of(self, belief: np.ndarray, kind: str) -> list[str]:
-        """The likeliest first."""
+        """Return the likely senses within a kind, with the likeliest first."""
         own = belief * self.of_kind[:, self.kinds.index(kind)]
         ranked = np.argsort(-own, kind="stable")[:3]
         return [self.senses[label] for label in ranked if own[label] >= _LIKELY_SENSE] or ["other"]
@@ -99,7 +100,7 @@ def _score(belief: np.ndarray) -> float:
 
 
 def _by_word(words: Words, tags: Tags) -> dict[int, np.ndarray]:
-    """For each word that may be a fact, the beliefs of its most telling piece."""
+    """Give each word that may be a fact the probabilities of its most telling piece."""
     scores, beliefs = 1 - tags.probabilities[:, 0], {}
     likely = np.flatnonzero(scores >= _UNSURE)
     for piece in likely[np.argsort(scores[likely], kind="stable")]:
@@ -111,7 +112,7 @@ def _by_word(words: Words, tags: Tags) -> dict[int, np.ndarray]:
 def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Iterator[Fact]:
     kinds = {word: labels.kind(belief) for word, belief in beliefs.items()}
     for word in kinds:
-        # As on a form: "PIKE, JOAN".
+        # Forms put the surname first, in capitals: "PIKE, JOAN".
         is_surname = words.key(word + 1) == "," and kinds.get(word + 2) == "name"
         if is_surname and words.typed(word).isupper() and words.typed(word + 2).isupper():
             kinds[word] = "name"
@@ -171,7 +172,7 @@ def _widened(text: str, start: int, end: int, rest: re.Pattern[str]) -> tuple[in
 
 
 def _parts(words: Words, fact: Fact, wanted: Collection[str]) -> Iterator[Fact]:
-    """Some facts hold one of another kind: "25F", "Leeds Infirmary"."""
+    """Split a fact that holds one of another kind, such as "25F" or "Leeds Infirmary"."""
     if fact.kind in ("age", "gender") and (tag := _AGE_AND_SEX.fullmatch(fact.text)):
         for name, text in tag.groupdict().items():
             if text:

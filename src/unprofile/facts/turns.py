@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-#: How much of the passage before is read.
+#: How many characters of the previous passage are read.
 BEFORE_CHARACTERS = 200
-#: With no sentence round it the tagger misses one name in six, and after this one in fifty.
+#: A bare name is read as the answer to this question. The tagger then misses one name in fifty,
+#: where it would miss one in six.
 NAME_QUESTION = "Who or what is it?"
 
 
-# No repr: it holds the user's text.
+# It has no repr, since it holds the user's text.
 @dataclass(frozen=True, repr=False)
 class Turn:
     document: str
@@ -20,5 +21,5 @@ class Turn:
     is_exchange: bool = False
     #: Its facts are hidden, and it is not reworded.
     is_spared: bool = False
-    #: It is a title, a note or the like. Whoever these name is taken for a private person.
+    #: It is a title, a note or the like. Anyone whom it names is taken for a private person.
     is_aside: bool = False

@@ -12,7 +12,7 @@ from unprofile.text.fact import Fact
 from unprofile.text.identifiers import MASK
 from unprofile.text.tokens import Kind, Token
 
-#: What every accent that is typed apart from its letter is folded to.
+#: Every combining accent is folded to this one.
 _ACCENT = "\u0301"
 # The parts of a token. Hyphens are left out, so that "part-time" and "part time" read alike.
 _PART = re.compile(
@@ -23,7 +23,7 @@ _HASHTAG_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|.")
 
 
 class _Folding(dict[int, str]):
-    """One character for one, so that offsets hold: no case, accents or typographic marks."""
+    """Folds away case, accents and typography. One character gives one, so offsets stay valid."""
 
     def __missing__(self, code: int) -> str:
         char = chr(code)
@@ -49,7 +49,7 @@ _FOLDING = _Folding()
 
 class Words:
     def __init__(self, doc: Doc) -> None:
-        """The Doc has no edits that are not settled."""
+        """Any edits of the Doc must have been settled."""
         self.doc = doc
         self.text = text = doc.original
         #: The text in lower case and plain characters, at the same offsets.
@@ -84,7 +84,7 @@ class Words:
         return self.text[self.starts[index] : self.ends[index]] if self.key(index) else ""
 
     def word_range(self, start: int, end: int) -> tuple[int, int]:
-        """`first:stop` of the words that these characters touch."""
+        """Return the range `first:stop` of the words that these characters touch."""
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
     def fact(self, first: int, stop: int, kind: str, detail: str = "") -> Fact:
@@ -94,7 +94,7 @@ class Words:
         return Fact(start, end, self.text[start:end], kind, detail)
 
     def opens_sentence(self, index: int) -> bool:
-        """Whether a capital here says nothing: after a stop, a colon, a quote or an emoji."""
+        """Whether any word may have a capital here: after a stop, colon, quote or emoji."""
         token = self._tokens[index]
         is_set_off = token.prev.kind is Kind.EMOJI or token.prev.text in tuple(':;"“«¿¡-–—*')
         return starts_sentence(token) or is_set_off

@@ -18,7 +18,7 @@ from unprofile.profiles.store import Profile
 from unprofile.publish import atomic_output, beside
 from unprofile.registry import METHODS, TRAINED, Entry, find_method, find_trainer
 
-#: With no method named, a profile serves all that are quick to learn.
+#: With no method named, a profile is fitted for every method that is quick to learn.
 DEFAULT_METHODS = tuple(name for name, entry in METHODS.items() if entry.learner)
 
 
@@ -100,7 +100,7 @@ def fit(
         fix = Phrase("Name its column with {}.", Setting("task"))
         raise InputError(f"{needy[0]} needs a task.", fix)
 
-    # Forced, since check_destination decides what may be replaced.
+    # The output is forced, since `check_destination` has decided what may be replaced.
     with atomic_output(folder, force=True) as draft, ExitStack() as stack:
         draft.mkdir()
         if training:
@@ -115,7 +115,8 @@ def fit(
             vector_trainer(corpus, draft, drawn, None if parses is None else str(parses))
         if training:
             training.run(corpus, draft, drawn, progress)
-        # Programs build each listed method from the profile alone, so `llm` counts as `neutral`.
+        # A listed method must work from the profile alone. `llm` needs an option too, so it is
+        # listed as `neutral`.
         ready = {name: entry for name, entry in METHODS.items() if not entry.needs_option}
         served = [name for each in learners for name in ready if ready[name].learner == each]
         store.seal(

@@ -28,7 +28,7 @@ _TAKE_A_NOUN = words("of in on at for with from into")
 _BEFORE_A_STATE = english.OBJECTS | words("and or but as when while half up stay stayed work went")
 _HAVE = words("have has had having ive i've we've they've 've")
 _PLURAL_VERBS, _SINGULAR_VERBS = words("are were have aren't"), words("is was has isn't does")
-# "Six figures" and "a masters" are one thing each.
+# These wordings stay singular, though the facts may end in "s": "six figures", "a masters".
 _ENDS_IN_S = ("certain amount", "qualification")
 _NO_OBJECTS = words(
     "year years month months week weeks day days hours morning night nights summer winter time lot "
@@ -39,11 +39,11 @@ _AMOUNTS = words("lot lots loads bit plenty history kinds types number")
 
 
 def in_its_place(first: Token, last: Token, sense: VaguerWords) -> Proposal | None:
-    """For one fact, or a list of like ones. None if the sense has no words for this place."""
+    """Propose vaguer words for a fact, or a list of like facts. Return None if none fit here."""
     verb, is_noun = verb_before(first), bool(sense.one or sense.some)
     is_led = is_determiner(opening_of(first).prev)
     if verb.low in english.SUBJECTS and is_be(verb.prev):
-        verb = verb.prev  # "Are you Polish?"
+        verb = verb.prev  # A question puts its verb first: "Are you Polish?"
     is_linked = is_be(verb) or verb.low in english.LINKING_VERBS
     takes = last.next.low in english.OBJECTS or (
         first.low.endswith("ing") and _opens_a_noun(last.next)
@@ -62,7 +62,7 @@ def in_its_place(first: Token, last: Token, sense: VaguerWords) -> Proposal | No
         return hide(first, last, sense.adjective)
     if sense.verb and not is_led and (_acts(first) or not is_noun):
         return as_verb(first, last, sense.verb)
-    # "Polish" names a person only after "a".
+    # An adjective such as "Polish" is a noun only after a determiner or "as", or in the plural.
     is_noun = is_noun and (not sense.adjective or is_led or _is_plural(last) or verb.low == "as")
     is_noun = is_noun and not (sense.adjective and usual_class(last.next.low) in ("NOUN", "ADJ"))
     return as_noun(first, last, sense) if is_noun and verb.low not in _TAKE_A_VERB else None
@@ -96,12 +96,13 @@ def as_noun(first: Token, last: Token, sense: VaguerWords) -> Proposal | None:
     if is_plural or is_determiner(lead):
         return hide(first, last, noun)
     if usual_class(last.next.low) == "NOUN" and not (starts_clause(opening) or _is_time(last.next)):
-        return None  # It describes that noun, and can take no article.
+        return None  # The fact describes the next noun, so it can take no article.
     described = spelt(stretch(opening, first)[:-1]).strip()
     if described and starts_sentence(opening):
         described = described[0].lower() + described[1:]
     if not described and starts_clause(first) and is_finite_verb(last.next):
-        noun = f"certain {noun.removeprefix('certain ')}"  # It is not said of all of them.
+        # Without "certain", it would be said of all of them.
+        noun = f"certain {noun.removeprefix('certain ')}"
     phrase = f"{described} {noun.removeprefix('certain ')}" if described else noun
     return hide(opening, last, f"{article_for(phrase)} {phrase}")
 
@@ -127,14 +128,14 @@ def _is_plural(noun: Token) -> bool:
 
 def as_adjective(first: Token, last: Token, adjective: str) -> Proposal | None:
     if last.next.low == "to" and "VB" not in verb_tags(last.next.next.low):
-        return None  # "Allergic to nuts."
+        return None  # The "to" in "allergic to nuts" fits no other adjective.
     if last.low.endswith("ing") and _opens_a_noun(last.next):
-        return None  # "Expecting our second."
+        return None  # In "expecting our second", the word is a verb with an object.
     if adjective == "working" and first.prev.low.startswith("work"):
         return hide(first, last, "")
     if " " not in adjective or adjective.startswith("short"):
         return hide(first, last, adjective)
-    # A phrase takes no "very", and nobody "gets" it.
+    # A phrase cannot follow "very" or "get" as an adjective can, so those words change too.
     while is_degree(first.prev):
         first = first.prev
     if first.prev.low == "being" and adjective.partition(" ")[0].endswith("ing"):
@@ -161,7 +162,7 @@ def as_verb(first: Token, last: Token, verb: str) -> Proposal | None:
     if tag is None or last.next.low in ("up", "out", "off", "down"):
         return None
     while is_degree(first.prev) and first.prev.low not in english.MID_ADVERBS | {"recently", "so"}:
-        first = first.prev  # "Sexually" would tell what "hurt" does not.
+        first = first.prev  # The adverb goes too, since "sexually" would tell what "hurt" hides.
     helper, after = verb_before(first), last.next
     is_passive = tag == "VBD" and (is_be(helper) or is_get(helper))
     if tag == "VBD" and (is_passive or helper.low in _HAVE):

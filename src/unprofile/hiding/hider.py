@@ -46,7 +46,10 @@ class Hider:
         self._chooser = Chooser(MaskedLM.load() if has_model else None)
 
     def hide(self, docs: Sequence[Doc], turns: Sequence[Turn | None]) -> list[Rewrite]:
-        """Texts of one document share their names and their numbers."""
+        """Hide the facts of each text.
+
+        Texts of one document share their names and their numbers.
+        """
         found = self.finder.find(docs, turns)
         for doc, facts in zip(docs, found, strict=True):
             doc.mark(facts, self._may_go)
@@ -85,7 +88,7 @@ class Hider:
             token.must_go = policy.hides(token.fact) or _is_mergeable(token)
         busy = [doc for doc in docs if any(_marked(doc))]
         english = [doc for doc in busy if not doc.is_foreign]
-        # Labels for named kinds, with no rewording, change nothing but the facts themselves.
+        # A run that only labels named kinds, and rewords nothing, leaves the pronouns alone.
         if policy.is_default or style == GENERAL or policy.merged_kinds:
             run_stages(english, _PRONOUNS, self._chooser)
         if style != GENERAL:
@@ -115,7 +118,7 @@ def hide_each(doc: Doc, styles: Mapping[Fact, str], chooser: Chooser) -> Rewrite
     tokens = [(token, style_at[token.fact.start]) for token in _marked(doc) if token.fact]
 
     def turn_to(*wanted: str) -> list[Token]:
-        """Rules act on the marked tokens, so only those of these styles are left marked."""
+        """Mark only the tokens of these styles, since the rules act on whatever is marked."""
         for token, style in tokens:
             token.must_go = token.fact is not None and style in wanted
         return list(_marked(doc))
@@ -128,7 +131,8 @@ def hide_each(doc: Doc, styles: Mapping[Fact, str], chooser: Chooser) -> Rewrite
         run_stages([doc] if left else [], _REMOVALS, chooser)
         if left and turn_to(REMOVED) == left:
             run_stages([doc], [Stage([removal.remove_statement])], chooser)
-    # A name gives way to its bearer's role, so each role that is to go must be marked meanwhile.
+    # A name may be replaced by its bearer's role, so every role that is to be hidden is marked
+    # while that rule runs.
     for token, style in tokens:
         token.must_go = bool(token.fact and (token.fact.kind != "name" or style in _WORDED))
     run_stages([doc], _OMISSIONS[1:2], chooser)
@@ -142,7 +146,7 @@ def hide_each(doc: Doc, styles: Mapping[Fact, str], chooser: Chooser) -> Rewrite
 
 
 def _make_vague(docs: Sequence[Doc], chooser: Chooser, first: Sequence[Stage] = _OMISSIONS) -> None:
-    """Where the words of a fact's likeliest sense don't fit, those of the next are tried."""
+    """Say the facts in vaguer words, trying the next sense where the likeliest does not fit."""
     run_stages(docs, (*first, Stage([vaguer, names.someone])), chooser)
     while docs := [doc for doc in docs if _take_next_senses(doc)]:
         run_stages(docs, [Stage([omissions.leave_out_words]), Stage([vaguer])], chooser)
@@ -165,7 +169,7 @@ def _marked(doc: Doc) -> Iterator[Token]:
 
 
 def _is_mergeable(token: Token) -> bool:
-    """A partner, the author's role in a family, or a tag such as "(27F)"."""
+    """Whether it is a partner, the author's role in a family, or a tag such as "(27F)"."""
     assert token.fact
     sense, opener = sense_of(token.fact), token.prev
     while opener.fact or opener.low in (",", "/"):

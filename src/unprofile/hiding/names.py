@@ -30,7 +30,7 @@ class Apposition(NamedTuple):
     """A name beside the role of its bearer: "my sister, Joan,"."""
 
     role: Token
-    #: The stretches that go with the name: itself, and the marks that set it or the role off.
+    #: The stretches that are deleted with the name: the name itself, and the marks around it.
     spare: list[tuple[Token, Token]]
 
 
@@ -88,7 +88,7 @@ def _before_role(name: Token) -> Apposition | None:
 
 
 def _goes_on_as_a_list(comma: Token) -> bool:
-    """As in "my son, Tom, and my niece", which may name three people."""
+    """Whether a list goes on here. "My son, Tom, and my niece" may name three people."""
     item = comma.next.next if comma.next.low == "and" else comma.next
     is_person = kind_of(item) == "name" or item.low in ("my", "our", "me")
     return comma.low == "," and is_person and not is_finite_verb(item.next.next)
@@ -112,7 +112,7 @@ def leave_out_names(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _own_phrase(role: Token) -> str:
-    """Such as "my sister", where that has nothing in it that is to be hidden."""
+    """Return a phrase such as "my sister" for the role, unless it holds something to hide."""
     owner = opening_of(role).prev
     if role.must_go:
         is_own = owner.low == "my" or not is_determiner(owner)
@@ -122,7 +122,7 @@ def _own_phrase(role: Token) -> str:
 
 
 def _stands_alone(name: Token) -> bool:
-    """Whether it is used for the person, and is not given as what they are called."""
+    """Whether the name refers to the person, and does not just say what they are called."""
     before = name.prev
     is_given = _NAMING.intersection((before.low, before.prev.low)) and before.low != "to"
     is_line = before.kind is Kind.BREAK and (name.next.kind is Kind.BREAK or name.next.low == ":")
@@ -132,13 +132,16 @@ def _stands_alone(name: Token) -> bool:
 
 
 def _is_plainly_a_person(name: Token) -> bool:
-    """A surely found name that acts or is acted on. "I love you someone" would be no sentence."""
+    """Whether it is surely a name, and a subject or an object.
+
+    Elsewhere "someone" does not fit: "I love you someone".
+    """
     is_sure = name.fact is not None and name.fact.score >= _SURE and not needs_label(name)
     return is_sure and _stands_alone(name) and is_argument(name)
 
 
 def someone(tokens: list[Token]) -> Iterator[Proposal]:
-    """Where people come up again and again, labels are easier to follow."""
+    """Say "someone" for one or two names. With more, labels are easier to follow."""
     names = [token for token in tokens if kind_of(token) == "name"]
     if 0 < len(names) <= 2 and all(map(_is_plainly_a_person, names)):
         yield hide(names[0], names[0], "someone")

@@ -12,9 +12,9 @@ from unprofile.text.identifiers import MASK
 
 NUMBERED_MASK = re.compile(rf"(?={MASK})\[(\w+) (\d+)\]")
 _SEXED_TITLES = {"mr": "man", "sir": "man", "mrs": "woman", "ms": "woman", "miss": "woman"}
-# A word that more people share than this is matched with the latest of them only.
+# If more people than this share a word of their names, only the latest ones are compared.
 _MAX_NAMESAKES = 20
-# Between two names of one person, with the second as "@".
+# The words that join two names of one person. "@" stands for the second name.
 _ALIAS = re.compile(
     r",? ?\(?(?:(?:aka|a\.k\.a\.|(?:also |better )?known as|who goes by|spel(?:t|led)) \W?@"
     r"|or \W?@\W?,? (?:as (?:\w+ ){1,2}call|for short|to (?:his|her|their|us)\b))"
@@ -41,7 +41,7 @@ class Numbering:
     _people: dict[str, list[_Person]] = field(default_factory=dict)
 
     def skip_those_in(self, text: str) -> None:
-        """A text that was masked before has numbers that stand for something else."""
+        """Skip the numbers that an earlier masking left in the text, as they stand for others."""
         for kind, number in NUMBERED_MASK.findall(text):
             self._counts[kind] = max(self._counts[kind], int(number))
 
@@ -49,7 +49,7 @@ class Numbering:
         return f"[{kind} {self._number(kind, text)}]"
 
     def mask_apart(self, name: str) -> str:
-        """For someone who is known to be nobody so far: "Sam" may speak beside "Sam Osei"."""
+        """Mask a name that is known to be a new person, as speaker "Sam" is beside "Sam Osei"."""
         key = "name", key_of(name)
         if key not in self._numbers:
             person = _Person(self._next("name"), set(), set(), set())
@@ -57,7 +57,7 @@ class Numbering:
         return f"[name {self._numbers[key]}]"
 
     def masks(self, text: str, facts: Sequence[Fact], author: str = "") -> list[str]:
-        """One for each fact of a text, whose words may say that two names are one person.
+        """Return a mask for each fact. The text may show that two names are one person.
 
         Nobody calls themself "Mr Lee", so that is someone else where the `author` is Ann Lee.
         """
@@ -100,7 +100,10 @@ class Numbering:
     def _person(
         self, text: str, known: _Person | None = None, is_anothers: bool = False
     ) -> _Person:
-        """One person is "Ann", "Ms Lee" and "Ann Lee"; another is "Tom Lee" and "Mr Lee"."""
+        """Find whom a name means.
+
+        "Ann", "Ms Lee" and "Ann Lee" are one person, and "Tom Lee" and "Mr Lee" are another.
+        """
         name = key_of(text).split()
         sexes = {_SEXED_TITLES[word] for word in name if word in _SEXED_TITLES}
         initials = {word for word in name if len(word) == 1 and word.isalpha()}

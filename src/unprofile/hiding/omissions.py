@@ -28,13 +28,13 @@ from unprofile.text.tokens import Kind, Token
 
 _BETWEEN = words(", and a an / & both in my")
 _SUBJECTS = words("i i'm im i've ive i'd i'll my we we're we've our the")
-# A sentence with one of these leans on the one before: "I'm gay and my family don't know".
+# These words depend on an earlier clause, which must then stay: "I'm gay and my family don't know".
 _LEANS_BACK = words("know knows knew too also either older younger which")
 _REFERS_BACK = words("it it's that that's this so which but too also and not no")
 _CLOSER_OF = {"(": ")", "[": "]"}
 _WORKER = SENSES["job/title"]
 _NEEDED = (SENSES["job/idle"], SENSES["health/harmful"])
-# "The University of Idaho", "May of 1970".
+# These pairs of kinds form one name with "of": "the University of Idaho", "May of 1970".
 _NAMED_WITH_OF = (("organisation", "place"), ("date", "date"))
 _PROMOTED = words("promoted promotion demoted")
 _MAX_RUN = 12
@@ -65,7 +65,7 @@ def _is_bare_trait(token: Token) -> bool:
 
 
 def _clause(first: Token) -> Proposal | None:
-    """As in "I'm 34 and I work", "As a woman, I", "25F here," and "I'm gay." before a sentence."""
+    """Leave out a clause that only states a fact: "I'm 34 and", "As a woman," or "25F here,"."""
     if not (_is_bare_trait(first) or first.next.low == "here" or sense_at(first) == _WORKER):
         return None
     last = token = first
@@ -102,7 +102,7 @@ def _clause(first: Token) -> Proposal | None:
 
 
 def _opening(fact: Token) -> tuple[Token | None, bool]:
-    """The first word of "I am a" or "speaking as a" before a fact, and whether it is the former."""
+    """Find where "I am a" or "speaking as a" starts before a fact, and whether it is "I am"."""
     word = fact.prev if fact.prev.low in ("a", "an") else fact
     word = word.prev.prev if word.prev.low in ("currently", "now", "also") else word.prev
     if word.low in ("i'm", "im"):
@@ -127,7 +127,7 @@ def _whole_or_last(opening: Token, last: Token) -> Proposal | None:
 
 
 def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
-    """As in "a gay man", "the Swindon depot" and "promoted to manager"."""
+    """Leave out a fact that a phrase can spare: "a gay man", "promoted to manager"."""
     for token in tokens:
         before, sense = token.prev, sense_at(token)
         is_promotion = before.low == "to" and before.prev.low in _PROMOTED
@@ -140,7 +140,7 @@ def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
         elif is_part or is_promotion:
             yield hide(before, token, "")
         elif _can_go(token) and not is_act:
-            # Both go in "gay and lesbian friends", and "very" with them.
+            # Both adjectives go in "gay and lesbian friends", and so does a "very" before them.
             is_paired = token.next.low == "and" and sense and sense.adjective
             last = token.next.next if is_paired and _can_go(token.next.next) else token
             if last.must_go and describes_a_noun(last):
@@ -148,7 +148,7 @@ def leave_out_words(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _is_tag(token: Token) -> bool:
-    """The sex in "I'm 25F", and both parts in "I 25F met"."""
+    """Whether it is the sex in a tag such as "I'm 25F", or either part in "I 25F met"."""
     pair = (token.prev, token) if not token.space and token.prev.must_go else (token, token.next)
     if {*map(kind_of, pair)} != {"age", "gender"} or pair[1].space:
         return False

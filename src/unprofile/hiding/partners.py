@@ -39,7 +39,7 @@ def partner_pronouns(tokens: list[Token]) -> Iterator[Proposal]:
     nouns = [t for t in tokens if t.must_go and t.fact and is_partner(t.fact)]
     genders = {noun: _genders_of(noun) for noun in nouns if not _names_a_role(noun)}
     if known := frozenset().union(*(own for own in genders.values() if own != EITHER)):
-        # Beside "my wife", "my partner" is her too. "My ex" may be anyone.
+        # If the text says "my wife", then "my partner" means her too, but "my ex" may be anyone.
         genders = {
             n: own if own != EITHER or "ex" in n.low else known for n, own in genders.items()
         }
@@ -52,7 +52,7 @@ def partner_pronouns(tokens: list[Token]) -> Iterator[Proposal]:
         if (partners := {noun for noun, own in genders.items() if gender in own})
     ]
     changes = [(thread, found) for thread in threads if (found := list(thread.follow(tokens)))]
-    # One partner has one pronoun. If someone else has held the other, it is theirs throughout.
+    # A partner has only one pronoun. If the other one has meant someone else, it is left to them.
     free = [(thread, found) for thread, found in changes if thread.holder_at == _NEVER]
     for _, found in changes if known or not free else free:
         yield from found
@@ -63,7 +63,7 @@ def _place(token: Token) -> int:
 
 
 def _genders_of(noun: Token) -> frozenset[str]:
-    """In "his fiance", the pronoun that is already in use is the other one's."""
+    """Return the pronouns that may mean this partner. In "his fiance", "he" is someone else."""
     person, owner = person_of(noun), opening_of(noun).prev
     if person and person.pronouns != EITHER:
         return person.pronouns
@@ -71,7 +71,7 @@ def _genders_of(noun: Token) -> frozenset[str]:
 
 
 def _names_a_role(noun: Token) -> bool:
-    """As in "I regret being his wife" and "she was a bad wife", which bring in nobody new."""
+    """Whether the noun only names a role, and no new person: "I regret being his wife"."""
     owner = opening_of(noun).prev
     if noun.low == "ex" and may_be_people(noun.next):
         return True
@@ -87,12 +87,12 @@ def _is_authors_status(token: Token) -> bool:
 
 @dataclass
 class _Thread:
-    """One gender's pronouns through a text. Times are the numbers of sentences."""
+    """Follows one gender's pronouns through a text. Each `_at` field is a sentence's number."""
 
     gender: str
     partners: set[Token]
     roles: dict[str, Token]
-    #: The latest word for the partner, or the first before there has been any.
+    #: The latest word for the partner. Until there has been one, it is the first that is to come.
     partner: Token
     partner_at: int = _NEVER
     #: When someone else whom the pronoun could mean last came up.
@@ -124,7 +124,8 @@ class _Thread:
         pronouns, person = pronouns_for(bearer) or pronouns_for(token), person_of(token)
         if person and pronouns == {self.gender} and self._is_said_of_partner(token, now):
             if not token.must_go and person.role in ("person", "parent"):
-                yield propose(token, person.role, REASON)  # "He is a good man."
+                # In "he is a good man", the noun tells the gender too.
+                yield propose(token, person.role, REASON)
             return
         if not (pronouns or person or token.low in words("they them their")):
             return
@@ -142,7 +143,8 @@ class _Thread:
             return False
         verb = verb_before(lead.prev if lead.prev.low == "such" else lead)
         if self.partner in (verb, verb.prev) and verb.low in ("to", "dating", "married"):
-            return True  # "I am married to a wonderful woman."
+            # The noun describes the partner, as in "I am married to a wonderful woman".
+            return True
         subject = verb if verb.low in PRONOUNS else verb_before(verb)
         return is_be(verb) and (subject in self.partners or subject.low in PRONOUNS)
 
@@ -153,7 +155,7 @@ class _Thread:
         )
         is_partners = PRONOUNS.get(owner.low) == self.gender or owner.prev in self.partners
         if self.holder is None and is_partners:
-            return False  # "Her sister" keeps the partner in mind.
+            return False  # "Her sister" still refers to the partner, so nobody takes over.
         is_subject = is_finite_verb(after) or (
             is_finite_verb(skip_adverbs(after.next)) and bool(after.fact)
         )
@@ -165,7 +167,7 @@ class _Thread:
         return is_subject or since > 0
 
     def _is_partners_object(self, pronoun: Token) -> bool:
-        """As in "he walks him", where the second is someone else."""
+        """Whether the partner acts on this pronoun, which is then someone else: "he walks him"."""
         verb = pronoun.prev
         is_object = pronoun.low == "him" or (pronoun.low == "her" and is_boundary(pronoun.next))
         return is_object and self.holder is None and verb_before(verb).low == self.gender
@@ -175,7 +177,8 @@ class _Thread:
             return False
         if now - self.holder_at > 1 and self.holder_at - self.partner_at <= _MOVED_ON:
             return False
-        # In "my mum hates her" there are two.
+        # An object is not the subject of its own clause: in "my mum hates her", "her" is not the
+        # mum.
         clause = rest_of_clause(pronoun, backwards=True)
         near = clause[: next((i for i, w in enumerate(clause) if w in CONJUNCTIONS), len(clause))]
         is_object = pronoun.low == "him" or (pronoun.low == "her" and not _owns(pronoun))

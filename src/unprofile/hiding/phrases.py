@@ -8,7 +8,7 @@ from unprofile.text.english import usual_class, verb_tags, words
 from unprofile.text.people import person_of
 from unprofile.text.tokens import Kind, Token, stretch
 
-# Vaguer words for a word that was wrongly taken for one of these would invent a fact.
+# For these kinds, vaguer words would invent a fact if the tagger were wrong, so it must be surer.
 _CAN_BE_INVENTED, _SURE = words("health job legal money identity"), 0.4
 _DENIALS = words("no not never without")
 _DEGREES = words("very really pretty quite so too super extremely fairly rather kinda")
@@ -16,7 +16,7 @@ _BE = english.COPULAS | words("im hes shes youre theyre isnt wasnt arent werent 
 _GET = words("get gets got getting gotten become becomes became becoming")
 _COUNTS = english.NUMBER_WORDS | words("these those many several few both multiple")
 _DETERMINERS = (english.DETERMINERS | _COUNTS | words("whose what which ur yo")) - {"that"}
-# A noun after a fact, but not one that the fact describes: "had surgery last week".
+# These may follow a fact without being described by it: "had surgery last week".
 _TIMES = words(
     "last next today yesterday tomorrow tonight year years months weeks days hours twice right "
     "nights full part everyday everything something anything nothing everyone someone lol"
@@ -24,7 +24,7 @@ _TIMES = words(
 
 
 def hide(first: Token, last: Token, wording: str, group: str = "") -> Proposal:
-    """These tokens become the wording, or go if it is empty."""
+    """Propose the wording in place of these tokens. An empty wording deletes them."""
     kinds = [token.fact.kind for token in stretch(first, last) if token.must_go and token.fact]
     action = "masked" if wording.startswith("[") else "generalised"
     reason = ", ".join(f"{action} {kind}" for kind in dict.fromkeys(kinds)) or "punctuation"
@@ -41,7 +41,10 @@ def sense_at(token: Token) -> VaguerWords | None:
 
 
 def needs_label(token: Token) -> bool:
-    """Vaguer words may be false for a doubtful or denied fact, and can't be part of a word."""
+    """Whether the fact must get a label.
+
+    Vaguer words may be false for a doubtful or a denied fact, and cannot replace a part of a word.
+    """
     fact = token.fact
     is_doubtful = fact is not None and fact.kind in _CAN_BE_INVENTED and fact.score < _SURE
     if is_doubtful or token.low.partition(" ")[0] in _DENIALS:
@@ -139,7 +142,7 @@ def _describes(word: Token) -> bool:
         or "'" in word.low
     ):
         return False
-    # "My crippling anxiety", but not "my job causes anxiety".
+    # The word describes the noun in "my crippling anxiety", but not in "my job causes anxiety".
     earlier = word.prev.prev if word.prev.low == "and" and "VBN" in tags else word.prev
     lead = word.prev.prev if is_degree(word.prev) else word.prev
     is_led = is_determiner(lead) or (usual_class(earlier.low) == "ADJ" and "VBZ" not in tags)

@@ -39,7 +39,11 @@ _NO_THINGS = words(
 
 
 def neutral_pronoun(pronoun: Token, partner: str, is_unclear: bool) -> Proposal:
-    """`partner` is the phrase for its bearer, if that is sure. It serves if "they" is unclear."""
+    """Propose a pronoun with no gender.
+
+    `partner` is a phrase such as "my partner", if the pronoun surely means them. It is used where
+    "they" would be unclear.
+    """
     low, last, doubts = pronoun.low, pronoun, tuple[Doubt, ...]()
     wordings = (_ONE_FORM[low],) if low in _ONE_FORM else _object_or_possessive(pronoun)
     if low.startswith(("he", "she")) and not low.startswith("her"):
@@ -70,7 +74,7 @@ def _subject(pronoun: Token, partner: str, is_unclear: bool) -> Proposal:
     elif ending:
         wordings = (f"they'{ending}",)
     elif before.must_go and before.prev.low == "my" and starts_clause(before.prev):
-        wordings = ("",)  # "My wife she works there."
+        wordings = ("",)  # The pronoun only repeats the subject: "My wife she works there."
     elif is_paired or noun:
         wordings = (partner or "my partner",)
     else:
@@ -94,7 +98,7 @@ def _is_perfect(word: Token) -> bool:
 
 
 def _object_or_possessive(pronoun: Token) -> Wordings:
-    """The likelier comes first."""
+    """Return the object form, the possessive form or both, with the likelier first."""
     word, before = pronoun.next, pronoun.prev
     if word.low in ("(", "[") and word.next.must_go:
         while not (word.prev.low in (")", "]") or not word.text):

@@ -21,7 +21,8 @@ from unprofile.text.clauses import (
 from unprofile.text.english import usual_class, words
 from unprofile.text.tokens import Kind, Token
 
-# Beside one of these, fewer words claim more: "I have no friends in Leeds", "the best pub in York".
+# Near one of these words, leaving out a phrase would claim more than the author did: "I have no
+# friends in Leeds", "the best pub in York".
 _WIDENS = english.NEGATIONS | words(
     "dont didnt doesnt cant wont isnt wasnt havent only first last best worst most least oldest "
     "youngest biggest all every everyone everybody everything any anyone few if unless whether "
@@ -38,7 +39,7 @@ _REFERS_BACK = words(
     "one both"
 )
 _LINKS = words("and but so because ; ,")
-#: The words that tie each kind of fact to a sentence that can do without it.
+#: The prepositions that attach each kind of fact to a sentence that is whole without it.
 _LEADS = {
     "place": words("in at near"),
     "organisation": words("in at"),
@@ -46,7 +47,7 @@ _LEADS = {
     "age": words("at aged"),
     "name": words("with"),
 }
-# These need their phrase: "I spent a year in Leeds".
+# These verbs are incomplete without their phrase: "I spent a year in Leeds".
 _INCOMPLETE = words(
     "put puts spend spends spent spending leave leaves left keep kept place placed born live lives "
     "lived living share shared compare compared have has had"
@@ -55,7 +56,7 @@ _CLOSER_OF = {"(": ")", "[": "]", "“": "”", '"': '"', "*": "*", "**": "**"}
 
 
 def leave_out_little(tokens: list[Token]) -> Iterator[Proposal]:
-    """What hiding leaves out by itself, where the sentence says no more without it."""
+    """Propose hiding's usual omissions, unless one would make a sentence claim more."""
     yield from omissions.leave_out_clauses(tokens)
     yield from (p for p in names.leave_out_names(tokens) if not p.wordings[0])
     for proposal in omissions.leave_out_words(tokens):
@@ -69,7 +70,7 @@ def remove_phrases(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def remove_statement(tokens: list[Token]) -> Iterator[Proposal]:
-    """For the first fact alone, since what goes with it may hold others."""
+    """Propose to remove the first fact only, since the words that go with it may hold others."""
     fact = next(token for token in tokens if token.must_go)
     sentence = _sentence_around(fact)
     clauses = _clauses(sentence)
@@ -93,7 +94,7 @@ def _widens(tokens: list[Token]) -> bool:
 
 
 def _listed(fact: Token) -> list[Proposal]:
-    """One of several like things that end a clause: "I have asthma and diabetes"."""
+    """Remove a fact from a list that ends a clause, as in "I have asthma and diabetes"."""
     first = last = fact
     while _is_like(link := _link(first, backwards=True), fact, backwards=True):
         first = link.prev
@@ -127,7 +128,7 @@ def _is_like(link: Token, fact: Token, backwards: bool = False) -> bool:
 
 
 def _attached(fact: Token) -> Proposal | None:
-    """A phrase that only says where, when or with whom: "the bakery in Leeds"."""
+    """Remove a phrase that only says where, when or with whom, as in "the bakery in Leeds"."""
     lead = fact.prev.prev if fact.prev.low in english.ARTICLES else fact.prev
     before, after, clause = lead.prev, fact.next, _clause_around(fact)
     is_fronted = starts_sentence(lead) and after.low == "," and opens_statement(after.next)
@@ -153,7 +154,7 @@ def _attached(fact: Token) -> Proposal | None:
 
 
 def _sentence_around(token: Token) -> list[Token]:
-    """With its closing mark, and any emoji that comment on it."""
+    """Return the token's sentence, with its closing mark and any emoji that follow it."""
     while not closes_sentence(token.prev):
         token = token.prev
     sentence = [token]
@@ -204,7 +205,7 @@ def _is_subject(token: Token) -> bool:
 
 
 def _leans_back(clause: list[Token]) -> bool:
-    """Whether it would lose its sense, or seem to follow from something else."""
+    """Whether a clause depends on the one before it, and would mislead if that were removed."""
     link = clause[1] if clause[0].low == "," else clause[0]
     return link.low in ("so", "because") or any(
         token.low.partition("'")[0] in _REFERS_BACK for token in clause
@@ -212,7 +213,7 @@ def _leans_back(clause: list[Token]) -> bool:
 
 
 def _within_marks(going: list[Token], fact: Token) -> tuple[Token, Token]:
-    """The ends of the stretch, such that brackets and quotation marks stay in pairs."""
+    """Return the ends of the stretch to remove, so that brackets and quotes stay in pairs."""
     opened: list[Token] = []
     first, last = going[0], going[-1]
     for token in going:

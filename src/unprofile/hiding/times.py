@@ -62,7 +62,7 @@ def vaguer_age(token: Token) -> Proposal | None:
 
 
 def _end_of_ages(age: Token) -> Token:
-    """As in "15 or 16" and "3 and 5 years old"."""
+    """Return the last token of an age or a range, such as "15 or 16" or "3 and 5 years old"."""
     while age.next.low in words("or and to - / &") and kind_of(age.next.next) == "age":
         age = age.next.next
     if age.next.low in words("year years yr yrs month months") and age.next.next.low == "old":

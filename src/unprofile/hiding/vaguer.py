@@ -83,7 +83,7 @@ def _end_of_list(first: Token) -> Token:
 
 
 def _set_phrase(token: Token, sense: VaguerWords) -> Proposal | None:
-    """Where the words around a fact must change with it."""
+    """Reword the set phrases in which the words around a fact must change with it."""
     before, after, lead = token.prev, token.next, opening_of(token).prev
     if token.fact and token.fact.detail == "title" and lead.low in ("a", "an"):
         field, verb = field_of(token.fact), lead.prev
@@ -105,7 +105,7 @@ def _set_phrase(token: Token, sense: VaguerWords) -> Proposal | None:
         and before.low in ("a", "an")
         and is_be(verb_before(before))
     ):
-        # "Because I was a person" would not be what was meant.
+        # A girl or a boy becomes a "young person", since "when I was a person" makes no sense.
         if noun_of(token) in ("girl", "boy") and before.prev.low == "was":
             return hide(token, token, "young person")
         if after.low not in words("who that with of"):
@@ -126,7 +126,7 @@ def _set_phrase(token: Token, sense: VaguerWords) -> Proposal | None:
 
 
 def _status(token: Token, sense: VaguerWords) -> Proposal | None:
-    """As in "got married", "married to" and "we have been married"."""
+    """Reword a relationship's status, as in "got married" or "we have been married"."""
     verb, after, is_apart = token.prev, token.next, sense == SENSES["family/apart"]
     if token.low == "dating":
         has_object = after.low in english.OBJECTS | words("a an this my someone") or after.must_go
@@ -149,7 +149,8 @@ def _partner(token: Token, sense: VaguerWords, has_two: bool) -> Proposal | None
     if token.low == "ex" and may_be_people(token.next):
         return hide(token, token, "former")
     if token.low.endswith("s") and describes_a_noun(token):
-        return hide(token, token, f"{sense.one}'s")  # "My husbands car."
+        # The apostrophe is missing, as in "my husbands car".
+        return hide(token, token, f"{sense.one}'s")
     if token.low.startswith("the ") or (
         owner is token.prev and owner.low == "the" and _is_own(token)
     ):
@@ -169,7 +170,7 @@ def _partner(token: Token, sense: VaguerWords, has_two: bool) -> Proposal | None
 
 
 def _is_own(partner: Token) -> bool:
-    """As in "the wife and I" and "hubby liked it", but not "the wife of a friend"."""
+    """Whether it is the author's own partner: "the wife and I", but not "the wife of a friend"."""
     before, after = partner.prev, partner.next
     if before.low == "the":
         is_paired = after.next.low in ("i", "me") or before.prev.prev.low in ("i", "me")
@@ -179,7 +180,7 @@ def _is_own(partner: Token) -> bool:
 
 
 def _relative(token: Token, sense: VaguerWords, named: dict[str, str]) -> Proposal | None:
-    """One vague word must not seem to name one person where there were two."""
+    """Word a relative vaguely, without making two different people read as one."""
     last = _end_of_list(token)
     if token.low[0].isdigit() or token.low in english.NUMBER_WORDS:
         return hide(token, token, "some" if describes_a_noun(token) else "children")
@@ -198,7 +199,7 @@ def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
         return None
     last = token
     while last.next.low == "," and kind_of(last.next.next) == "place" == kind_of(token):
-        last = last.next.next  # "Austin, Texas".
+        last = last.next.next  # "Austin, Texas" is one place.
     first = token.prev if token.prev.low == "the" else token
     if english.usual_class(first.prev.low) == "ADJ" or is_determiner(first.prev):
         return (
@@ -211,7 +212,8 @@ def _unnamed(token: Token, noun: str, named: dict[str, str]) -> Proposal | None:
     latest, named[noun] = named.get(noun), token.low
     if latest:
         return hide(first, last, f"{'that' if latest == token.low else 'another'} {noun}")
-    # Who does not live in Leeds may still live in a city.
+    # A denial needs "a certain city", since someone who does not live in Leeds may still live in a
+    # city.
     is_plain = first.prev.low in english.PREPOSITIONS and not is_negated(first, reach=5)
     phrase = noun if is_plain and noun != "place" else f"certain {noun}"
     return hide(first, last, f"{english.article_for(phrase)} {phrase}")

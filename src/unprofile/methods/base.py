@@ -22,7 +22,8 @@ class Row:
     task_label: str | None = None
     #: The text as the user gave it, before masking and earlier methods.
     original: str | None = None
-    #: What earlier steps learned of the text. Use `read`, since a method may have moved on from it.
+    #: What earlier steps learned of the text. Get it with `read`, since a method may have changed
+    #: the text since.
     doc: Doc | None = field(default=None, compare=False, repr=False)
 
     def read(self) -> Doc:

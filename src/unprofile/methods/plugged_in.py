@@ -62,7 +62,7 @@ class PluggedIn:
 
 
 def _aligned(before: str, after: str) -> list[Rewording]:
-    """Sentence for sentence where both have as many, so that one fault costs only one."""
+    """Pair the sentences if their number is unchanged, so that a fault costs only its sentence."""
     old, new = split_sentences(before), split_sentences(after)
     if len(old) != len(new):
         return [Rewording(0, len(before), after)]

@@ -71,7 +71,7 @@ def _cheap_fault(source: str, candidate: str) -> str | None:
     before, after = Statement(source), Statement(candidate)
     if changes_negation(before, after) and not _spells_out_negation(before, after):
         return "negation"
-    # Both texts together differ from the candidate only by what it lost.
+    # Comparing both texts together with the candidate finds only the qualifiers that it lost.
     if changes_qualifier(Statement(f"{source}\n{candidate}"), after):
         return "qualifier"
     if changes_degree(before, after):
@@ -80,7 +80,7 @@ def _cheap_fault(source: str, candidate: str) -> str | None:
 
 
 def _spells_out_negation(source: Statement, candidate: Statement) -> bool:
-    """As "not comfortable" does for "uncomfortable". Entailment then has the last word."""
+    """Whether a new "not" spells out a negative word, as "not comfortable" for "uncomfortable"."""
     gained = candidate.count(NEGATIONS) - source.count(NEGATIONS)
     lost = source.counts.keys() - candidate.counts.keys()
     return 0 < gained <= sum(bool(_NEGATIVE_WORD.fullmatch(word)) for word in lost)

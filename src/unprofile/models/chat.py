@@ -45,7 +45,7 @@ Messages = Sequence[dict[str, str]]
 
 class Question(NamedTuple):
     messages: Messages
-    #: For the answer itself. A model that reasons first is given more.
+    #: The limit for the answer itself. A model that reasons first is given more.
     max_tokens: int
     temperature: float = 0.0
     seed: int = 0
@@ -78,13 +78,14 @@ class Chat:
         return f"{self.model} at {self._url}" + " (text leaves this machine)" * self.is_remote
 
     def ask(self, questions: Sequence[Question]) -> list[Answer]:
-        """The answers, in order. A failure that would meet every question is raised."""
+        """Return the answers in order. A failure that every question would meet is raised."""
         if not questions:
             return []
-        # A name can be given to another model while a page is being served.
+        # This is checked each time, since a name can pass to a remote model while a server runs.
         self._check_destination()
         with self._client() as client:
-            # One first, which loads the model and shows a wrong call at once.
+            # The first question goes alone, since it loads the model and shows a wrong call at
+            # once.
             first = self._answer(client, questions[0])
             pool = ThreadPoolExecutor(_REQUESTS_AT_ONCE)
             try:
@@ -114,7 +115,7 @@ class Chat:
         with self._client() as client:
             url = f"{self._url.removesuffix('/v1')}/api/show"
             response = self._post(client, url, {"model": self.model})
-        # A server that can't say may still be one that passes text on.
+        # A server that fails to answer may still pass text on, so it is refused.
         if _is_busy_or_broken(response):
             raise self._refusal(response.status_code)
         with suppress(ValueError, AttributeError):
@@ -147,7 +148,7 @@ class Chat:
         return Answer("", CUT_OFF) if is_cut_off else Answer(content, "" if content else EMPTY)
 
     def _post(self, client: httpx2.Client, url: str, body: dict[str, Any]) -> httpx2.Response:
-        """The first response that waiting would not change, or else the last."""
+        """Post, and retry while waiting may help. Return the last response."""
         waits, has_timed_out = iter(RETRY_WAITS), False
         while True:
             wait = next(waits, None)
@@ -176,7 +177,7 @@ class Chat:
             time.sleep(wait)
 
     def _refusal(self, status: int) -> ModelError:
-        """The server's own words are left out: they may quote the text or the key."""
+        """Explain a refusal. The server's words are left out, as they may quote the text or key."""
         fix: str | Phrase = "See its server's log."
         if status in (401, 403):
             fix = f"Set {KEY_VARIABLE} to a key that it accepts."
@@ -207,7 +208,7 @@ class Chat:
 
 def _base_url(address: str) -> str:
     fix = Phrase("Write {} as in {}, and put a key in {}.", _URL, DEFAULT_LLM_URL, KEY_VARIABLE)
-    # It is not repeated, since it may hold a key.
+    # The error does not quote the address, since that may hold a key.
     wrong = InputError("The language model's address is not a plain http or https one.", fix)
     try:
         url = httpx2.URL(address.strip())
@@ -227,7 +228,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _without_system(messages: Messages) -> Messages:
-    """The instructions open the first user message instead, as Gemma's makers advise."""
+    """Move the system message into the first user message, as Gemma's makers advise."""
     if messages[0]["role"] != "system":
         return messages
     system, first, *rest = messages
@@ -235,7 +236,7 @@ def _without_system(messages: Messages) -> Messages:
 
 
 def _is_error(response: httpx2.Response) -> bool:
-    """LM Studio gives some errors the status 200."""
+    """Whether the response is an error. LM Studio gives some errors the status 200."""
     return not response.is_success or (
         '"error"' in response.text and '"choices"' not in response.text
     )

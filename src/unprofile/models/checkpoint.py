@@ -23,7 +23,7 @@ def read_settings(folder: Path, *names: str) -> dict[str, Any]:
 
 
 def read_weights(folder: Path) -> dict[str, np.ndarray]:
-    """Float32 arrays by transformers' names."""
+    """Read a checkpoint's weights as float32 arrays, under transformers' names."""
     weights = {}
     for file in weight_files([path.name for path in folder.iterdir()]):
         if not file.endswith(".json"):
@@ -61,10 +61,10 @@ def read_tokenizer(folder: Path, is_roberta: bool) -> tuple[Tokenizer, dict[str,
 
 
 def _read_safetensors(path: Path) -> Iterator[tuple[str, np.ndarray]]:
-    # Not by safetensors.numpy, which refuses bfloat16.
+    # safetensors.numpy is not used, since it refuses bfloat16.
     for name, tensor in safetensors.deserialize(path.read_bytes()):
         if tensor["dtype"] == "BF16":
-            # It is the upper half of a float32.
+            # A bfloat16 is the upper half of a float32.
             values = (np.frombuffer(tensor["data"], "<u2").astype("<u4") << 16).view("<f4")
         elif tensor["dtype"] in _FLOATS:
             values = np.frombuffer(tensor["data"], _FLOATS[tensor["dtype"]])

@@ -10,7 +10,7 @@ def convert(kind: str, checkpoint: Path, target: Path) -> None:
 
         convert_encoder(checkpoint, target)
     else:
-        # Only now, since it loads torch.
+        # This import waits until here, since it loads torch.
         from unprofile.models.translation.export import convert_translator
 
         convert_translator(checkpoint, target)

@@ -21,7 +21,7 @@ class Embedder:
         return cls(Encoder.load(name))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """One unit vector a text. A long text gets the mean over all of its windows."""
+        """Return a unit vector for each text. A long text gets the mean of its windows."""
         encoder = self._encoder
         window = min(_WINDOW, encoder.max_length - 2)
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}

@@ -25,7 +25,7 @@ TokenIds = Sequence[int]
 
 
 class Encoder:
-    """A sequence's states never depend on its neighbours: only equal lengths share a batch."""
+    """A converted encoder. Only equal lengths share a batch, so no result depends on another."""
 
     def __init__(self, folder: Path) -> None:
         settings = json.loads((folder / "encoder.json").read_text(encoding="utf-8"))
@@ -42,14 +42,14 @@ class Encoder:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
-        # A "[SEP]" or "<mask>" in a user's text is text.
+        # A "[SEP]" or "<mask>" in a user's text is read as plain text, not as a control token.
         self.tokenizer.encode_special_tokens = True
         self._folder = folder
         self._engines = {os.getpid(): runtime.open_engine("Encoder", folder)}
 
     @property
     def _engine(self) -> Any:
-        """A forked process has none of its parent's threads, and would wait for them for ever."""
+        """This process's engine. A fork needs its own, since it lacks its parent's threads."""
         if os.getpid() not in self._engines:
             self._engines[os.getpid()] = runtime.open_engine("Encoder", self._folder)
         return self._engines[os.getpid()]
@@ -82,7 +82,7 @@ class Encoder:
         return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
 
     def classify(self, states: np.ndarray) -> np.ndarray:
-        """A sequence-classification checkpoint's probability of each label, from one's states."""
+        """Return the probability of each label, given the states of one sequence."""
         family, first = self.config["model_type"], states[0]
         if "roberta" in family:
             hidden, last = np.tanh(self.linear("classifier.dense", first)), "classifier.out_proj"
@@ -97,7 +97,10 @@ class Encoder:
     def hidden_states(
         self, sequences: Sequence[TokenIds], type_ids: Sequence[TokenIds] | None = None
     ) -> list[np.ndarray]:
-        """The last layer's (length, width) states for each sequence, its start and end given."""
+        """Return each sequence's last states, as (length, width).
+
+        Give its start and end ids too.
+        """
         by_length = defaultdict(list)
         for index, ids in enumerate(sequences):
             if not 0 < len(ids) <= self.max_length:
@@ -124,7 +127,7 @@ class Encoder:
     def stream_states(
         self, sequences: Sequence[TokenIds], type_ids: Sequence[TokenIds] | None = None
     ) -> Iterator[tuple[int, np.ndarray]]:
-        """(index, states), the longest first, holding only a few sequences' states at a time."""
+        """Yield (index, states), longest first, with only a few sequences in memory at a time."""
         order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
         while order:
             size = max(1, 32 * _BATCH_TOKENS // max(1, len(sequences[order[-1]])))

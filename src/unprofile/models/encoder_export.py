@@ -85,7 +85,8 @@ def convert_encoder(checkpoint: Path, target: Path) -> None:
     target.mkdir()
     (target / "encoder.json").write_text(json.dumps(settings), encoding="utf-8")
     tokenizer.save(str(target / "tokenizer.json"))
-    # Not by save_file, which lets only its owner read it. First, as quantising alters the arrays.
+    # save_file is not used, since only the owner could read its file. The heads are saved first,
+    # since quantising alters the arrays.
     (target / "heads.safetensors").write_bytes(save(_heads(config, weights)))
     spec.validate()
     spec.optimize(quantization="int8")

@@ -25,7 +25,7 @@ class Entailment:
         return cls(encoder)
 
     def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> np.ndarray:
-        """P(each premise entails its hypothesis).
+        """Return the probability that each premise entails its hypothesis.
 
         A pair too long for the model is cut into parts in step, which suits a text and its
         rewrite, and gets the lowest part's probability.
@@ -49,7 +49,7 @@ class Entailment:
 
     def _parts(self, premise: str, hypothesis: str) -> Iterator[list[list[int]]]:
         both = [self._encoder.tokenize(text).ids for text in (premise, hypothesis)]
-        # Four special tokens at most, and each side may be rounded up by one.
+        # Room is left for four special tokens, and for each side to be rounded up by one.
         count = math.ceil(sum(map(len, both)) / (self._encoder.max_length - 6)) or 1
         for part in range(count):
             yield [ids[len(ids) * part // count : len(ids) * (part + 1) // count] for ids in both]

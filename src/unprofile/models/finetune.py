@@ -56,7 +56,7 @@ class TransformerClassifier:
         self.tokenizer.save_pretrained(folder)
 
     def encode(self, *texts: Sequence[str]) -> list[list[int]]:
-        # A "</s>" in a user's text is text.
+        # A "</s>" in a user's text is read as plain text, not as a control token.
         options = {"truncation": True, "max_length": self.max_tokens, "split_special_tokens": True}
         return self.tokenizer(*map(list, texts), **options)["input_ids"]
 
@@ -70,7 +70,7 @@ class TransformerClassifier:
         return self.model(**inputs.to(self.model.device)).logits
 
     def predict_proba(self, texts: Sequence[str], *second: Sequence[str]) -> np.ndarray:
-        """One row a text, or a pair of texts, and one column for each of `classes`."""
+        """Return a row for each text or pair of texts, with a column for each of `classes`."""
         import torch
 
         result = np.zeros((len(texts), len(self.classes)))
@@ -143,7 +143,7 @@ def _read_checkpoint(folder: Path, **config: Any) -> tuple[Any, Any]:
 
 
 def _freeze_lower_layers(model: Any, top_layers: int | None) -> None:
-    """Gradients then stop at the lowest layer that learns, which is where the time is saved."""
+    """Freeze all but the top layers. Gradients then stop early, which saves time."""
     import torch
 
     depth = model.config.num_hidden_layers

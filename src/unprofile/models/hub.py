@@ -158,7 +158,7 @@ def _download(name: str) -> Path:
 
 
 def _require_readable(name: str, files: Collection[str]) -> None:
-    """A plain install reads safetensors, and a tokenizer that is whole or is BERT's word list."""
+    """Refuse files that a plain install cannot read, and name the extra that can."""
     if _matching(weight_files(files), ["*.bin"]):
         require_extra(RESEARCH, f"{name}, whose weights are in torch's format,", "torch")
     if not _matching(files, ["tokenizer.json", "vocab.txt"]):
@@ -182,7 +182,7 @@ def _request(call: Callable[..., Any], name: str, **settings: Any) -> Any:
             f"{_cache_state(name)}, and this process makes no downloads.",
             f"Run `unprofile models fetch {name}` first.",
         )
-    # For a client that was imported before this package set the variable.
+    # The client may have been imported before this package set its environment variable.
     constants.HF_HUB_DISABLE_TELEMETRY = True
     waits = iter(RETRY_WAITS)
     while True:

@@ -63,7 +63,7 @@ def train_judge(
     progress: Callable[[int, int], None] | None = None,
 ) -> Path:
     """Fine-tune a judge and keep it in the cache, in place of any earlier one."""
-    # GAR is a plain share of sentences, so the judge learns CoLA's own proportions.
+    # GAR is the plain share of accepted sentences, so CoLA's classes are not reweighted.
     recipe = Recipe(epochs=epochs, top_layers=5, max_tokens=128, balanced=False)
     labels = ["1" if value else "0" for value in acceptable]
     classifier = finetune(fetch(encoder), texts, labels, recipe, progress)
@@ -72,6 +72,6 @@ def train_judge(
         classifier.save(made)
         name = f"{Path(encoder).name}+cola({len(texts)} rows,{recipe})"
         (made / _MANIFEST).write_text(json.dumps({"format": _FORMAT, "name": name}), "utf-8")
-        # safetensors lets only the owner read it.
+        # safetensors makes its file readable only by its owner, so the usual mode is restored.
         shutil.copymode(made / _MANIFEST, made / "model.safetensors")
     return folder

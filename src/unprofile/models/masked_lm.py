@@ -45,7 +45,7 @@ class MaskedLM:
                 return None
             index = distinct[gap]
             logit = embeddings[first] @ vectors[index] + bias[first]
-            # Rounded, so that the size of a batch cannot tip a choice.
+            # The score is rounded, so that the size of a batch cannot tip a choice.
             return round(min(0.0, float(logit - totals[index])), 2)
 
         return [

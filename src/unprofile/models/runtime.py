@@ -14,7 +14,7 @@ from unprofile.notices import logger
 DEVICES = ("auto", "cpu", "cuda")
 _MAX_DEFAULT_THREADS = 16
 _MAX_WORKERS = 4
-#: CTranslate2 looks for it only at the first matrix product, long after a model has loaded.
+#: CTranslate2 looks for this library only at its first matrix product, long after a model loads.
 _CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
 
 
@@ -57,11 +57,12 @@ def open_engine(kind: str, folder: Path) -> Any:
     import ctranslate2
 
     place, threads = device(), thread_count()
-    # Batches side by side beat threads within one batch, and workers share the weights.
+    # Several batches at once are faster than several threads on one, and workers share the weights.
     workers = 1 if place == "cuda" else math.gcd(threads, _MAX_WORKERS)
     if place == "cpu" and threads <= _MAX_WORKERS:
         workers = threads
-    # Loading starts OpenMP on its thread, and a fork of that thread would hang at the next load.
+    # Loading starts OpenMP on the thread that loads, and a fork of that thread would hang. So a
+    # spare thread does it.
     with ThreadPoolExecutor(1) as loader:
         loading = loader.submit(
             getattr(ctranslate2, kind),

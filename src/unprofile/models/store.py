@@ -81,7 +81,8 @@ def converted(name: str | os.PathLike[str], kind: str) -> Path:
         checkpoint, fingerprint = hub.fetch(name), _fingerprint(source)
         _delete(folder)
         logger.info(f"Converting {source} to int8, once.")
-        # A name of its own, as the converter of a killed run may still be writing to another.
+        # The draft has a name of its own, since a killed run's converter may still be writing
+        # another.
         with replacing(folder, f"partial-{os.getpid()}") as draft:
             _convert(source, kind, checkpoint, draft)
             manifest = {"format": FORMAT, "name": source, "kind": kind, "source": fingerprint}
@@ -133,7 +134,7 @@ def _place(name: str | os.PathLike[str], kind: str) -> Path:
 
 
 def _fingerprint(source: str) -> str:
-    """Changes when a user's folder does. A hub model stays as first fetched until removed."""
+    """Return a value that changes with a user's folder. For a hub model it never changes."""
     if not os.path.isabs(source):
         return "hub"
     files = [(path.name, path.stat()) for path in sorted(Path(source).iterdir()) if path.is_file()]
@@ -190,8 +191,8 @@ def _delete(folder: Path) -> None:
 
 
 def _convert(source: str, kind: str, checkpoint: Path, draft: Path) -> None:
-    # In a process of its own, so that the float weights, and a translator's torch, leave with it.
-    # -P keeps Python files in the working folder from being imported.
+    # Conversion runs in its own process, so that the memory of the float weights and of torch is
+    # freed afterwards. -P keeps Python files in the working folder from being imported.
     done = subprocess.run(
         [sys.executable, "-P", "-m", "unprofile.models.conversion", kind, checkpoint, draft],
         stdin=subprocess.DEVNULL,

@@ -23,16 +23,16 @@ _MARGIN = 16
 _LEAD_PIECES = 32
 _CASES, _GAPS = 4, 3
 SHAPES = _CASES * _GAPS
-#: The vocabulary has these apart from the plain marks, which the model has seen far more of.
+#: Curly marks are made plain, since the model has seen far more of the plain ones.
 PLAIN_MARKS = str.maketrans("’‘´ʼ“”", "''''\"\"")
 
 
 class Tags(NamedTuple):
     """One text's word pieces, and what the tagger makes of each."""
 
-    #: (pieces, 2): each one's start and end in the text.
+    #: The start and the end of each piece in the text, with the shape (pieces, 2).
     offsets: np.ndarray
-    #: (pieces, labels)
+    #: The probability of each label for each piece, with the shape (pieces, labels).
     probabilities: np.ndarray
 
 
@@ -49,7 +49,7 @@ class Tagger:
         return Tagger(FOLDER)
 
     def tag(self, texts: Sequence[str], leads: Sequence[str]) -> list[Tags]:
-        """Each text is read after the end of its lead: the turn before it, or ""."""
+        """Tag each text. Its lead is the turn before it, or "", and is read first as context."""
         encoder, tags = self._encoder, []
         windows, window_shapes, targets = [], [], []
         for text, lead in zip(texts, leads, strict=True):
@@ -73,14 +73,15 @@ class Tagger:
 
 
 def shapes_of(text: str, encoding: Encoding) -> list[int]:
-    """What the uncased pieces have lost, as token types: their capitals, and the gap before."""
+    """Encode what the uncased pieces lack, their capitals and the gap before, as token types."""
     shapes, reached = [], 0
     for start, end in encoding.offsets:
         piece, gap = text[start:end], text[reached:start]
         if piece[:1].isupper():
             case = 2 if len(piece) > 1 and piece.isupper() else 1
         else:
-            # A script that has no capitals is told from an emoji, though both may be unknown.
+            # A script without capitals gets a case of its own, so that it differs from an unknown
+            # emoji.
             case = 3 if piece[:1].isalpha() and not piece[:1].islower() else 0
         shapes.append(case + _CASES * (2 if not reached or "\n" in gap else 0 if gap else 1))
         reached = end
@@ -88,7 +89,10 @@ def shapes_of(text: str, encoding: Encoding) -> list[int]:
 
 
 def _windows(first: int, length: int) -> list[tuple[int, int, int, int]]:
-    """Even stretches `start:stop` of the pieces from `first` on, each read within `low:high`."""
+    """Cut the pieces from `first` on into even stretches.
+
+    Each stretch `start:stop` is read with its context, `low:high`.
+    """
     opening = max(0, first - _LEAD_PIECES)
     count = -(-(length - opening - 2 * _MARGIN) // (WINDOW - 2 * _MARGIN)) if length > first else 0
     count = max(count, int(length > first))
@@ -106,7 +110,7 @@ def checksums_of(folder: Path) -> dict[str, str]:
 
 
 def _verify(folder: Path) -> None:
-    """Damaged weights may still load, and would then find nothing."""
+    """Check the files' checksums, since damaged weights may load and then find nothing."""
     try:
         expected = json.loads((folder / CHECKSUMS).read_text("utf-8"))
         is_whole = bool(expected) and expected.items() <= checksums_of(folder).items()

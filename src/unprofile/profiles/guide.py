@@ -37,12 +37,12 @@ class Guide:
     terms: list[str]
     #: How many scores each attribute has.
     widths: list[int]
-    #: (fold, view, term, score), the last term being the bias. A fold's models never saw its rows.
-    #: View 0 learned from original text, and view 1 from what merging leaves of it.
+    #: The shape is (fold, view, term, score), and the last term is the bias. A fold's models never
+    #: saw its rows. View 0 learned from the original text, and view 1 from the text after merging.
     weights: np.ndarray
     #: (fold, score): how widely the first view's scores of unseen texts spread.
     spread: np.ndarray
-    #: (term, class), again with the bias last; no classes where there is no task.
+    #: The shape is (term, class), with the bias last. Without a task there are no classes.
     task_weights: np.ndarray
     folds: FoldTable
 

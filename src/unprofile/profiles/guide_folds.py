@@ -14,12 +14,12 @@ import numpy as np
 
 from unprofile.profiles.ngrams import normalise
 
-#: A power of two, as folds are combined by XOR.
+#: This must be a power of two, since folds are combined by XOR.
 FOLDS = 4
 
 
 def text_key(text: str) -> str:
-    """What stays of a text however it is saved: its letters and digits."""
+    """Return a text's letters and digits, which stay the same however it is saved."""
     return "".join(filter(str.isalnum, normalise(text)))
 
 

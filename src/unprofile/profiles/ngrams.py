@@ -27,7 +27,10 @@ _MAX_TOKEN_CHARACTERS = 100
 
 @dataclass(frozen=True)
 class Counts:
-    """One row a text. The columns are `words` (1- and 2-grams), and then character n-grams."""
+    """N-gram counts, with a row for each text.
+
+    The columns are `words` (1- and 2-grams), and then `characters`.
+    """
 
     matrix: sparse.csr_matrix
     words: list[str]
@@ -103,7 +106,10 @@ class CountClassifier:
 
     @property
     def weights(self) -> np.ndarray:
-        """For each class (only the second of two), the weight of each of `columns`."""
+        """The weight of each of `columns` for each class.
+
+        Of two classes, only the second has a row.
+        """
         return self._model.coef_[:, : len(self.columns)]
 
     def features(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
@@ -132,7 +138,7 @@ class NgramClassifier:
         return self
 
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
-        """One row a text, one column for each of `classes_`."""
+        """Return a row for each text, with a column for each of `classes_`."""
         counts = count_ngrams([normalise(text) for text in texts], self._known)
         return self._model.predict_proba(counts.matrix)
 

@@ -5,7 +5,7 @@ from functools import cache
 from unprofile.text.english import QUESTION_WORDS, SUBJECTS, words
 
 _MODALS = words("could would should must might")
-#: What "n't" is joined to, but for the odd stems of "can't", "won't", "shan't" and "ain't".
+#: The verbs that take "n't" unchanged, unlike those in "can't", "won't", "shan't" and "ain't".
 NEGATED = _MODALS | words("do does did is are was were have has had need")
 _STEMS = {
     "'m": words("i"),
@@ -16,7 +16,7 @@ _STEMS = {
     "'s": words("he she that there here") | QUESTION_WORDS - {"which"},
     "n't": NEGATED | words("ca wo sha ai"),
 }
-# Only their neighbours can tell these from the words that they also are.
+# These are ordinary words too, so only their neighbours can show that they are contractions.
 _ALSO_WORDS = words("ill hell shell well id shed wed were whos")
 
 

@@ -14,10 +14,11 @@ _CANDIDATES = (
     *("utf-16-le", "utf-16-be", "mac-roman", "cp932", "cp949", "gb18030", "big5", "koi8-r"),
     *(f"cp{number}" for number in range(1250, 1257)),
 )
-#: A guess with this share of the best one's confidence is as likely.
+#: A guess counts as equally likely if it has this share of the best guess's confidence.
 _CLOSE = 0.8
 _SAMPLE_BYTES = 50_000
-# Plain ASCII says nothing, and would drown one accent. It goes in pairs, as UTF-16 needs.
+# Long runs of ASCII are cut, since they would drown the evidence of one accent. They are cut in
+# pairs of bytes, so that UTF-16 stays aligned.
 _LONG_ASCII = re.compile(rb"(?<=[\s -~]{6})(?:[\s -~]{2})+(?=[\s -~]{6})")
 
 
@@ -55,7 +56,10 @@ def find_codec(blocks: Iterable[bytes], name: str) -> str:
 
 
 def _is_utf8(sample: bytes) -> bool:
-    """A few stray bytes don't count, so that the records with them can be reported by line."""
+    """Whether the sample is UTF-8.
+
+    A few stray bytes are allowed, so that the records that hold them can be reported by line.
+    """
     text = sample.decode(errors="ignore")
     stray, controls = len(sample) - len(text.encode()), sum(map(sample.count, range(9)))
     return stray <= sum(c > "\x7f" for c in text) and controls <= max(8, len(sample) // 8)

@@ -40,7 +40,7 @@ class Doc:
 
     @property
     def facts(self) -> list[Fact]:
-        """The facts that it still states, in their present words. It must have been settled."""
+        """The facts that the text still states, in their present words. Call `settle` first."""
         found = []
         for _, run in groupby(self, lambda token: id(token.fact)):
             tokens = list(run)
@@ -88,7 +88,7 @@ class Doc:
         return first
 
     def settle(self) -> list[Edit]:
-        """Give the edits so far, and start afresh from their outcome with the same tokens."""
+        """Return the edits so far, and make the edited text the original of the same tokens."""
         edits = self.edits()
         if self._notes:
             self.original, self._notes, position = self.text, [], 0

@@ -61,7 +61,8 @@ def compose_edits(original: str, first: Sequence[Edit], second: Sequence[Edit]) 
     if not first or not second:
         return (*first, *second)
     middle = apply_edits(original, first)
-    # Both lists are placed on the middle text: (start, end, growth from `first`, edit, is second).
+    # Both lists are placed on the text as it is between the two steps. Each span holds its start,
+    # its end, how much `first` lengthened it, its edit, and whether that edit is from `second`.
     spans, shift = [], 0
     for edit in first:
         growth = len(edit.after) - len(edit.before)

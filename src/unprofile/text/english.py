@@ -158,7 +158,7 @@ def is_common_word(word: str) -> bool:
 
 @cache
 def frequencies() -> dict[str, float]:
-    """The share of English text that each word of at least one in a million makes up."""
+    """Map each word to its share of English text, if that is at least one in a million."""
     import wordfreq
 
     return wordfreq.get_frequency_dict("en", "small")

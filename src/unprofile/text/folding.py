@@ -8,12 +8,12 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
 def fold(name: str) -> str:
-    """Without case, stray spaces or differences of Unicode form."""
+    """Return the name without case, stray spaces or differences of Unicode form."""
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).casefold().split())
 
 
 def fold_label(cell: str | None) -> str | None:
-    """Like `fold`; "Female." is "female" too, and "1.0" is "1"."""
+    """Fold a label as `fold` does, and also read "Female." as "female" and "1.0" as "1"."""
     label = fold(cell or "")
     if whole := _WHOLE_NUMBER.fullmatch(label):
         return whole[1]

@@ -21,7 +21,7 @@ MASK = (
     r"|identity|money|legal|secret|term)(?: \d{1,7})?\]"
 )
 
-# Accents that are typed apart from their letters go too, since a pattern takes them for no letter.
+# Combining accents are removed too, since a pattern does not count them as letters.
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _AS_ASCII = {
@@ -50,7 +50,7 @@ _COMMON_END = (
     r"|com|org|net|edu|gov|io|info|de|fr|ca|ie|uk)\b"
 )
 _LOOSE_DOMAIN = rf"(?:[\w-]{{1,63}}{_LOOSE_DOT}){{1,3}}?{_COMMON_END}"
-# "Find me at example.com" and "tickets @ example.com/shop" name a site.
+# These words do not start an address: "find me at example.com" only names a site.
 _NOT_A_MAILBOX = (
     r"(?!(?:me|us|it|them|him|her|you|is|are|am|was|out|up|on|more|here|now|online|available|look"
     r"|works?|working|worked|account|address|e?-?mail) )"
@@ -98,7 +98,7 @@ _PHONE = re.compile(
     r"|(?P<local>[2-9]\d{2}-(?!\d{2}00)\d{4}))(?![A-Z_])"
     rf"){_PHONE_END}"
 )
-# After these words, a number of any country's shape is one to ring.
+# After these words, a number in any country's format is taken for a phone number.
 _ANNOUNCED_PHONE = re.compile(
     r"(?:\b(?:call|ring|text|dial|phone|telephone|tel|ph|mobile|mob|cell|landline|fax|whatsapp"
     r"|(?:my|his|her|our|contact|home|work) (?:new )?number|(?:reach|contact) (?:me|us))"
@@ -132,7 +132,7 @@ def find_identifiers(text: str) -> list[Span]:
 
 
 def find_spoken_numbers(text: str) -> Iterator[Span]:
-    """Those read out digit by digit: a "phone", or an "id" if it is too long for one."""
+    """Find numbers that are read out digit by digit. One too long for a phone is an "id"."""
     for match in _SPOKEN_NUMBER.finditer(text) if _MAY_BE_SPOKEN.search(text.lower()) else ():
         digits = re.findall(r"\w+", match[0].lower())
         if "two three four five" not in " ".join(digits):
@@ -140,7 +140,7 @@ def find_spoken_numbers(text: str) -> Iterator[Span]:
 
 
 def outermost(spans: list[Span]) -> list[Span]:
-    """Sorted and disjoint: of spans that overlap, the one that starts first, then the longest."""
+    """Sort the spans and drop overlaps. The earliest start wins, and then the longest span."""
     kept: list[Span] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if not kept or kept[-1].end <= span.start:
@@ -149,7 +149,11 @@ def outermost(spans: list[Span]) -> list[Span]:
 
 
 def _as_plain(text: str) -> tuple[str, list[int] | None]:
-    """With ASCII spaces, dashes and digits; and, if characters went, where the others stood."""
+    """Return the text with ASCII spaces, dashes and digits.
+
+    If invisible characters were removed, also return the original offset of each character that is
+    left.
+    """
     if text.isascii():
         return text, None
     plain = text.translate(_AS_ASCII)
@@ -191,7 +195,7 @@ def _phones(plain: str, typed: str, links: list[Span]) -> Iterator[Span]:
         if match["international"]:
             is_phone = _can_be_dialled(match["international"])
         else:
-            # An en dash marks a range, and a link's digits are mostly those of a page.
+            # An en dash marks a range of numbers, and digits inside a link mostly identify a page.
             is_range = match["local"] and typed[match.start() + 3] == "–"
             is_phone = not (is_range or _DATE.match(match[0]) or match.start() in in_link)
         if is_phone:

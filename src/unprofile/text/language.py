@@ -39,7 +39,7 @@ _TELLING_LEAD, _TOTAL_LEAD, _LEAD_PER_WORD = 1.0, 4.5, 0.8
 
 
 def is_clearly_foreign(text: str) -> bool:
-    """True only on good evidence: a false alarm would leave a row as it was."""
+    """Whether the text is surely not English. A false alarm would leave a row as it was."""
     if len(text) > _SAMPLE:
         # A long text is foreign only if it is so throughout.
         starts = range(0, len(text), max(_SAMPLE, len(text) // 8))
@@ -63,7 +63,8 @@ def _has_english_words(words: list[str]) -> bool:
 def _is_mostly_other_script(prose: str) -> bool:
     letters = list(filter(str.isalpha, prose))
     other = [c for c in letters if ord(c) > _LAST_LATIN and "LATIN" not in unicodedata.name(c, "")]
-    # One or two distinct letters make a face, as in ¯\_(ツ)_/¯, unless they stand alone.
+    # One or two distinct foreign letters are usually a face, as in ¯\_(ツ)_/¯, unless they are most
+    # of the text.
     if len(set(other)) <= 2:
         return 2 * len(other) > len("".join(prose.split()).strip(".!?。")) > 0
     return 2 * len(other) > len(letters)
@@ -71,7 +72,8 @@ def _is_mostly_other_script(prose: str) -> bool:
 
 def _fits_another_language(words: list[str]) -> bool:
     listed = _frequencies("en", _RAREST_ENGLISH)
-    # French and Italian join words with an apostrophe; English lists them joined.
+    # French and Italian join words with an apostrophe, so a word is split there unless English
+    # lists it whole.
     pieces = {piece for word in words for piece in ([word] if word in listed else word.split("'"))}
     telling = [piece for piece in pieces if piece not in _ALSO_ENGLISH]
     in_english = [listed.get(piece, _UNLISTED) for piece in telling]
@@ -91,7 +93,7 @@ def _fits_another_language(words: list[str]) -> bool:
 
 @cache
 def _frequencies(language: str, rarest: float) -> dict[str, float]:
-    """The top of a wordfreq list, read directly: its own loader takes seconds for all of them."""
+    """Read the top of a wordfreq list directly, since its own loader takes seconds."""
     import msgpack
 
     package = find_spec("wordfreq")

@@ -16,7 +16,7 @@ _TOKEN = regex.compile(r"\w+(?:'(?i:t|s|d|m|ll|re|ve)\b)*|\S")
 
 
 def normalise(text: str, *, lower: bool = True) -> str:
-    """Lower case, with single spaces between words and marks, and contractions joined."""
+    """Put a text in lower case, with single spaces around its marks and contractions joined."""
     text = html.unescape(text).translate(_QUOTES)
     text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     text = re.sub(r"' ?'", '"', " ".join((text.lower() if lower else text).split()))

@@ -39,11 +39,11 @@ _SPEAKING = words("talk talked talking spoke speak said say gave give sent liste
 class Person(NamedTuple):
     """What a word says of a person."""
 
-    #: The word that covers it and its like: "parent" for "mum".
+    #: The general word that covers it, such as "parent" for "mum".
     role: str
     #: The subject pronouns that could refer back to it.
     pronouns: frozenset[str]
-    #: The first of the wordings of its relation: "mother" for "mum".
+    #: The standard word for the same relation, such as "mother" for "mum".
     relation: str
 
 
@@ -90,7 +90,7 @@ def pronouns_for(token: Token) -> frozenset[str]:
 
 
 def is_personal_name(token: Token) -> bool:
-    """A name, masked or not, that acts, owns or is acted on as a person is."""
+    """Whether a name, masked or not, acts, owns or is acted on as a person would be."""
     low, before, after = noun_of(token), token.prev, token.next
     if token.low.startswith("[name"):
         return True

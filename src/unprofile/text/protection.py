@@ -38,7 +38,10 @@ def protect(doc: Doc) -> Doc:
 
 
 def _is_cut_by_a_fact(token: Token) -> bool:
-    """As the two halves of "25F" are, which no rule should take for words."""
+    """Whether a fact's edge splits a word here, as in "25F".
+
+    No rule may read the halves as words.
+    """
     pairs = ((token.prev, token), (token, token.next))
     return token.kind is not Kind.MARK and any(
         left.kind is right.kind is token.kind is not Kind.BREAK
@@ -49,7 +52,7 @@ def _is_cut_by_a_fact(token: Token) -> bool:
 
 
 def _is_bare_contraction(token: Token) -> bool:
-    """As "Dont" is. In "Jony Ive" the same letters are a name."""
+    """Whether it is a contraction with no apostrophe, like "Dont". In "Jony Ive" it is a name."""
     if not with_apostrophe(token.low) or token.fact:
         return False
     return not _is_capitalised(token.prev) or is_common_word(token.prev.low)
@@ -66,7 +69,7 @@ def _why_word_stays(token: Token) -> str:
     if not text.isalpha() and any(map(str.isdigit, text)):
         return CODE
     if text.isupper():
-        # Whether it is shouted or an acronym is for the rule on capitals to settle.
+        # The rule on capitals decides later whether this is shouting or an acronym.
         return ""
     if not text[1:].islower():
         is_jumbled = len(text) > 2 and is_common_word(token.low) and not text[:-1].isupper()
@@ -83,7 +86,7 @@ def _why_word_stays(token: Token) -> str:
 
 
 def _is_user_name(token: Token) -> bool:
-    """As in "skater83: hello"."""
+    """Whether it is a user name before a message, as in "skater83: hello"."""
     return token.text[-1].isdigit() and token.next.text == ":"
 
 
@@ -92,7 +95,7 @@ def _is_capitalised(token: Token) -> bool:
 
 
 def _fix_quotation(opener: Token) -> None:
-    """Someone else's words, a title or a word under discussion. An unclosed mark opens nothing."""
+    """Protect a quotation from rewording. A mark that is never closed protects nothing."""
     before, is_single = opener.prev, opener.text in "‘'"
     follows_word = not opener.space and before.kind in (Kind.WORD, Kind.NUMBER)
     if follows_word or (is_single and opener.next.space):
@@ -111,7 +114,7 @@ def _fix_quotation(opener: Token) -> None:
 
 
 def _fix_markup(mark: Token) -> None:
-    """A spoiler (>!...!<), or a line that quotes an earlier post."""
+    """Protect a spoiler (>!...!<), or a line that quotes an earlier post, from rewording."""
     is_spoiler = mark.next.text[:1] == "!" and not mark.next.space
     if not is_spoiler and mark.prev.kind is not Kind.BREAK:
         return

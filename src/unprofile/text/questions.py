@@ -40,7 +40,7 @@ def _asks(opener: Token) -> bool:
 
 
 def _leaves_out_its_verb(anyone: Token) -> bool:
-    """As in "anyone know a dentist", but not "anyone can" or "anyone who tries"."""
+    """Whether it opens a clipped question, as in "anyone know a dentist" but not "anyone can"."""
     rest = rest_of_clause(anyone)
     if len(rest) < 2 or rest[0] in PREPOSITIONS | _OPEN_A_CLAUSE or rest[0].endswith("ing"):
         return False

@@ -11,7 +11,10 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
 def repairs(text: str) -> list[Edit]:
-    """One edit a damaged word. Code and links stay, since there `&amp;` may be meant."""
+    """Return one edit for each damaged word.
+
+    Code and links stay, since there `&amp;` may be meant.
+    """
     has_entities = "&" in text and _ENTITY.search(text) is not None
     if text.isascii() and not has_entities:
         return []
@@ -29,7 +32,7 @@ def repairs(text: str) -> list[Edit]:
         marks = (at for at in range(*chunk.span()) if text[at] == "&" or not text[at].isascii())
         if any(exact[at] for at in marks):
             continue
-        # Twice, since exports often escape what was already escaped: "&amp;#39;".
+        # It is unescaped twice, since exports often escape what was escaped already: "&amp;#39;".
         mended = fixes.unescape_html(fixes.unescape_html(chunk[0]))
         if is_garbled and not mended.isascii():
             mended = fix_encoding(mended)

@@ -53,9 +53,9 @@ def _ends(text: str, start: int, end: int) -> Iterator[int]:
         after = mark.next
         while after.text[:1] in _CLOSERS and not after.space:
             after = after.next
-        # Lower case goes on from an ellipsis, or from a quotation: "Stop!" he said.
+        # A sentence may go on in lower case after an ellipsis or a quotation: "Stop!" he said.
         may_go_on = after is not mark.next or mark.text.startswith(("..", "…"))
-        # A cut with no space at it would part "wait...what" or "5.Then" for good.
+        # A sentence ends only at a space, or else "wait...what" and "5.Then" would be split.
         is_apart = after.space or mark.text in _WIDE_ENDS
         # Marks that were typed apart, as in ". . .", are no sentence.
         is_stray = ends_sentence(after) or (after.text in _CLOSERS and not after.next.text)

@@ -64,7 +64,7 @@ def _restore_bracket(doc: Doc, name: Token) -> None:
 
 
 def _join(doc: Doc, first: Token, second: Token) -> None:
-    # Three marks say all that any longer run does, and keep the joining linear.
+    # A run is cut to three marks, which say as much as more do and keep the joining linear.
     text = first.text + second.text
     if first.kind is Kind.MARK and len(text) > 3:
         text = text[:2] + ("?" if "?" in text else text[-1])

@@ -105,7 +105,7 @@ def stretch(first: Token, last: Token) -> list[Token]:
 
 
 def scan(text: str) -> Iterator[Token]:
-    """Every token, and last an empty BREAK that holds any trailing whitespace."""
+    """Yield every token, and then an empty BREAK that holds any trailing whitespace."""
     position = 0
     for start, end, _ in [*find_spans(text), (len(text), len(text), "")]:
         while match := _TOKEN.match(text, position, start):

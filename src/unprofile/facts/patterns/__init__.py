@@ -10,7 +10,7 @@ from unprofile.facts.patterns.secrets import find_keys, find_secrets
 from unprofile.facts.words import Words
 from unprofile.text.fact import Fact
 
-# Of two that overlap, the earlier holds.
+# Where two patterns overlap, the one that is listed first wins.
 _PATTERNS = (
     *(find_secrets, find_ids, find_dates, find_money, find_addresses, find_names),
     *(find_keys, find_codes, find_foreign_names, find_own_roles),
@@ -18,5 +18,5 @@ _PATTERNS = (
 
 
 def find_shapes(words: Words) -> list[Fact]:
-    """The surest first. They may overlap."""
+    """Return what the patterns find, with the surest first. The facts may overlap."""
     return [words.fact_at(*span) for find in _PATTERNS for span in find(words)]

@@ -8,7 +8,7 @@ from unprofile.text.identifiers import Span
 from unprofile.text.numbers import NUMBER_WORD
 
 _PLAIN_STREETS = "street|road|rd|avenue|ave|lane|crescent|terrace|blvd|boulevard"
-# These mean too much else, unless they have a capital.
+# These have many other meanings, so they count as streets only with a capital.
 _OTHER_STREETS = "St|Ln|Dr|Drive|Close|Way|Court|Gardens|Grove|Square|Place|Mews|Parade|Highway|Row"
 _NOT_A_STREET_NAME = (
     "(?:min|minute|hour|hr|mile|km|day|week|year|lane|way|star|point|inch|foot|different|other"

@@ -30,7 +30,7 @@ _DATE = re.compile(
     rf"(?<![\w/$£€#-])(?<!\d[.,:])(?:(?:{'|'.join(_DAYS)}){_TIME}"
     rf"|{_MONTH},? (?:of )?(?:{_YEAR}|'\d\d\b)|[01]?\d/{_YEAR})"
 )
-# As in "2 may be enough" and "we march 10 miles", which the tagger is left to judge.
+# "May" and "march" can be verbs, as in "2 may be enough", so the tagger judges these.
 _MAY_BE_A_VERB = re.compile(r"\d\d? (?:may|march|mar)|(?:may|march|mar) (?:\d\d?|\D+)")
 
 

@@ -40,7 +40,7 @@ _NOT_A_CODE = re.compile(
 
 
 def find_ids(words: Words) -> Iterator[Span]:
-    """Those that have a check digit or a fixed shape, or are read out digit by digit."""
+    """Find ids that have a check digit or a fixed shape, or are read out digit by digit."""
     folded = words.folded
     yield from (span for span in find_spoken_numbers(folded) if span.kind == "id")
     if not words.has_digits:
@@ -60,7 +60,7 @@ def find_codes(words: Words) -> Iterator[Span]:
 
 
 def _ibans(folded: str) -> Iterator[Span]:
-    """In any grouping, so only its check digits tell where one ends."""
+    """Find IBANs. They may be grouped in any way, so only the check digits show where one ends."""
     for match in _IBAN_START.finditer(folded):
         ends = [match.end() + group.end() for group in re.finditer(r"\w+", match["rest"])]
         for end in reversed(ends):
@@ -71,7 +71,7 @@ def _ibans(folded: str) -> Iterator[Span]:
 
 def _checks_out(number: str) -> bool:
     digits = re.sub(r"\D", "", number)
-    # A card number with a slip in it still has the shape of one.
+    # A mistyped card number fails its check, but still has the shape of one.
     if re.fullmatch(r"(?:\d{4}.?){4}", number) or (12 < len(digits) < 20 and luhn.is_valid(digits)):
         return True
     return len(digits) > 8 and " " in number and any(kind.is_valid(digits) for kind in _SPACED)

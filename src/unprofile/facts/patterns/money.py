@@ -1,4 +1,4 @@
-"""Sums on record. Whether a round one is somebody's pay or a price is the tagger's to say."""
+"""Exact sums of money. The tagger decides whether a round sum is somebody's pay or a price."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _MONEY = re.compile(
     rf"[$£€₹¥] ?{_SUM}|\b(?P<code>{_CODES}) {_SUM}|(?<![\w.,]){_SUM}"
     rf"(?: (?:[a-z]{{4,10}} )?(?:{_CURRENCIES})\b| (?P<code_after>{_CODES})\b)"
 )
-# Nobody rounds a sum that they copy from a record.
+# A sum that is not round was probably copied from someone's records.
 _EXACT = re.compile(r"\d,(?!\d00)\d{3}|\d,\d{3},")
 
 

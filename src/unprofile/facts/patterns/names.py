@@ -26,7 +26,8 @@ def find_names(words: Words) -> Iterator[Span]:
     spelt = set()
     for match in _LETTERS.finditer(words.text):
         letters = re.sub(r"\W", "", match[0]).lower()
-        # Three letters are as often a list or a stammer, unless they spell a word of the text.
+        # Three separate letters are often a list or a stammer, so they count only if they spell a
+        # word of the text.
         is_word = len(letters) > 3 or letters in words.keys
         if is_word and len(set(letters)) > 1 and letters not in ascii_lowercase:
             spelt.add(letters)
@@ -41,7 +42,7 @@ def find_names(words: Words) -> Iterator[Span]:
 
 
 def find_foreign_names(words: Words) -> Iterator[Span]:
-    """The tagger reads only English. Elsewhere a capital inside a sentence is all there is."""
+    """Take capitals inside a foreign sentence for names, since the tagger reads only English."""
     if words.doc.is_foreign:
         for index, word in enumerate(words.keys):
             if words.is_capitalised(index) and not words.opens_sentence(index):

@@ -21,9 +21,9 @@ _ANNOUNCED = re.compile(
     r"|:? (?:(?:is|was|to)(?: now| still)?:? )?|:)"
     rf"{_VALUE}"
 )
-# A digit or a sign inside it, which no word of a sentence has.
+# A password often has a digit or a sign inside it, and an ordinary word does not.
 _UNLIKE_A_WORD = re.compile(r"\d.*\d|[^\W\d]\d|\d[^\W\d]{3}|\w[!#$%&*@^+_]+\w")
-# Where a program gets the value from, and not the value.
+# These say where a program gets a secret from, and are not the secret itself.
 _REFERENCE = re.compile(r"[$<{%*]\D*$|[\w.]+[(\[]|(?:none|null|true|false)$")
 _IN_ITS_PLACE = re.compile(
     r"://[^\s/:@]{0,100}:(?P<password>[^\s/]{1,200})@"
@@ -36,7 +36,7 @@ _SWITCH = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
 
 
 def find_secrets(words: Words) -> Iterator[Span]:
-    """Those that the words or the marks around them announce."""
+    """Find the secrets that the words or the marks around them announce."""
     if not _HINT.search(words.folded):
         return
     for match in _IN_ITS_PLACE.finditer(words.folded):
@@ -49,7 +49,7 @@ def find_secrets(words: Words) -> Iterator[Span]:
 
 
 def find_keys(words: Words) -> Iterator[Span]:
-    """Long runs that go back and forth between letters and digits, as only random ones do."""
+    """Find long runs that keep switching between letters and digits, as random keys do."""
     for match in _LONG_RUN.finditer(words.text) if words.has_digits else ():
         if len(_SWITCH.findall(match[0])) >= 3:
             yield Span(*match.span(), "secret")

@@ -69,7 +69,8 @@ class BackTranslate:
                 continue
             for (start, end, continues), outcome in run:
                 if outcome.accepted == outcome.source:
-                    # Tidied for the translator at most, which must not count as rewritten.
+                    # At most it was tidied for the translator, and that must not count as a
+                    # rewrite.
                     continue
                 before = text[start:end]
                 after = fit_to_place(before, str(outcome.accepted), continues or is_cased)
@@ -111,7 +112,7 @@ def _attempts(routes: Sequence[Route], options: Options) -> list[RoundTrip]:
         return [RoundTrip(route, beam, beam, 1) for route, beam in zip(routes, beams, strict=True)]
     if options.beam:
         return [RoundTrip(route, options.beam, options.beam, options.beam) for route in routes]
-    # Only the way back yields candidates, so only there does a beam earn its cost.
+    # Only the translation back yields candidates, so only it is worth a wider beam.
     return [RoundTrip(route, 1, _HOMEWARD_BEAM, _HOMEWARD_BEAM) for route in routes]
 
 

@@ -21,7 +21,7 @@ _LONGEST_FRAGMENT = 4
 
 
 class Unchecked:
-    """The paper's method: whatever comes back, so long as something does."""
+    """Accepts any translation that is not empty, as the paper does."""
 
     def prepare(self, text: str) -> str:
         return text
@@ -48,19 +48,22 @@ class Checked:
         self._plain = Plain() if keep_plain else None
 
     def prepare(self, text: str) -> str:
-        """Cased and spaced as the prose that translators and the checks were trained on."""
+        """Fix capitals and spacing, to match the prose that the models were trained on."""
         doc = protect(Doc(text))
         finish(doc)
         return re.sub(r" (?=!+\Z)", "", doc.text)
 
     def is_translatable(self, source: str) -> bool:
-        """A few words with no verb come back as guesses: "Card only" as "Card just"."""
+        """Whether it is long enough or has a verb.
+
+        Fragments come back as guesses: "Card only" as "Card just".
+        """
         tokens = [token for token in protect(Doc(source)) if token.kind is not Kind.MARK]
         has_verb = any(is_finite_verb(t) or "'" in t.low or t.low in SUBJECTS for t in tokens)
         return has_verb or len(tokens) > _LONGEST_FRAGMENT
 
     def finish(self, source: str, translation: str) -> str:
-        # A faulty one is left as it is, so that the checks see its fault.
+        # A faulty translation is not tidied, so that the checks see its fault.
         if self._plain and not surface_fault(source, translation):
             return self._plain.rewrite_doc(Doc(translation)).text
         return self.prepare(translation)
@@ -78,7 +81,7 @@ class Checked:
         return faults
 
     def is_final(self, source: str, candidate: str) -> bool:
-        """A round trip in the author's own words hides little, so the search goes on."""
+        """Whether the candidate has a new word. One in the author's own words hides little."""
         own = Statement(source).forms
         return any(
             len(word) > 2 and word not in FUNCTION_WORDS and own.isdisjoint(forms_of(word))

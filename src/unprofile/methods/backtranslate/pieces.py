@@ -36,9 +36,9 @@ class TranslationUnit(NamedTuple):
 def find_pieces(
     text: str, count_tokens: Callable[[str], int], limit: int = MAX_TOKENS
 ) -> list[TranslationUnit]:
-    """Whatever lies between the pieces (layout, emoji, text without words) stays as it is."""
+    """Cut a text into pieces to translate. Layout and emoji between them stay as they are."""
     prose = prose_of(text)
-    # With spans as solid words, no cut falls inside one.
+    # Each protected span is read as one solid word, so that no cut falls inside it.
     solid = cover_spans(text)
     pieces = []
     for start, end in split_sentences(_WRAP.sub(_join_wrapped, text)):
@@ -51,7 +51,7 @@ def find_pieces(
 
 
 def _join_wrapped(line: re.Match[str]) -> str:
-    """Spaces in place of a line break that falls inside a sentence, so that offsets hold."""
+    """Replace a line break inside a sentence by as many spaces, so that offsets stay valid."""
     last_word = line["line"].split()[-1].lower()
     is_cut = last_word in FUNCTION_WORDS - _MAY_END_A_LINE or last_word.endswith(",")
     is_full = len(line["line"]) >= _NARROWEST_WRAP and last_word[-1].isalnum()
@@ -105,7 +105,8 @@ def _cut(
         while last < len(words) and reach[last + 1] - reach[first] <= limit:
             last += 1
         if last < len(words):
-            # The latest of the best cuts in the second half.
+            # Cut at the best place in the second half, and at the latest one if several are as
+            # good.
             choices = range(last, first + (last - first) // 2, -1)
             last = max(choices, key=lambda cut: _merit(solid, words[cut - 1], words[cut]))
         yield words[first][0], words[last - 1][1]

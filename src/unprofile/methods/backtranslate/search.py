@@ -19,7 +19,7 @@ class RoundTrip(NamedTuple):
     route: Route
     outward_beam: int
     homeward_beam: int
-    #: How many of the way back's hypotheses to consider.
+    #: How many of the translations back into English are considered.
     hypotheses: int
 
 
@@ -96,7 +96,7 @@ def _consider(offers: list[tuple[SentenceSearch, str]], judge: Judge) -> None:
 def _round_trips(
     items: Sequence[SentenceSearch], attempt: RoundTrip
 ) -> list[tuple[SentenceSearch, list[str]]]:
-    """Each sentence's hypotheses that are whole and have their protected text back."""
+    """Translate there and back. Keep the results that are whole and have their protected text."""
     route = attempt.route
     can_write = cache(route.outward.vocabulary.can_write)
     shields = [shield(item.source, can_write) for item in items]
@@ -108,7 +108,7 @@ def _round_trips(
         if best.finished:
             going_on.append((item, shielded, best.text))
         else:
-            # It would only come back as an invention, at twice the cost.
+            # A broken translation is not translated back, since the result would be invented.
             item.reject(LOOP if best.tokens else "length")
     texts = [text for _, _, text in going_on]
     back = route.homeward.translate(

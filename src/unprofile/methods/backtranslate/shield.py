@@ -15,7 +15,7 @@ _PICTURE = regex.compile(r"(?![©®™])\p{Extended_Pictographic}")
 _WORD_BEFORE = regex.compile(r"\w*", regex.REVERSE)
 _WORD_AFTER = regex.compile(r"\w*")
 _PLAIN_MARKS = {"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "–": "-", "—": " - ", "…": "..."}
-# Longer than any word: a hash or a key, which would only be garbled.
+# Anything longer is a hash or a key, which the translator would only garble.
 _LONGEST_WORD = 40
 
 
@@ -27,7 +27,7 @@ class Shielded:
     hidden: tuple[tuple[str, str], ...] = ()
 
     def restore(self, translation: str) -> str | None:
-        """The originals put back, or None if a stand-in was lost, doubled or reordered."""
+        """Put the originals back. Return None if a stand-in was lost, doubled or reordered."""
         if not self.hidden:
             return translation
         originals = {stand_in.lower(): original for stand_in, original in self.hidden}
@@ -58,7 +58,7 @@ def shield(text: str, can_write: Callable[[str], bool]) -> Shielded:
 
 
 def _stretches(text: str, can_write: Callable[[str], bool]) -> list[tuple[int, int]]:
-    """What to hide: whole words, with neighbours that only spaces part joined into one."""
+    """Find what to hide from the translator, as whole words. Neighbours are joined into one."""
     found = [(span.start, span.end) for span in find_spans(text)]
     found += [
         unit.span()
@@ -79,7 +79,7 @@ def _stretches(text: str, can_write: Callable[[str], bool]) -> list[tuple[int, i
 
 
 def _codes(text: str) -> Iterator[str]:
-    """Letter codes, which translators copy as they would an acronym. Digits get reworded."""
+    """Yield codes of letters, which translators copy as they do acronyms. Digits get reworded."""
     upper = text.upper()
     for length in range(1, 9):
         for letters in product("QXKVJ", repeat=length):

@@ -44,7 +44,7 @@ def drift_fault(source: Statement, candidate: Statement) -> str | None:
 
 
 def _gains_mood(source: Statement, candidate: Statement) -> bool:
-    """What is so becomes what can or must be so, or what is likely becomes merely possible."""
+    """Whether a plain statement gains a "can" or a "must", or "likely" becomes "possible"."""
     possible, likely, *_ = _MOODS
     if likely.search(source.folded) and not likely.search(candidate.folded):
         return bool(possible.search(candidate.folded))
@@ -52,7 +52,7 @@ def _gains_mood(source: Statement, candidate: Statement) -> bool:
 
 
 def _changes_plural(source: Statement, candidate: Statement) -> bool:
-    """One of a thing becomes several, or several one. "Dogs" may gain its apostrophe."""
+    """Whether a noun changes its number. "Dogs" may still become "dog's"."""
     return any(
         singular in other.counts
         and singular not in side.counts
@@ -77,12 +77,12 @@ def _omits(source: Statement, candidate: Statement) -> bool:
 
 
 def _is_telling(word: str) -> bool:
-    """Adverbs are mostly emphasis, and may go."""
+    """Whether losing the word matters. Adverbs are mostly emphasis, so they may go."""
     return word not in english.FUNCTION_WORDS and english.usual_class(word) != "ADV"
 
 
 def _splits_compound(source: Statement, candidate: Statement) -> bool:
-    """Both nouns of "the office party" are kept, but the first now goes with something else."""
+    """Whether two nouns of a compound, such as "office party", no longer belong together."""
     return any(
         {first, second} <= candidate.counts.keys() and not _stay_together(first, second, candidate)
         for first, second in _compounds(source)
@@ -100,7 +100,7 @@ def _names_thing(word: str) -> bool:
 
 
 def _stay_together(first: str, second: str, wording: Statement) -> bool:
-    """They may be turned round, as in "the party at the office", but not "on the office boat"."""
+    """Whether two nouns stay linked, as in "party at the office" but not "on the office boat"."""
     content = set(pairwise(word for word in wording.words if word not in english.FUNCTION_WORDS))
     is_turned = (second, first) in content and first not in dict(_compounds(wording))
     return is_turned or (first, second) in content

@@ -52,7 +52,8 @@ _GENERAL_NOUNS = words(
 _BEFORE_NOUN = english.DETERMINERS - {"that", "this"} | english.PREPOSITIONS - {"to"}
 _AFTER_VERB = english.DETERMINERS | english.OBJECTS | english.PREPOSITIONS
 _PRESENT, _PAST = words("am is are do does"), words("was were did")
-# The middles of two scales. Entailment takes "good" for "okay", and "warm" for "hot".
+# These are the middles of two scales, which need a check of their own: the entailment model takes
+# "good" for "okay", and "warm" for "hot".
 _MIDDLING = [
     re.compile(
         r"\b(?:ok(?:ay)?|al+ ?right|decent|fine|average|mediocre|so-so|passable|acceptable|adequate"
@@ -93,7 +94,7 @@ def changes_negation(source: Statement, candidate: Statement) -> bool:
 
 
 def _negations(wording: Statement) -> int:
-    """The two in "does not have no time" make one."""
+    """Count the negations. A double negative, as in "does not have no time", counts once."""
     return wording.count(_NEGATIONS) - len(_CONCORD.findall(wording.folded))
 
 
@@ -177,7 +178,7 @@ def _is_noun(before: str, word: str, after: str) -> bool:
 
 def _numbers(wording: Statement) -> Counter[str]:
     digits = _NUMBER.findall(_THOUSANDS.sub("", wording.text))
-    # "One" is as often a pronoun, so it counts only before a unit, where "a" means it too.
+    # "One" is often a pronoun, so it counts as a number only before a unit. There "a" counts too.
     spelt = [
         _VALUES.get(word, "1")
         for word, following in zip(wording.words, [*wording.words[1:], ""], strict=False)

@@ -17,7 +17,7 @@ class MeaningCheck:
         self._min_similarity, self._min_entailment = min_similarity, min_entailment
 
     def faults(self, sources: Sequence[str], candidates: Sequence[str]) -> list[str | None]:
-        """For each pair, "similarity", "entailment" or None. A failed pair is tested no further."""
+        """Return the first check that each pair fails: "similarity", "entailment" or None."""
         faults: list[str | None] = [None] * len(sources)
         alive = [
             i for i, pair in enumerate(zip(sources, candidates, strict=True)) if len(set(pair)) > 1

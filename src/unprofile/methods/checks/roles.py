@@ -14,7 +14,7 @@ def changes_roles(source: Statement, candidate: Statement) -> bool:
 
 
 def _changes_case(source: Statement, candidate: Statement) -> bool:
-    """The speaker starts or stops being a subject, or another's subject and object forms trade."""
+    """Whether a pronoun turns from a subject into an object, or the other way round."""
 
     def gain(word: str) -> int:
         return (word in candidate.counts) - (word in source.counts)
@@ -25,7 +25,7 @@ def _changes_case(source: Statement, candidate: Statement) -> bool:
 
 
 def _moves_you(source: Statement, candidate: Statement) -> bool:
-    """The word has one form, so its place shows its role: it opens one side, before other words."""
+    """Whether "you" changes its role. It has only one form, so its place must show that."""
     if not source.counts["you"] == candidate.counts["you"] == 1:
         return False
     before, after = (side.words[side.words.index("you") :][:2] for side in (source, candidate))

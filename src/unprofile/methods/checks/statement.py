@@ -6,7 +6,7 @@ from functools import cached_property
 from unprofile.text.english import lemmas, words
 from unprofile.text.tokens import scan
 
-#: Starts a wording that is cut from the middle of a sentence.
+#: This mark opens a wording that was cut from the middle of a sentence.
 MID_SENTENCE = "…"
 _CLITICS = words("s m re ve ll d")
 _NEGATED = {
@@ -27,7 +27,7 @@ def _spell_out(low: str) -> str:
 
 
 def parts_of(word: str) -> list[str]:
-    """Its runs of letters, so that "5-star" and "well-known" match their spaced forms."""
+    """Split a word into runs of letters, so that "well-known" matches "well known"."""
     if word.isalpha():
         return [word]
     return "".join(letter if letter.isalpha() else " " for letter in word).split()
@@ -40,9 +40,9 @@ def forms_of(word: str) -> set[str]:
 class Statement:
     def __init__(self, text: str) -> None:
         self.text = text.replace("’", "'")
-        # No Doc: these tokens need no links, and `edit_faults` runs for each proposal of a rule.
+        # A Doc would be slower: these tokens need no links, and this runs for every proposal.
         self.tokens = list(scan(self.text.replace(" n't", "n't")))
-        #: In lower case, with "not" spelt out and other clitics dropped.
+        #: The text in lower case, with "n't" spelt out and other contracted endings dropped.
         self.folded = ""
         self.words: list[str] = []
         for token in self.tokens:

@@ -15,7 +15,7 @@ LOOP = "loop"
 UNKNOWN_TOKEN = "unknown token"
 _UNKNOWN_MARKS = (UNKNOWN, "<unk>", "⁇", "\ufffd")
 _SYMBOL = re.compile(r"[$€£¥%°*_|#=+\[\]]")
-# Words of the pivots that English corpora also list.
+# Words of the pivot languages that English word lists hold too.
 _PIVOT_WORDS = english.words(
     "el la las los le les un una une de del des du y et es est en con por que muy der das und ist"
 )

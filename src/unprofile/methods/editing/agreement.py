@@ -47,7 +47,7 @@ def plural_of(verb: Token) -> str | None:
 
 
 def own_verb(subject: Token) -> Token | None:
-    """As in "she no longer drives", "he, however, wants" and "is she"."""
+    """Find the subject's own verb, as in "she no longer drives" and "is she"."""
     before = subject.prev.prev if subject.prev.low == "not" else subject.prev
     verb = subject.next
     for _ in range(6):
@@ -92,7 +92,7 @@ def _joined_verbs(subject: Token) -> Iterator[tuple[Token, bool]]:
 
 
 def later_verbs(tokens: list[Token]) -> Iterator[Proposal]:
-    """The rule that follows a change to "they"."""
+    """Make the later verbs of a sentence agree, once its subject has become "they"."""
     for token in tokens:
         if token.low == "they" and (token.raw or "").lower().startswith(("he", "she")):
             for verb, is_sure in _joined_verbs(token):
@@ -102,7 +102,7 @@ def later_verbs(tokens: list[Token]) -> Iterator[Proposal]:
 
 @dataclass(frozen=True)
 class _SameSubject:
-    """A word is this subject's verb if its likelier form turns with the subject's number."""
+    """Asks if a word is this subject's verb, whose likelier form follows the subject's number."""
 
     subject: Token
 

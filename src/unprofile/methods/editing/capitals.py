@@ -40,7 +40,7 @@ def _is_full_stop(mark: Token) -> bool:
         # The author's sentence may go on: "Yahoo! is down".
         return False
     if after.text in ('"', "”", ")", "'", "’") and not after.space:
-        # So it may after a quotation: "Why?" they asked.
+        # A sentence may go on after a quotation too: "Why?" they asked.
         return (after.next.raw or "")[:1].isupper()
     return bool(after.space) or after.kind is Kind.BREAK or (after.raw or "")[:1].isupper()
 

@@ -11,13 +11,14 @@ from unprofile.models.masked_lm import MaskedLM
 from unprofile.text.clauses import closes_sentence
 from unprofile.text.doc import Doc
 
-#: Takes one text's sound proposals, and gives those to make, each with its wording first.
+#: A function that chooses which of a text's sound proposals to make, and puts the chosen wording of
+#: each first.
 Pick = Callable[[Doc, list[Proposal]], list[Proposal]]
 
 
 class Chooser:
     def __init__(self, model: MaskedLM | None, trusts_rules: bool = False) -> None:
-        """`trusts_rules` takes each first wording unasked: for learning from many texts quickly."""
+        """With `trusts_rules`, first wordings win unasked, so that `fit` is quick."""
         self._model, self._trusts_rules = model, trusts_rules
 
     def choose(self, offers: Sequence[list[Proposal]], is_checked: bool) -> list[list[Proposal]]:
@@ -48,7 +49,7 @@ class Chooser:
 
 
 def _keeps_meaning(proposal: Proposal) -> bool:
-    """The checks that a back-translation must pass, on the words around the edit."""
+    """Whether the words around the edit pass the checks on meaning."""
     before = proposal.first.prev
     left = "" if closes_sentence(before) else f"{MID_SENTENCE} {before.text}"
     right = spelt(neighbours(proposal.last, count=3))
@@ -59,7 +60,7 @@ def _keeps_meaning(proposal: Proposal) -> bool:
 
 
 def _compatible(proposals: list[Proposal]) -> list[Proposal]:
-    """Those that were not refused, do not overlap an earlier one, and whose group is whole."""
+    """Keep the proposals that were not refused, overlap no earlier one, and have a whole group."""
     taken: set[int] = set()
     kept, broken = [], set()
     for proposal in proposals:

@@ -35,7 +35,7 @@ def score_of(answer: Answer, word: str) -> float:
 class Form:
     """At most one wording is right. They differ in one word or mark: "he is" or "he has"."""
 
-    #: How far ahead of the next, in nats, the likeliest must be.
+    #: How much likelier than the next wording the best must be, as a natural logarithm.
     lead: float = 2.0
     #: The least log probability that it may have.
     floor: float = -5.0
@@ -78,14 +78,14 @@ class SameSense:
     lifts that word far more above its everyday frequency than it lifts the synonym.
     """
 
-    #: How much less, in nats, the context may lift the synonym.
+    #: How much less the context may favour the synonym than the original, as a natural logarithm.
     margin: float = 3.0
     floor: float = -6.5
 
     def questions(self, proposal: Proposal) -> list[Question]:
         left, right = gap_at(proposal)
         if proposal.first.prev.low in ("a", "an"):
-            # Either article would rule out half of the words by their first sound.
+            # "A" or "an" would rule out words by their first sound, so "this" takes its place.
             left = left.rstrip()[: -len(proposal.first.prev.text)] + "this "
         words = [_cased(proposal, word) for word in (proposal.present, *proposal.wordings)]
         return [(Gap(left, right), words)]
@@ -109,7 +109,7 @@ class SameSense:
 class Later:
     """The edit is safe only if a model is there to settle what follows from it."""
 
-    #: What to write without one.
+    #: What to write if there is no model.
     otherwise: Wordings
 
     def questions(self, proposal: Proposal) -> list[Question]:

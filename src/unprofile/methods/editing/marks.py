@@ -24,7 +24,7 @@ _PAUSES = frozenset(",;:")
 _BULLETS = words("- * • + > # | – —")
 _STRAIGHT = {"“": '"', "”": '"', "‘": "'", "’": "'"}
 _PAIRS = {"(": ")", "[": "]", "*": "*", "**": "**"}
-# No comma belongs after these, so two that set off a filler go with it.
+# No comma belongs after these words, so both commas around a deleted filler are removed.
 _RUNS_ON = CONJUNCTIONS | AUXILIARIES | DETERMINERS | MID_ADVERBS - {"too", "now"}
 _RUNS_ON = _RUNS_ON - {"that", "this", "though"} | words("i he she we they of to in with for at")
 _LEAD_INS = words("and but so")
@@ -82,14 +82,14 @@ def _space_mark(doc: Doc, mark: Token, in_quotes: bool) -> None:
         elif mark.space and not in_quotes and after.kind is Kind.BREAK:
             doc.respace(mark, "")
         elif not in_quotes and after.kind is Kind.WORD and after.start > mark.start + 1:
-            # What parted them was deleted.
+            # The words between the mark and the next word were deleted, so a space is needed.
             doc.respace(after, after.space or " ")
     elif text in _CLOSERS:
         hangs = after.space or after.kind in (Kind.BREAK, Kind.MARK)
         if hangs and before.kind is not Kind.BREAK and after.text != "=":
             doc.respace(mark, "")
     elif text in ("(", "[") or (text == "$" and after.kind is Kind.NUMBER):
-        # One that hangs on what precedes it may end a face, as in ":0(".
+        # A bracket that touches the mark before it may end an emoticon, as in ":0(".
         if mark.space or text == "$" or before.kind in (Kind.BREAK, Kind.WORD):
             doc.respace(after, "")
 

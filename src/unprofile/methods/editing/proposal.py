@@ -35,7 +35,7 @@ class Proposal:
     doubts: tuple[Doubt, ...] = ()
     #: Proposals that share a group are all made, or none is.
     group: str = ""
-    #: Checks on meaning that this kind of edit is meant to fail, as "we" to "I" does "person".
+    #: The checks on meaning that this edit may fail. Changing "we" to "I" waives "person".
     waives: tuple[str, ...] = ()
     #: It hides the facts among its tokens.
     hides: bool = False

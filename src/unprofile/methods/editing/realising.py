@@ -12,7 +12,7 @@ from unprofile.text.tokens import Kind, Token
 
 def realise(doc: Doc, proposal: Proposal) -> None:
     if proposal.first.removed or proposal.last.removed:
-        # A mark that went with an earlier edit's words.
+        # An earlier edit has deleted this mark together with its words.
         return
     tokens, reason = proposal.tokens, proposal.reason
     opens = starts_sentence(tokens[0])
@@ -21,7 +21,7 @@ def realise(doc: Doc, proposal: Proposal) -> None:
             token.fact, token.must_go = None, False
     if wording := proposal.wordings[0]:
         verbs = agreement.verbs_to_change(tokens[0], wording)
-        # The capital of a name is no reason for one in the words that replace it.
+        # Words that replace a name get a capital only if they open a sentence.
         if proposal.hides and opens and not tokens[0].text[0].islower():
             wording = wording[0].upper() + wording[1:]
         _reword(doc, tokens, wording.replace(",", " ,").split(), reason, not proposal.hides)

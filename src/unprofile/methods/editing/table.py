@@ -78,7 +78,8 @@ class WordingTable:
     def __init__(self, lines: list[str], reasons: dict[str, str]) -> None:
         """`reasons` names the sections to use, each with the reason that its edits give."""
         self._reasons = reasons
-        #: By first word: the longest first, and of those the one from the latest section.
+        #: The entries by their first word. Longer ones come first, and then those of later
+        #: sections.
         self.entries: dict[str, list[Substitution]] = defaultdict(list)
         section = ""
         for line in lines:
@@ -129,7 +130,7 @@ def _match(first: Token, entry: Substitution) -> Token | None:
 
 
 def _is_compared(word: Token) -> bool:
-    """As both adjectives are in "the most beautiful and adorable"."""
+    """Whether the word follows "more" or "most", as both do in "most beautiful and adorable"."""
     before = word.prev
     if before.low in ("and", "or", ",") and english.is_adjective(before.prev.low):
         before = before.prev.prev
@@ -139,7 +140,7 @@ def _is_compared(word: Token) -> bool:
 
 
 def _comparable(wordings: tuple[str, ...]) -> tuple[str, ...]:
-    """Those that may follow "more" or "most": not "cute", which has "cuter", nor "very good"."""
+    """Keep the wordings that may follow "more" or "most", unlike "cute" and "very good"."""
     return tuple(
         wording
         for wording in wordings
@@ -212,7 +213,7 @@ def _is_perfect_or_passive(first: Token, last: Token) -> bool:
 
 _IS_NOUN = (_guard("!<i/we/they/he/she/MODAL/not"),)
 _HAS_SUBJECT = _guard("<SUBJECT/who/just/also/never/always/finally/then/recently/already/even")
-#: Where a word can be nothing but that form of a verb.
+#: For each tag, the contexts in which a word can only have that form.
 _TAG_GUARDS: dict[str, tuple[Guard, ...]] = {
     "NN": _IS_NOUN,
     "NNS": _IS_NOUN,

@@ -26,7 +26,7 @@ class Passage:
         self._originals = [hidden.get(m.start(), m[0]) for m in _BRACKETED.finditer(self.sent)]
 
     def restore(self, answer: str) -> str | None:
-        """None if the answer lost, added, changed or moved anything in brackets."""
+        """Put the hidden text back. Return None if the answer changed anything in brackets."""
         if not _PREAMBLE.match(self.sent):
             answer = _PREAMBLE.sub("", answer)
         if (quoted := _QUOTED.fullmatch(answer)) and not _QUOTED.fullmatch(self.sent):

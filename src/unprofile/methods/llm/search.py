@@ -8,12 +8,12 @@ from unprofile.methods.vetting import PROTECTED_TEXT, Vetting
 from unprofile.models.chat import TOO_LONG, Chat, Messages, Question
 from unprofile.options import Options
 
-#: The first answer is the likeliest one, so that like sentences come out alike.
+#: Only later tries are sampled. The first is greedy, so that like sentences come out alike.
 _LATER_TEMPERATURE = 0.7
 #: A profile's signal, from 0 to 1, below which another try is not worth its time.
 _WEAK_SIGNAL = 0.2
 
-#: The facts that a wording states, and then its signal.
+#: How much a wording leaks: the number of facts that it states, and then its signal.
 Leak = tuple[int, float]
 
 
@@ -28,7 +28,7 @@ class AnswerSearch:
             self._signal = Signal.load(str(options.profile))
 
     def run(self, texts: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
-        """By text: the sound answer that leaks least, and the fault of the first unsound one."""
+        """Return each text's sound answer that leaks least, and each text's first fault."""
         pending = [Passage(text) for text in dict.fromkeys(texts)]
         best: dict[str, tuple[Leak, str]] = {}
         faults: dict[str, str] = {}
@@ -48,7 +48,10 @@ class AnswerSearch:
     def _try(
         self, passages: Sequence[Passage], attempt: int, faults: dict[str, str]
     ) -> dict[str, str]:
-        """One more answer for each passage. The sound ones are returned, and `faults` added to."""
+        """Ask once more for each passage.
+
+        Return the sound answers, and add the rest to `faults`.
+        """
         answers = self._chat.ask([self._question(passage, attempt) for passage in passages])
         candidates = {}
         for passage, (answer, fault) in zip(passages, answers, strict=True):
@@ -65,7 +68,7 @@ class AnswerSearch:
 
     def _question(self, passage: Passage, attempt: int) -> Question:
         messages = [*self._prompt, {"role": "user", "content": passage.sent}]
-        # Over twice the passage's tokens. A longer answer would fail the check on length anyway.
+        # This is over twice the passage's tokens. A longer answer would fail the check on length.
         room = len(passage.sent.encode(errors="replace")) // 2 + 24
         return Question(messages, room, _LATER_TEMPERATURE if attempt else 0.0, seed=attempt + 1)
 

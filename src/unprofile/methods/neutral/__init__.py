@@ -74,7 +74,7 @@ def stages(level: str, adds_tone: bool = False) -> list[Stage]:
 
 
 def merge_unchecked(text: str) -> str:
-    """Every merge that a guide could choose, made without the language model: for learning."""
+    """Make every merge that a guide could choose, without the language model, for `fit`."""
     doc = protect(Doc(text))
     edit([doc], plain.stages(), Chooser(None))
     edit([doc], stages("guided"), Chooser(None, trusts_rules=True))

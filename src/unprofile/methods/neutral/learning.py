@@ -78,7 +78,7 @@ def _sample(texts: Sequence[str], rng: np.random.Generator) -> list[int]:
 def _assign_folds(
     keys: Sequence[str], authors: Sequence[str | None] | None, rng: np.random.Generator
 ) -> dict[str, int]:
-    """An author's rows share a fold, since each of them holds the author's label."""
+    """Give each text a fold. An author's rows share one, since they all have the same label."""
     groups = [author or key for key, author in zip(keys, authors or keys, strict=True)]
     distinct = list(dict.fromkeys(groups))
     fold_of_group = dict(
@@ -114,7 +114,7 @@ def _cross_fit(
 
 
 def _fit(matrix: sparse.csr_matrix, codes: np.ndarray, classes: int) -> np.ndarray:
-    """(term, score) weights with the bias last. A class without rows keeps zeros."""
+    """Fit weights of shape (term, score), with the bias last. A class without rows keeps zeros."""
     weights = np.zeros((matrix.shape[1] + 1, classes if classes > 2 else 1), dtype=np.float32)
     if len(present := np.unique(codes)) < 2 or not matrix.shape[1]:
         return weights

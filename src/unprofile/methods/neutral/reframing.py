@@ -19,7 +19,7 @@ from unprofile.text.tokens import Token
 REASON = "framing"
 _VERDICTS = {"love": ("is", "are"), "loved": ("was", "were")}
 _POINTERS = words("this that these those the their")
-# To love one of these is more than to think well of it, or the phrase is an idiom.
+# Loving one of these is more than liking a thing, or is an idiom, so it is not restated.
 _NOT_A_THING = words(
     "people person folks family kids children men women guys girls boys friends fact way idea "
     "thought feeling same most best much hell fuck shit rest thing things one ones part life world "
@@ -61,7 +61,7 @@ _FIRST_WORDS = {opening[0] for opening in _CLIPPED}
 
 
 def restate_opinions(tokens: list[Token]) -> Iterator[Proposal]:
-    """Say of a thing what the author said of their liking for it."""
+    """Turn the author's liking for a thing into a statement about that thing."""
     for verb in tokens:
         if verb.low not in _VERDICTS:
             continue
@@ -100,9 +100,9 @@ def _object_of(verb: Token) -> list[Token]:
 
 
 def plain_subjects(tokens: list[Token]) -> Iterator[Proposal]:
-    """A verdict needs no owner: "Their bread was good" and "The bread was good"."""
+    """Drop the owner from an opinion: "Their bread was good" becomes "The bread was good"."""
     for owner in tokens:
-        # Only the author's own word: a "their" that stands for a partner must stay.
+        # Only the author's own "their" changes. One that hiding wrote for a partner must stay.
         if owner.low in ("their", "our") and not owner.is_new and starts_sentence(owner):
             rest = rest_of_sentence(owner, limit=6)
             for length, verb in enumerate(rest[1:4], 1):
@@ -125,7 +125,7 @@ def complete_fragments(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _is_simple_thing(phrase: list[Token]) -> bool:
-    """Adjectives and nouns alone: no clause, no person and no time."""
+    """Whether the phrase is only adjectives and nouns, with no clause, person or time."""
     if any(
         t.low in _NOT_A_THING or is_person(t) or may_be_people(t) or is_boundary(t) for t in phrase
     ):
@@ -139,7 +139,7 @@ def _is_simple_thing(phrase: list[Token]) -> bool:
 
 
 def _follows_another_subject(first: Token) -> bool:
-    """As in "My dog came too. Loved the beach.", where the one who loved it may be the dog."""
+    """Whether the missing subject may be someone else, as in "My dog came too. Loved it"."""
     earlier = rest_of_sentence(first.prev, backwards=True) if first.prev.text else []
     return any(is_person(token) and token.low not in ("i", "me", "my", "we") for token in earlier)
 

@@ -18,7 +18,7 @@ class Signal:
         return cls(Guide.load(profile))
 
     def strength(self, texts: Sequence[str]) -> list[float]:
-        """From 0 (chance) to 1 (certain), for the attribute and view that read the most."""
+        """Score how clearly each text shows its most telling attribute, from 0 (chance) to 1."""
         return [self._strength(text) if text.strip() else 0.0 for text in texts]
 
     def _strength(self, text: str) -> float:

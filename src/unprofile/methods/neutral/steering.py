@@ -70,7 +70,7 @@ class Steering:
     def _choose(
         self, text: str, effects: "_Effects", choices: Sequence[Sequence[Edit]]
     ) -> list[Edit]:
-        """One edit or none for each place, whose alternatives start with the common wording."""
+        """Choose one edit or none for each place. A place's first choice is its common wording."""
         places = []
         for common, *others in choices:
             merges = effects.leaks(common) and effects.spares_task(common)
@@ -101,7 +101,11 @@ class _Effects:
         self._changes: dict[Edit, tuple[list[int], list[int]]] = {}
 
     def shift(self, edit: Edit) -> np.ndarray:
-        """Steering follows the view of original text alone; adding the other gained nothing."""
+        """Return how an edit moves the scores.
+
+        Only the view that learned from original text is used, since adding the other gained
+        nothing.
+        """
         return self._change(self._weights[0], edit) / self._length
 
     def leaks(self, edit: Edit) -> bool:

@@ -11,7 +11,7 @@ from unprofile.text.english import COPULAS, words
 from unprofile.text.tokens import Token
 
 REASON = "tone"
-# Nothing is "very excellent".
+# These adjectives take no "very": nothing is "very excellent".
 _UNGRADED = words(
     "great excellent amazing awesome wonderful fantastic incredible outstanding superb fabulous "
     "terrific phenomenal perfect brilliant gorgeous stunning hilarious awful horrible terrible "
@@ -22,7 +22,7 @@ _OPINIONS = words(
     "always enjoy enjoyed joke beware back we us me my will would ever even only all every "
     "everything everyone not no nothing like liked try return again too better worse wish"
 )
-# Nobody exclaims about these.
+# A sentence with one of these words is too grave for an exclamation mark.
 _GRAVE = words(
     "died death dead dying funeral cancer suicide abuse abused abusive rape raped killed sorry "
     "hospital depressed depression divorce miscarriage sad grief illness diagnosed"
@@ -35,7 +35,7 @@ _MAX_EXCLAIMED_WORDS = 20
 
 
 def with_tone(merge: Rule) -> Rule:
-    """The rule's proposals with stronger wordings added, then tone for the places that it left."""
+    """Add stronger wordings to a rule's proposals, and propose changes of tone elsewhere."""
 
     def rule(tokens: list[Token]) -> Iterator[Proposal]:
         for proposal in merge(tokens):
@@ -50,7 +50,7 @@ def with_tone(merge: Rule) -> Rule:
 
 
 def _tone_of(sentence: list[Token]) -> Iterator[Proposal]:
-    """The first wording of each proposal changes nothing."""
+    """Propose changes of tone. The first wording of each leaves the text as it is."""
     for token in sentence:
         after = token.next
         last, options = token, _intensified(token, token.text)

@@ -64,7 +64,7 @@ def _run_together(token: Token) -> Proposal | None:
         return propose(token, "going to", REASON)
     if token.low == "wanna":
         if before in DETERMINERS - {"that"}:
-            return None  # "a wanna be"
+            return None  # Here it is a noun, as in "a wanna be".
         want = "wants" if before in _SINGULAR - {"that"} else "want"
         return propose(token, want if takes_thing else f"{want} to", REASON)
     if takes_thing or "VB" not in verb_tags(skip_adverbs(token.next).low):
@@ -142,7 +142,7 @@ def _may_be_owned(token: Token) -> bool:
 
 def _negative(token: Token) -> Proposal | None:
     if _is_inverted(token):
-        # "Is it not?" is a stiff way to ask, and gives its author away no less.
+        # A question keeps its contraction. "Is it not?" is stiff, and would be just as telling.
         return None
     if token.low == "ain't":
         return _aint(token)
@@ -167,7 +167,7 @@ def _is_inverted(token: Token) -> bool:
 def _aint(token: Token) -> Proposal | None:
     subject = skip_adverbs(token.prev, backwards=True)
     person = subject.low
-    # In "towns that ain't big" the number is the noun's.
+    # In "towns that ain't big" the verb agrees with the noun, so it is left alone.
     if person not in SUBJECTS | _SINGULAR or (person == "that" and is_plural(subject.prev.low)):
         return None
     is_one = person in _SINGULAR

@@ -35,7 +35,7 @@ _MOOD = regex.compile(
     r"[\U0001f600-\U0001f64f\U0001f910-\U0001f92f\U0001f970-\U0001f97a\U0001fae0-\U0001faf8"
     r"\U0001f493-\U0001f49f❤♥♡🖤🤍🧡☺☹💀🔥✨💯🎉👍👎👏👌💪🤷🤦👀💅💩♪♫✌]|^[\x00-\xff]"
 )
-# They tell the author's skin colour and gender.
+# These parts of an emoji tell the author's skin colour and gender.
 _TELLING_PARTS = regex.compile(r"\p{Emoji_Modifier}|\u200d[♀♂]\ufe0f?|:skin-tone-\d:")
 _NEEDS_AN_OBJECT = words("i you we so too like love need want have has had got get bought ate gave")
 
@@ -75,7 +75,7 @@ def _merge_run(first: Token, last: Token, text: str) -> Proposal | None:
 
 def _stands_for_a_word(before: Token, after: Token, text: str) -> bool:
     if text[:2] in ("<3", "</") and not (after.kind is Kind.BREAK or ends_sentence(before)):
-        # It is as likely "less than three".
+        # Inside a sentence, "<3" is as likely to mean "less than three".
         return not opens_statement(after) or needs_more(before)
     if before.text.startswith("?") and after.kind is Kind.BREAK and text[0] in "👍👎":
         return True

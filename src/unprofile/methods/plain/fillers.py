@@ -23,12 +23,12 @@ from unprofile.text.english import (
 from unprofile.text.tokens import OPENERS, Kind, Token
 
 REASON = "filler"
-#: Tone alone, once marks set them off. Longer phrases come first.
+#: These add only tone when punctuation sets them off. Longer phrases come first.
 _EXCLAMATIONS = (
     "oh my god|oh my gosh|oh my goodness|oh my|oh man|oh boy|oh dear|my god|my goodness|holy cow|"
     "holy crap|holy shit|holy moly|ha ha|to be honest|wow|whoa|oh|ah|ha|dang|gee|damn"
 )
-#: The same, but alone in a sentence they say something.
+#: These add only tone too, unless they are a whole sentence.
 _ASIDES = (
     "you know|i mean|let me tell you|no joke|by the way|needless to say|believe me|trust me|"
     "well|like|man|dude|bro|yo|hey|seriously|honestly|literally|basically|actually|frankly|okay"
@@ -72,7 +72,7 @@ def drop(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _run_at(first: Token) -> Proposal | None:
-    """One filler, or several in a row: "wow, oh my god"."""
+    """Propose to drop one filler, or several in a row, as in "wow, oh my god"."""
     candidates: list[tuple[Token, Token, str]] = []
     start = first
     while len(candidates) < 8 and (found := _filler_at(start)):
@@ -101,7 +101,7 @@ def _filler_at(token: Token) -> tuple[Token, str] | None:
 
 
 def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | None:
-    """Nothing, or a full stop where the filler parted two sentences; None if it must stay."""
+    """Return what replaces a filler: nothing, or a full stop. None means that it must stay."""
     before, after = first.prev, last.next
     if all(phrase in _HESITATIONS for phrase in phrases):
         is_listed = before.low in PREPOSITIONS and after.low in ("and", "or")
@@ -119,7 +119,7 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
         if after.text == "," or after.text in DASHES:
             return "" if after.next.kind is Kind.WORD and after.next.low != "not" else None
         if phrases[-1].split()[0] not in _PHRASES:
-            # "Yay for holidays" and "Lol is not a word" need it.
+            # The word stays where the sentence needs it: "Yay for holidays", "Lol is not a word".
             return None if after.low in PREPOSITIONS | LINKING_VERBS | {"and", "or"} else ""
         may_open = not ends_aside or phrases[-1] in _OPENERS
         is_statement = opens_statement(after) or after.low in DETERMINERS - {"no", "a", "an"}
@@ -146,13 +146,13 @@ def _left_in_its_place(first: Token, last: Token, phrases: list[str]) -> str | N
 
 
 def _is_mentioned(before: Token) -> bool:
-    """As in "she texted lol", where the word is what the sentence is about."""
+    """Whether the sentence is about the word itself, as in "she texted lol"."""
     is_described = usual_class(before.low) == "ADJ" and before.prev.low in ("a", "an", "the", "(")
     return is_described or before.low in _LEAD_TO_A_MENTION or needs_more(before)
 
 
 def _repeats_at(word: Token) -> Proposal | None:
-    """A stammer ("a, a pond") or a word said twice for stress ("love love it")."""
+    """Drop the repeat in a stammer ("a, a pond") or in a stressed word ("love love it")."""
     if word.low not in _STAMMERED and word.low not in _DOUBLED:
         return None
     last = word

@@ -38,7 +38,7 @@ _PASTS_USED_AS_PARTICIPLES = words(
 )
 _DURATIONS = words("years months weeks days hours")
 _CLAUSE_WORDS = 8
-# "You guys", "you beautiful people" and "me and you going" lack no verb.
+# The model must be sure, since no verb is missing in "you guys" or "me and you going".
 _LACKS_A_VERB = Form(floor=-1)
 
 
@@ -55,7 +55,7 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
                 doubts = () if is_sure else (_LACKS_A_VERB,)
                 yield Proposal(token, token, (f"{token.text} {_BE[low]}",), REASON, doubts)
         elif low in _UNDER_NEGATION and token.prev.low in _CONCORD_VERBS:
-            # "do not know nothing"; but "cannot say no" means what it says.
+            # "Do not know nothing" is a double negative, but "cannot say no" means what it says.
             doubled = skip_adverbs(token.prev.prev, backwards=True)
             if doubled.low == "not" and doubled.prev.low in words("do does did have has"):
                 if low != "no" or usual_class(verb.low) == "NOUN":
@@ -67,7 +67,10 @@ def merge(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _opens_a_duration(since: Token) -> bool:
-    """As in "I have lived here since 5 years". With "am living", "for" would tell of a plan."""
+    """Whether "since" should be "for", as in "I have lived here since 5 years".
+
+    After "am living", "for" would tell of a plan.
+    """
     count, unit = since.next, since.next.next
     is_counted = count.low.isdigit() or count.low in NUMBER_WORDS or count.low == "many"
     if not is_counted or unit.low not in _DURATIONS or not is_boundary(unit.next):
@@ -83,7 +86,7 @@ def _opens_a_duration(since: Token) -> bool:
 
 
 def _follows_perfect(verb: Token) -> bool:
-    """As in "should have went". A bare "have" may end a clause: "all I have went there"."""
+    """Whether a participle is due, as in "should have went" but not "all I have went there"."""
     before = verb.prev
     if before.low in ("not", "never"):
         return before.prev.low in ("have", "has", "had")
@@ -98,7 +101,7 @@ def _is_subject(token: Token) -> bool:
 
 
 def _predicate_without_verb(subject: Token) -> Token | None:
-    """As in "they going", "she so tired"."""
+    """Find a predicate that lacks its verb, as in "they going" and "she so tired"."""
     if AUXILIARIES.intersection(rest_of_clause(subject)[:3]):
         return None
     word = subject.next.next if subject.next.low in ("so", "too", "not") else subject.next

@@ -56,7 +56,7 @@ _NOT_GRADABLE = words(
     "full empty enough such done over early late later soon close ready worth due new single "
     "pregnant gay married huge tiny massive enormous excellent perfect essential necessary"
 )
-# "As fuck", which follows its adjective.
+# These are short for "as fuck", and follow their adjective.
 _TRAILING = words("af asf")
 _AFTER_SO = words("and but to for about with of at by in on when because right") | ADVERBIALS
 
@@ -103,7 +103,10 @@ def is_predicate(word: Token) -> bool:
 
 
 def _trailing(degree: Token) -> Proposal | None:
-    """As in "long af". In "has chronic af" the letters are a noun."""
+    """Reword an intensifier after its adjective, as in "long af".
+
+    In "has chronic af" it is a noun.
+    """
     word, before = degree.prev, degree.prev.prev
     is_noun = before.low in PREPOSITIONS | words("have has had")
     if not degree.text.islower() or degree.fact or word.kind is not Kind.WORD:
@@ -117,7 +120,7 @@ def _trailing(degree: Token) -> Proposal | None:
 
 
 def _degree(first: Token) -> Proposal | None:
-    """A run such as "really, really" or "so damn", before an adjective."""
+    """Reword a run of intensifiers before an adjective, such as "really, really" or "so damn"."""
     last, run = first, {first.low}
     while True:
         after = (
@@ -167,7 +170,7 @@ def _is_gradable(word: Token) -> bool:
 
 
 def _follows_link(first: Token, adjective: Token) -> bool:
-    """As in "is pretty good"; not "a pretty little house", "real fresh fish" or "just okay"."""
+    """Whether it is an intensifier, as in "is pretty good" but not "a pretty little house"."""
     if first.low in ("just", "simply") and adjective.low in ("good", "tired", "curious", "sad"):
         return False
     if first.low == "pretty" and adjective.low in (
@@ -185,7 +188,7 @@ def _follows_link(first: Token, adjective: Token) -> bool:
 
 
 def _so_only_stresses(so: Token, adjective: Token) -> bool:
-    """Not "so cold that we left", "so hot my tongue burned", or "it rained, so bad luck"."""
+    """Whether "so" only means "very". It says more in "so cold that we left"."""
     after = adjective.next
     ahead = rest_of_clause(adjective, limit=10)
     if "that" in ahead or "as" in ahead or "?" in _closing_mark(after):
@@ -221,7 +224,7 @@ def _is_compared(first: Token, adjective: Token) -> bool:
 
 
 def _emphasis(token: Token) -> Proposal | None:
-    """As in "I really like it" and "I will definitely go"."""
+    """Drop an adverb that only stresses, as in "I really like it" and "I will definitely go"."""
     before, after = token.prev, token.next
     if token.low not in _EMPHATIC or is_negated(token, reach=3) or "?" in _closing_mark(token):
         return None
@@ -231,7 +234,7 @@ def _emphasis(token: Token) -> Proposal | None:
     if token.low in ("definitely", "certainly"):
         is_idle = after.low not in CONJUNCTIONS
     else:
-        # "What I really want" and "he really did" set the truth against what seems so.
+        # In "what I really want" and "he really did", the word marks a contrast and must stay.
         is_idle = after.low in _FEELINGS and before.prev.low not in ("what", "if", "unless", "who")
     is_answer = after.low in AUXILIARIES and is_boundary(after.next)  # "I certainly do."
     return Proposal(token, token, ("",), REASON) if is_idle and not is_answer else None

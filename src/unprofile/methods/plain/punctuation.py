@@ -93,7 +93,8 @@ def _ellipsis(mark: Token) -> Proposal | None:
     hangs = needs_more(before) or before.low in QUESTION_WORDS or opens_clause
     # "Who knows what..." and "for a while..." may be whole as they stand.
     goes_on = needs_more(before) and before.prev.low not in ARTICLES
-    # So may "how calm you were...not how", which would otherwise run on and say the opposite.
+    # The dots also end a thought in "how calm you were...not how". Without them it would say the
+    # opposite.
     goes_on &= before.low not in AUXILIARIES | SUBJECTS | {"be"} or after.low in DETERMINERS
     if goes_on and after.kind is Kind.WORD and (after.text.islower() or after.low == "i"):
         return propose(mark, "", REASON)
@@ -109,7 +110,7 @@ def _ellipsis(mark: Token) -> Proposal | None:
 
 
 def _stresses_word(mark: Token) -> bool:
-    """As in "I would *never* go"; not an action such as "*sighs*", which stands by itself."""
+    """Whether asterisks stress a word, as in "I would *never* go", unlike the action "*sighs*"."""
     word, closer = mark.next, mark.next.next
     is_tight = not word.space and not closer.space and closer.text == mark.text == "*"
     in_sentence = mark.prev.kind is closer.next.kind is word.kind is Kind.WORD

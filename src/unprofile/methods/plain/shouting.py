@@ -22,7 +22,8 @@ from unprofile.text.english import (
 from unprofile.text.tokens import Kind, Token, stretch
 
 REASON = "capitals"
-# Acronyms that are also ordinary words. Shouting neighbours, or the model, make them the word.
+# These acronyms are ordinary words too. They are lowered only among shouted words, or if the model
+# agrees.
 _ALSO_WORDS = words(
     "us it who am ma pa ad ace act sat add ram led ups gap pin cat pet arm ice or in me hi oh co "
     "mo ed net swat ash arts sad all so pots pad mad cold aim care gas map rice salt fast smart"
@@ -32,7 +33,7 @@ _NEVER_WORDS = words("id pm la ac dc hr er pc cd dj pr ai un eu ms ap aids")
 _CHAT_IN_CAPITALS = words(
     "omg smh tbh btw idk idc imo fyi ok ikr ppl pls plz tho cuz ur luv dat wat wut nvm thx"
 )
-# Initials too, except after an adjective that is said of something: "I am tired AF".
+# These can be initials, except after an adjective as in "I am tired AF".
 _AFTER_A_PREDICATE = words("af asf rn")
 _STRESSED = words("love hate good best huge ever nice cute fun hot big bad new need want must real")
 _FITS = Form(floor=-6.5)
@@ -49,7 +50,7 @@ def quieten(tokens: list[Token]) -> Iterator[Proposal]:
             if text == "A" and precedes_shout and (_shouts(token.prev) or token.prev.low == "i"):
                 yield propose(token, "a", REASON)
         elif not text.isupper():
-            # "tHe", "DON't". Analysis has fixed the names among such words.
+            # This is a slip such as "tHe" or "DON't". Names with mixed case are protected already.
             yield propose(token, token.low, REASON)
         elif token.low not in _NEVER_WORDS and not _is_joined(token) and not _is_in_title(token):
             proposal = _among_shouts(token) if _is_in_shouted_run(token) else _alone(token)
@@ -58,7 +59,7 @@ def quieten(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _is_joined(token: Token) -> bool:
-    """As in "COM/DCOM"."""
+    """Whether a slash joins it to a neighbour, as in "COM/DCOM"."""
     before, after = token.prev, token.next
     return (before.text == "/" and not token.space) or (after.text == "/" and not after.space)
 
@@ -129,7 +130,8 @@ def _among_shouts(token: Token) -> Proposal | None:
     if not (_is_ordinary(low) or is_chat_word(low) or len(low) > 5):
         return None
     if _is_name(before.low) and usual_class(low) == "NOUN":
-        # "TOM BAKER", or "GAVE TOM MONEY".
+        # The model chooses between a surname, as in "TOM BAKER", and a noun, as in "GAVE TOM
+        # MONEY".
         either = Form(lead=1, floor=-16, otherwise=(low,))
         return Proposal(token, token, (low.capitalize(), low), REASON, (either,))
     return propose(token, low, REASON)

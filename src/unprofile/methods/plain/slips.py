@@ -26,9 +26,9 @@ class _Slip(NamedTuple):
     typed: regex.Pattern[str]
     #: What may have been meant in its place, where {0} is the first group of `typed`.
     meant: tuple[str, ...]
-    #: The greatest share of a word's uses that are typed so.
+    #: At most this share of a word's uses are typed with this slip.
     share: float
-    #: In a word with fewer letters, it would too often turn one word into another.
+    #: The shortest word that it applies to. In shorter ones it would too often make another word.
     shortest: int
 
 
@@ -42,7 +42,7 @@ _USUAL = (
     _slip(r"(?<=..)([a-z])\1$", "{0}", 1 / 100, 3),
     _slip(r"(?<=.)([a-z])\1", "{0}", 1 / 30, 5),
     _slip(r"(?<=[aeiou])([b-df-gl-npr-tz])(?!\1)", "{0}{0}", 1 / 30, 5),
-    # A first vowel is mostly stressed, and so heard: "smushed" is not "smashed".
+    # The first vowel is usually stressed and so spelt right: "smushed" is no slip for "smashed".
     _slip(r"(?<=[aeiou].*)[aeiou](?=..)|(?<=^[bdr])[ei]", _VOWELS, 1 / 200, 7),
     _slip(r"(?<=..)(?:in|n|inn|inq|ig|ign)$", "ing", 1 / 30, 4),
     _slip(r"(?<=[a-z]{2}[^aeiou])(?:a|ah|uh)(?=[sz]?$)", "er", 1 / 200, 4),
@@ -83,7 +83,7 @@ _LEAD = 8
 
 
 def guess(word: str) -> str | None:
-    """The word that was clearly meant, if a lower-case spelling is none itself."""
+    """Return the word that was clearly meant, if this lower-case spelling is not a word."""
     if _SOUNDED_DIGIT.fullmatch(word):
         digit = next(filter(str.isdigit, word))
         forms = (word.replace(digit, sound) for sound in _DIGITS[digit].split())
@@ -140,7 +140,7 @@ def _undo(word: str, slips: tuple[_Slip, ...]) -> Iterator[tuple[str, float]]:
 
 
 def _split(word: str) -> str | None:
-    """Two words typed as one: "lastnight", "iguess"."""
+    """Split two words that were typed as one, such as "lastnight" and "iguess"."""
     for head in _RUN_INTO_THE_NEXT:
         rest = word.removeprefix(head)
         if rest != word and len(rest) > 2 and frequencies().get(rest, 0) > 1e-4:
@@ -160,7 +160,7 @@ def _frequency(word: str, language: str = "en") -> float:
 
 @cache
 def _frequencies(language: str) -> dict[str, float]:
-    """Read only once a text has a spelling in doubt."""
+    """Load a language's frequencies. This happens only once a text has a doubtful spelling."""
     import wordfreq
 
     return wordfreq.get_frequency_dict(language, "large" if language == "en" else "small")

@@ -80,7 +80,7 @@ def respell(tokens: list[Token]) -> Iterator[Proposal]:
         if standard := _standard_form(token.low) or _slip_in(token):
             is_glued = not token.space and token.prev.text in ("/", ".", "-", "_", "=")
             is_glued |= token.next.text == "/" and not token.next.space and "'" in standard
-            # "A alot" has its first word already.
+            # In "a alot", the text has the first word of "a lot" already.
             standard = standard.removeprefix(f"{token.prev.low} ")
             # In "an fyi" the letters are a noun, which the phrase is not.
             is_noun = token.prev.low in ARTICLES and standard.partition(" ")[0] in PREPOSITIONS
@@ -90,7 +90,7 @@ def respell(tokens: list[Token]) -> Iterator[Proposal]:
 
 
 def _is_no_contraction(token: Token) -> bool:
-    """As in "the whys", "as is her wont" and "wont to complain"."""
+    """Whether it is a real word, as in "the whys", "as is her wont" and "wont to complain"."""
     before = token.prev.low
     is_owned = before in POSSESSIVES and (before != "her" or is_boundary(token.next))
     return before in ARTICLES or is_owned or (token.low, token.next.low) == ("wont", "to")
@@ -112,7 +112,7 @@ def _guess(word: str) -> str | None:
 
 
 def _may_be_a_name(token: Token) -> bool:
-    """Its capital may be more than the start of a sentence: "Grey said", "Honour is four"."""
+    """Whether a word that opens a sentence may be a name: "Grey said", "Honour is four"."""
     if not token.text[0].isupper() or with_apostrophe(token.low):
         return False
     is_word = is_common_word(token.low) or english.usual_class(token.low) != ""
@@ -160,7 +160,8 @@ def _unstretch(word: str) -> str:
     forms = [template.format(*choice) for choice in product(*choices)]
     best = max(forms, key=_plausibility)
     if not is_stretched(word):
-        # A doubled last letter is often a name's, so only a very common word is believed under it.
+        # Names often end in a doubled letter, so it is undone only if that gives a very common
+        # word.
         return best if _plausibility(best) > 5e-5 else word
     # A noise such as "brrrr" has no word under it, and keeps two of each letter.
     is_word = is_common_word(best) or _is_listed(best) or _restore_g(best)
@@ -169,7 +170,7 @@ def _unstretch(word: str) -> str:
 
 def _plausibility(word: str) -> float:
     if word in _SHORT_CHAT or word in FUNCTION_WORDS or is_common_word(word):
-        # "soo" and "too" stretch alike, so a doubled vowel that makes a word is believed.
+        # "Soooo" and "toooo" look alike, so a spelling with "oo" wins if it is a real word.
         return (1000 if "oo" in word else 1) * frequencies().get(word, 1e-8)
     return 1e-6 if _is_listed(word) or _restore_g(word) else frequencies().get(word, 0) / 100
 
@@ -179,7 +180,8 @@ def _restore_g(word: str) -> str | None:
     if not stem.endswith("in") or len(stem) < 4:
         return None
     is_name = english.usual_class(stem) == "NAME" or stem in english.proper_names()
-    is_commoner = frequencies().get(stem, 0) > frequencies().get(stem + "g", 0)  # "palin"
+    # "Palin" is not short for "paling".
+    is_commoner = frequencies().get(stem, 0) > frequencies().get(stem + "g", 0)
     is_a_word = is_common_word(stem) or is_name or is_commoner
     if (stem != word or not is_a_word) and "VBG" in verb_tags(stem + "g"):
         return stem + "g"

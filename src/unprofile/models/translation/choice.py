@@ -27,7 +27,7 @@ ALIASES = {
 OPUS_ALIAS = "opus-mt"
 _PIVOT_CODE = re.compile(r"[a-z]{2,3}(?:_[a-z]{2,4})?")
 _RETRY_AFTER_SECONDS = 24 * 3600
-#: Why a new translator cannot be had now, though one that is converted would run.
+#: These errors mean that no new translator can be had now, though a converted one would run.
 _NOT_NOW = (ModelUnavailableError, MissingExtraError)
 
 
@@ -62,7 +62,8 @@ def _best_available(pivots: Sequence[str]) -> list[Route]:
     try:
         return _best_routes(pivots)
     except _NOT_NOW:
-        # A hub that is busy or out of reach has refused nothing, so no other download starts.
+        # The hub is only busy or out of reach, so a cached translator is used and no other is
+        # downloaded.
         with hub.offline(), contextlib.suppress(*_NOT_NOW):
             return _best_routes(pivots)
         raise
@@ -134,7 +135,7 @@ def _refusal_note(name: str) -> Path:
 
 
 def _refused_lately(name: str) -> bool:
-    """Spares a run the wait for the hub, when it refused within a day and the stand-in is ready."""
+    """Whether the hub refused this model within a day, so that it need not be asked again."""
     try:
         age = time.time() - _refusal_note(name).stat().st_mtime
     except OSError:

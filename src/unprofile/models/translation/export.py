@@ -44,7 +44,7 @@ class _Converter(TransformersConverter):
         if getattr(tokenizer, "separate_vocabs", False):
             raise ValueError("OPUS-MT models with separate vocabularies are not supported")
         if self.config.model_type == "mbart" and tokenizer.bos_token is None:
-            # mBART50 never uses one, but CTranslate2 will not load a model without it.
+            # mBART50 never uses a start token, but CTranslate2 will not load a model without one.
             tokenizer.bos_token = "<s>"
         if isinstance(tokenizer, transformers.M2M100Tokenizer):
             # Its language tokens have ids, but may be missing from the vocabulary that it lists.

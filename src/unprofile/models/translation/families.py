@@ -12,7 +12,7 @@ FAMILIES = {"mbart": "mBART50", "marian": "OPUS-MT", "m2m_100": "M2M100", "t5": 
 #: The languages that T5's vocabulary can write, the best pivot first.
 T5_LANGUAGES = {"es": "Spanish", "fr": "French", "de": "German", "ro": "Romanian", "en": "English"}
 T5_PIVOTS = [code for code in T5_LANGUAGES if code != ENGLISH]
-#: Known ahead, so that 2.4 GB are not fetched for a language that the model lacks.
+#: These are listed here, so that 2.4 GB are not fetched for a language that the model lacks.
 MBART50_PIVOTS = re.findall(
     r"\w+",
     "af ar az bn cs de es et fa fi fr gl gu he hi hr id it ja ka kk km ko lt lv mk "

@@ -12,7 +12,7 @@ class LoopWatch:
 
     def __init__(self, sources: Sequence[Sequence[str]], abandoned: Event) -> None:
         self._abandoned = abandoned
-        # A source that repeats itself may rightly be translated so.
+        # A source that repeats itself is not watched, since its translation may rightly repeat too.
         self._outputs: dict[int, list[int]] = {
             index: [] for index, source in enumerate(sources) if not _repeats(source)
         }

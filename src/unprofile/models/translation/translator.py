@@ -19,11 +19,11 @@ from unprofile.models.translation.families import ENGLISH, family_of
 from unprofile.models.translation.loops import LoopWatch
 from unprofile.models.translation.vocabulary import Vocabulary
 
-# Each step of decoding has a fixed cost of about seven rows, so batches are large.
+# Each step of decoding has a fixed cost equal to about seven rows, so large batches pay.
 _BATCH_TOKENS = 2560
 _MIN_SHARED_ROWS = 32
-# Padding past the next multiple of eight alters the rounding, and with it one translation in five.
-# Within it, a text comes out as it would alone.
+# Texts are padded only to the next multiple of eight. More padding alters the rounding, and with it
+# one translation in five.
 _WIDTH_STEP = 8
 
 
@@ -87,7 +87,8 @@ class Translator:
                 sources,
                 target_prefix=[prefix] * len(sources) if prefix else None,
                 beam_size=beam,
-                # By default the search ends with `beam` hypotheses, though a better one is open.
+                # Without patience, the search stops at `beam` finished hypotheses, though a better
+                # one may follow.
                 patience=2 if beam > 1 else 1,
                 num_hypotheses=min(count, beam),
                 # CTranslate2 would otherwise cut both sides silently.
@@ -118,7 +119,7 @@ class Translator:
         return [results.get(text, [Translation("", [], False)]) for text in texts]
 
     def _batches(self, inputs: dict[str, list[str]], beam: int) -> list[tuple[int, list[str]]]:
-        """(width, texts), the most work first. A text's width, and so its limit, is its own."""
+        """Group the texts by padded width, the most work first, so that no text affects another."""
         by_width = defaultdict(list)
         for text in sorted(inputs, key=lambda text: len(inputs[text])):
             if len(inputs[text]) <= self.max_length:
@@ -128,7 +129,7 @@ class Translator:
         for width, texts in by_width.items():
             parts = min(len(texts), math.ceil(len(texts) * width * beam / _BATCH_TOKENS))
             if len(texts) * beam >= workers * _MIN_SHARED_ROWS:
-                # Dealt out evenly, so that the workers finish together.
+                # The texts are dealt out evenly, so that the workers finish together.
                 parts = min(len(texts), math.ceil(parts / workers) * workers)
             batches += [(width, texts[part::parts]) for part in range(parts)]
         return sorted(batches, key=lambda batch: -batch[0] * len(batch[1]))
@@ -140,7 +141,7 @@ class Translator:
 
 
 def family_before_conversion(name: str) -> str:
-    """Refuses what could not be converted, before its weights are downloaded."""
+    """Return the model's family, and refuse one that can't be converted before its download."""
     require_extra(TRANSLATE, "Preparing a translator")
     return family_of(name, store.source_config(name))
 

@@ -41,7 +41,7 @@ def _fast_splitter(folder: Path, unknown: str) -> Callable[[str], list[str]]:
     tokenizer.encode_special_tokens = True
 
     def split(text: str) -> list[str]:
-        # By id, since for an unknown token `tokens` holds the text that it stands for.
+        # Tokens are looked up by id, since `tokens` would give an unknown token's original text.
         ids = tokenizer.encode(text, add_special_tokens=False).ids
         return [tokenizer.id_to_token(token_id) or unknown for token_id in ids]
 

@@ -43,14 +43,14 @@ class Association:
 
     @classmethod
     def from_lists(cls, lists: WordLists) -> "Association":
-        """Lists give only the sign: a word leans toward the classes that list it."""
+        """Build it from word lists, where a word simply leans toward the classes that list it."""
         members = [set(words) for words in lists.values()]
         words = sorted(set[str]().union(*members))
         listed = np.array([[word in each for each in members] for word in words], float)
         return cls(list(lists), words, listed - listed.mean(axis=1, keepdims=True))
 
     def of(self, words: Sequence[str]) -> np.ndarray:
-        """One row a word, one column a class. An unknown word leans to none."""
+        """Return a row for each word, with a column for each class. An unknown word has zeros."""
         padded = np.vstack([self._scores, np.zeros(len(self.classes))])
         return padded[[self._position.get(word, -1) for word in words]]
 
@@ -79,7 +79,7 @@ class ReddyKnight:
 
     def rewrite(self, rows: Sequence[Row]) -> list[Rewrite]:
         words = [find_words(row.text) for row in rows]
-        # One look-up for the whole batch, since a model may have to embed each new word.
+        # The whole batch is looked up at once, since a model may have to embed each new word.
         keys = sorted({word.key for found in words for word in found})
         sem = dict(zip(keys, self._sem_source.lookup(keys), strict=True))
         return [self._rewrite_row(row, found, sem) for row, found in zip(rows, words, strict=True)]

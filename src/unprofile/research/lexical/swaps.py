@@ -22,7 +22,7 @@ def swap_edits(text: str, swaps: Mapping[Word, str], reason: str) -> list[Edit]:
 
 
 def deletion_edits(text: str, words: Sequence[Word], doomed: set[Word], reason: str) -> list[Edit]:
-    """Each run of doomed words goes with the blanks on one side, and hands on its capital."""
+    """Delete each run of words with the blanks on one side, and pass its capital on."""
     edits: list[Edit] = []
     index = 0
     while index < len(words):

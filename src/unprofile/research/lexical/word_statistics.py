@@ -24,7 +24,7 @@ _MIN_Z_SCORE = 1.645
 class WordCounts:
     classes: Sequence[str]
     words: Sequence[str]
-    #: One row a word, one column a class.
+    #: There is a row for each word, and a column for each class.
     counts: np.ndarray
     #: Each class's number of words, including those too rare to be held.
     totals: np.ndarray
@@ -57,7 +57,7 @@ class WordCounts:
         with np.errstate(divide="ignore", invalid="ignore"):
             npmi = np.where(joint > 0, np.log(joint / expected) / -np.log(joint), -1.0)
         others = (npmi.sum(axis=1, keepdims=True) - npmi) / (len(self.classes) - 1)
-        # Rounded, so that a word used evenly leans neither way.
+        # The scores are rounded, so that a word that is used evenly leans neither way.
         return np.round(npmi - others, 12)
 
     def word_lists(self) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from unprofile.research.lexical.classes import open_profile
 
 def build(name: str, options: Options) -> Method:
     profile = open_profile(name, options)
-    # Only now, since these load torch.
+    # These imports wait until here, since they load torch.
     from unprofile.research.trained.method import TrainedMethod
     from unprofile.research.trained.stored import Trained
 

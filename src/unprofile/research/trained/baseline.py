@@ -54,7 +54,7 @@ class Baseline(nn.Module):
     def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__()
         self.classes = classes
-        # One style a class, and a last one for no class.
+        # There is a style for each class, and a last one that stands for no class.
         self.network = EncoderDecoder(vocabulary, classes + 1, sizes)
 
     def start_from(self, examples: Sequence[Example]) -> None:
@@ -75,7 +75,7 @@ class Baseline(nn.Module):
         return self.network.generate(source, targets)
 
     def restraint_loss(self, batch: TrainingBatch) -> Tensor:
-        """Keeps a small model from ending, by its seed, in stock phrases.
+        """Keep a small model from collapsing into stock phrases, as it does with some seeds.
 
         It must go back to copying after a changed word, and copy more as too many sentences change.
         """
@@ -112,7 +112,7 @@ class PivotBaseline(Baseline):
 
 
 def find_baseline(name: str) -> type[Baseline]:
-    """The one in the module of that name, beside this one."""
+    """Return the baseline class that the module of this name defines."""
     module = import_module(f"{__package__}.{name.replace('-', '_')}")
     return next(each for each in vars(module).values() if hasattr(each, "presets"))
 

@@ -23,8 +23,8 @@ class CrossAligned(Baseline):
 
     def __init__(self, vocabulary: TrainedVocabulary, classes: int, sizes: Sizes) -> None:
         super().__init__(vocabulary, classes, sizes)
-        # Each has one output a class. Were only states judged, the decoder could disguise those
-        # and leave its words as they are.
+        # Each critic has an output for each class. Words are judged as well as states, or the
+        # decoder could disguise its states and leave its words as they are.
         self.state_critic = Convolutions(sizes.hidden, classes)
         self.word_critic = Convolutions(32, classes)
         self.critic_words = nn.Parameter(0.1 * torch.randn(vocabulary.written, 32))
@@ -33,7 +33,10 @@ class CrossAligned(Baseline):
         return [Phase(0.87, self.preparation_loss), Phase(0.13, self.aligned_loss, pace=0.25)]
 
     def preparation_loss(self, batch: TrainingBatch) -> Tensor:
-        """Until the model can move a sentence, an unmoved one stands for a moved one."""
+        """Warm up the critic.
+
+        Until the model can transfer a sentence, unchanged ones are the fakes.
+        """
         verdicts = self.word_critic(self.critic_words[batch.sentence], batch.sentence != PAD)
         detection = _fake(verdicts, self.other_classes(batch.labels)) + _real(
             verdicts, batch.labels
@@ -41,7 +44,7 @@ class CrossAligned(Baseline):
         return self.network.loss(batch.source, batch.labels, batch.sentence) + detection
 
     def aligned_loss(self, batch: TrainingBatch) -> Tensor:
-        """A class's discriminators tell its real sentences from those moved into it."""
+        """Train each class's critics to tell its real sentences from those transferred into it."""
         targets, present = self.other_classes(batch.labels), batch.sentence != PAD
         memory, decoder = self.network.encoder(batch.source), self.network.decoder
         logits, real_states = decoder(memory, batch.labels, batch.sentence)

@@ -60,7 +60,7 @@ class LatentSequence(Baseline):
         return reconstruction + self.weight * self.divergence(batch.source, targets, latent)
 
     def divergence(self, source: Tensor, targets: Tensor, latent: Tensor) -> Tensor:
-        """KL(posterior, prior) a word, summed exactly over each next word along `latent`."""
+        """The KL divergence of the posterior from the prior, for each word along `latent`."""
         logits, _ = self.network.decoder(self.network.encoder(source), targets, latent)
         posterior = logits.log_softmax(-1)
         with torch.no_grad():

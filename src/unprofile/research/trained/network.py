@@ -19,7 +19,7 @@ from unprofile.research.trained.vocabulary import (
 )
 
 State = tuple[Tensor, Tensor]
-#: Attention learns a liking for each offset between its source and its output, up to this.
+#: Attention learns a bias for each distance between source and output position, up to this one.
 _MAX_OFFSET = 8
 
 
@@ -108,7 +108,10 @@ class Decoder(nn.Module):
     def unroll(
         self, memory: EncodedSentences, styles: Tensor, length: int, temperature: float
     ) -> tuple[Tensor, Tensor]:
-        """Greedy one-hot words, which carry their softmax's gradient, and hidden states."""
+        """Decode greedily.
+
+        Return one-hot words that carry their softmax's gradient, and the states.
+        """
         state = self._first_state(memory)
         word = self.embedding[START].expand(len(styles), 1, -1)
         mixes, hiddens = [], []
@@ -170,8 +173,9 @@ class Decoder(nn.Module):
         scores = scores + self.offsets[offsets.clamp(-_MAX_OFFSET, _MAX_OFFSET) + _MAX_OFFSET]
         attention = scores.masked_fill(~memory.present[:, None], -torch.inf).softmax(-1)
         context = self.dropout(torch.cat([hidden, attention @ memory.states], -1))
-        # With the attended words added to the output, copying is learned in a few hundred steps.
-        # The gate lets a style refuse a word. One vector a sentence is meant to be a bottleneck.
+        # Adding the attended words to the output teaches copying in a few hundred steps, and the
+        # gate lets a style refuse a word. A model with no window gets neither, since its one vector
+        # for a sentence is meant to be a bottleneck.
         attended = attention @ memory.words * bool(self.window)
         gate = (self.gate(context) + attended @ self.style_gate[styles][..., None]).sigmoid()
         output = self.norm(self.mix(context) + gate * attended + style) / style.shape[-1] ** 0.5
@@ -216,7 +220,7 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
 
 
 def after_start(target: Tensor) -> Tensor:
-    """At each place, the word before."""
+    """Shift the target right, so that each place holds the word before it."""
     return functional.pad(target[:, :-1], (1, 0), value=START)
 
 

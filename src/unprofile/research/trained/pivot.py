@@ -7,8 +7,8 @@ from unprofile.models.translation.families import ENGLISH
 from unprofile.models.translation.translator import Translator
 from unprofile.research.trained.sentences import MAX_TOKENS, TokenisedSentence, as_prose, tokenise
 
-#: Fixed, since a decoder suits only the translator that it learned from. This one was trained on
-#: the WMT corpus that the papers' translators were, and is quick enough for a whole corpus.
+#: The translator is fixed, since a decoder suits only the one that it learned from. This one was
+#: trained on WMT, as the papers' translators were, and is quick enough for a whole corpus.
 TRANSLATOR = "google-t5/t5-small"
 PIVOT = "fr"
 

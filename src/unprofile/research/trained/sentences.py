@@ -31,7 +31,10 @@ class TokenisedSentence:
     protected: tuple[str, ...]
 
     def edits_to(self, output: Sequence[str], reason: str) -> list[Edit]:
-        """Make it read `output`. Tokens that stay keep their case and spacing."""
+        """Return the edits that turn it into `output`.
+
+        Tokens that stay keep their case and spacing.
+        """
         if tuple(output) == self.tokens:
             return []
         # The first word's capital may be the sentence's and not its own.

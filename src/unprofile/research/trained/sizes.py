@@ -13,7 +13,8 @@ class Sizes:
     embedding: int = 128
     hidden: int = 192
     layers: int = 1
-    #: The decoder attends to windows of this many words; 0 leaves it one vector a sentence.
+    #: The decoder attends to windows of this many words. With 0 it gets one vector for the
+    #: sentence.
     window: int = 1
     #: How strongly attention starts out following the order of the source.
     monotony: float = 1.5

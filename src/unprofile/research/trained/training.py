@@ -44,7 +44,7 @@ def train(
         if phase.begin and done <= start:
             phase.begin()
         for step in range(max(start, done), end):
-            # Seeded by the step, so that a checkpoint needs no generator's state.
+            # Each step has its own seed, so that a checkpoint need not hold the generator's state.
             _seed(device, seed + step)
             share = (step - start) / (end - start)
             ramp = min((step - start + 1) / _WARM_UP_STEPS, 1, 2 * (1 - share))
@@ -67,7 +67,7 @@ def train(
 
 
 def _seed(device: torch.device, seed: int) -> None:
-    """torch.manual_seed also records the call stack for each kind of GPU, which takes a while."""
+    """Seed only the generators in use, since torch.manual_seed is slow."""
     torch.default_generator.manual_seed(seed)
     if device.type == "cuda":
         torch.cuda.manual_seed(seed)
@@ -81,7 +81,7 @@ def as_batch(examples: Sequence[Example], device: torch.device) -> TrainingBatch
 
 
 def _batches(examples: Sequence[Example], size: int, seed: int) -> Iterator[list[Example]]:
-    """Without end, and each of about one length, so that little is spent on padding."""
+    """Yield batches for ever. Each has sentences of about one length, so that little is padding."""
     draws = random.Random(seed)
     while True:
         order, batches = draws.sample(examples, len(examples)), []

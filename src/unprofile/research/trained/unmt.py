@@ -14,7 +14,7 @@ class Unsupervised(Baseline):
     presets = (Sizes(steps=1200), Sizes.paper(512, 512, 2, 5, 1e-4))
     word_drop = 0.05
     word_blank = 0.42
-    #: The same share, for the sentences that are moved to another class.
+    #: The share of words that are blanked in a sentence that is moved to another class.
     moving_blank = 0.9
     #: Words this far apart never change places.
     reach = 2
@@ -36,7 +36,7 @@ class Unsupervised(Baseline):
         return self.network.loss(moved, batch.labels, batch.sentence)
 
     def joint_loss(self, batch: TrainingBatch) -> Tensor:
-        """Denoising fades: it joins fewer and fewer of the steps."""
+        """Add the denoising loss to fewer and fewer of the steps as training goes on."""
         loss = self.back_translation_loss(batch) + self.restraint_loss(batch)
         return loss + self.denoising_loss(batch) if torch.rand(()) > batch.progress else loss
 

@@ -24,7 +24,7 @@ class TrainedVocabulary:
         self._foreign_ids = {word: number for number, word in enumerate(foreign, self.written)}
 
     def slots(self, sentence: TokenisedSentence) -> dict[str, int]:
-        """A slot for each unknown token. Hashing spreads them, so that all slots are trained."""
+        """Give each unknown token a placeholder. Hashing spreads them, so that all are trained."""
         slots: dict[str, int] = {}
         free = list(SLOTS)
         for token in sentence.tokens:

@@ -69,7 +69,7 @@ def dependency_pairs(parses: Iterable[Parse]) -> Iterator[Pair]:
 
 
 def positional_pairs(rows: Iterable[Sequence[str]], reach: int = 2) -> Iterator[Pair]:
-    """Without a parser: `reach` words on each side, each marked with its place."""
+    """Pair each word with `reach` words on each side and their places, where there is no parser."""
     for words in rows:
         for distance in range(1, reach + 1):
             for left, right in zip(words, words[distance:], strict=False):

@@ -58,7 +58,7 @@ def _spacy_vectors(source: str) -> WordVectors:
 
 
 def _model_vectors(source: str) -> WordVectors:
-    """Each word embedded alone, as if it were a sentence. No word is unknown."""
+    """Embed each word alone, as if it were a sentence, so that no word is unknown."""
     from unprofile.models.embeddings import Embedder
 
     embed = Embedder.load(source).embed
