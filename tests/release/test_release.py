@@ -39,7 +39,11 @@ def answers(tmp_path):
 
 def test_the_example_meets_a_target_and_its_public_half_holds_no_original(command, survey):
     call = ["release", survey, "-o", "out", "--attribute", "age_group", "--target", "60"]
-    status, output, messages = command(*call, *FLAGS)
+    status, _, messages = command(*call, *FLAGS, "--max-withheld", "5")
+    assert status == 3 and "It would take about --max-withheld" in messages
+    assert not (survey.parent / "out/public").exists()
+    assert "to 60%" in command("release", survey, "-o", "out", "--resume", "--dry-run")[1]
+    status, output, messages = command(*call, "--resume")
     assert status == 0, messages
     assert output.startswith("Plan for the 800 rows")
     public, private = survey.parent / "out/public", survey.parent / "out/private"
@@ -53,7 +57,7 @@ def test_the_example_meets_a_target_and_its_public_half_holds_no_original(comman
     published = "".join(path.read_text() for path in public.iterdir())
     assert not [word for word in ("example.org", "Harrogate", "Priya", "tbh") if word in published]
     pages = "".join((half / "report.html").read_text() for half in (public, private))
-    score = f"{report['attribute']['strongest']['balanced_accuracy']:.0f}%"
+    score = f"{report['attribute']['strongest']['balanced_accuracy']:.1f}%"
     for said in (output, (public / "statement.md").read_text(), pages):
         assert score in said and f"{len(rows)} of 800 rows" in said
     assert not [row for row in originals if row["text"] in pages]
@@ -64,15 +68,6 @@ def test_the_example_meets_a_target_and_its_public_half_holds_no_original(comman
     for row, place in zip(key, places, strict=True):
         assert rows[place - 1]["id"] == row["id pseudonym"]
         assert rows[place - 1]["site"] == originals[int(row["id"]) - 1]["site"]
-
-
-def test_a_missed_target_publishes_nothing_and_says_what_it_would_take(command, survey):
-    call = ["release", survey, "-o", "out", "--attribute", "age_group", "--target", "60", *FLAGS]
-    status, _, messages = command(*call, "--max-withheld", "5")
-    assert status == 3 and "It would take about --max-withheld" in messages
-    assert not (survey.parent / "out/public").exists()
-    assert command("release", survey, "-o", "out", "--resume")[0] == 3
-    assert command(*call, "--resume")[0] == 0
 
 
 def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
@@ -100,7 +95,8 @@ def test_only_its_owner_can_read_the_private_half_and_it_quotes_rows_if_asked(an
         paths = [done.private, *done.private.iterdir()]
         assert {"key.json", "review.xlsx", "rows.csv"} <= {path.name for path in paths}
         assert [p.stat().st_mode & 0o777 for p in paths] == [0o700] + [0o600] * (len(paths) - 1)
-        assert ("Leeds" in (done.private / "report.html").read_text()) == ("with_text" in again)
+        is_quiet = "This copy quotes no text." in (done.private / "report.html").read_text()
+        assert is_quiet != ("with_text" in again)
         assert "Leeds" not in done.table.with_name("report.html").read_text()
         for path in paths:
             path.chmod(0o755)
@@ -112,19 +108,21 @@ def test_pseudonyms_differ_between_releases(answers, tmp_path):
     assert len(first) == 3 and not first & second
 
 
-def test_an_interrupted_release_resumes_to_the_same_table(survey, tmp_path):
+def test_an_interrupted_release_resumes_to_the_same_table(answers, tmp_path, monkeypatch):
+    monkeypatch.setattr("unprofile.release.rewriting.default_chunk_size", lambda options: 1)
+
     def interrupt(stage, done, total):
         if done:
             raise KeyboardInterrupt
 
     with pytest.raises((KeyboardInterrupt, Cancelled)):
-        release(survey, tmp_path / "out", progress=interrupt, **QUICK)
+        release(answers, tmp_path / "out", progress=interrupt, **QUICK)
     with pytest.raises(InputError, match="already holds a release"):
-        release(survey, tmp_path / "out", **QUICK)
+        release(answers, tmp_path / "out", **QUICK)
     with pytest.raises(InputError, match="made from other files"):
         release(ROOT / "examples/reviews.csv", tmp_path / "out", resume=True, **QUICK)
-    resumed = release(survey, tmp_path / "out", resume=True, **QUICK).table
-    assert resumed.read_bytes() == release(survey, tmp_path / "whole", **QUICK).table.read_bytes()
+    resumed = release(answers, tmp_path / "out", resume=True, **QUICK).table
+    assert resumed.read_bytes() == release(answers, tmp_path / "whole", **QUICK).table.read_bytes()
 
 
 def test_a_kept_column_that_repeats_the_original_stops_it(tmp_path):
@@ -135,8 +133,9 @@ def test_a_kept_column_that_repeats_the_original_stops_it(tmp_path):
     assert not (tmp_path / "out/public").exists()
 
 
-def test_a_text_too_long_for_a_workbook_gets_a_csv_sheet(tmp_path):
-    (tmp_path / "in.csv").write_text(f"text\n{'It closes at four. ' * 1800}\nIt was good.\n")
+def test_a_text_too_long_for_a_workbook_gets_a_csv_sheet(tmp_path, monkeypatch):
+    monkeypatch.setattr("unprofile.tables.limits.MAX_SHEET_CELL_CHARACTERS", 400)
+    (tmp_path / "in.csv").write_text(f"text\n{'It closes at four. ' * 30}\nIt was good.\n")
     done = release(tmp_path / "in.csv", tmp_path / "out", **QUICK, mask="url")
     assert done.review.name == "review.csv" and len(rows_of(done.table)) == 2
 

@@ -325,7 +325,23 @@ def test_every_combination_holds_enough_people(seed):
     groups = Counter(row[:-1] for row in set(zip(*cells.values(), people, strict=True)))
     assert min(groups.values()) >= least or set(groups) == {("", "", "")}
     for old, new in zip(columns["AGE"], cells["AGE"], strict=True):
-        low, _, high = new.partition(" to ")
+        low, _, high = new.replace("under", "0 to").replace("and over", "to 200").partition(" to ")
         assert new in ("", old) or int(low) <= int(old) <= int(high)
     if count == 300 and least <= 5:
         assert sum(bool(cell) for column in cells.values() for cell in column) > 450
+
+
+def test_a_participant_is_known_by_their_code_and_initials_too(tmp_path):
+    files = {
+        "a.csv": "participant,name,illness,text\nP1,Niamh Doyle,type 2 diabetes,My diabetes.\n",
+        "b.csv": "code,text\nP1,It is better now.\n",
+        "P1.txt": "Participant: Niamh Doyle\nInterviewer: Moira Tennant\n\n"
+        "MT: Well?\nND: Fine.\nMT: Oh.\n",
+    }
+    (study := tmp_path / "study").mkdir()
+    for name, content in files.items():
+        (study / name).write_text(content)
+    done = release(study, tmp_path / "out", **QUICK)
+    called, files = rows_of(done.public / "a.csv")[0]["participant"], files_in(done.public)
+    assert files["b.csv"] == f"code,text\n{called},It is better now.\n"
+    assert f"{called}: Fine." in files[f"{called}.txt"] and "diabetes" not in files["a.csv"]

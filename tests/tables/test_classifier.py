@@ -18,6 +18,7 @@ NAME | Interviewed by | jp | hb
 NAME | v1 | Joan Pike | Tamsin Okoro
 NAME | Which doctor did you see? | Dr Patel | Dr Okafor | Dr Lewis
 NAME | RecipientLastName | Pike | Sparrow
+NAME | v1 | Kofi Mensah
 NAME | doctor | Brown | Green
 EMAIL | v1 | ann@example.org | N/A
 PHONE | v1 | +44 7700 900123 | 555-123-4567

@@ -14,7 +14,7 @@ from unprofile.release.measured import Cells
 from unprofile.tables.classifier import classify
 from unprofile.tables.contents import Contents
 from unprofile.tables.headings import Holds
-from unprofile.tables.names import words_of
+from unprofile.tables.names import has_letter, words_of
 from unprofile.tables.source import Source
 from unprofile.text.folding import fold
 
@@ -91,16 +91,40 @@ def check_roles(
         )
 
 
-def author_of(source: Source, wishes: Wishes) -> str | None:
+def authors_of(sources: Sequence[Source], wishes: Wishes) -> list[str | None]:
+    """Each table's column of authors. One may be known only by holding another table's authors."""
+    found = [_author_by_heading(source, wishes) for source in sources]
+    pairs = list(zip(sources, found, strict=True))
+    cells = (
+        s.cell(r, c)
+        for s, c in pairs
+        if c and len(pairs) > 1
+        for r in s.scan()
+        if r.row is not None
+    )
+    # Any column may hold the numbers 1, 2 and 3.
+    known = {fold(cell) for cell in cells if has_letter(cell)}
+
+    def holds_authors(source: Source, column: str) -> bool:
+        values = source.contents[column].values
+        return sum(fold(value) in known for value in values) > len(values) / 2
+
+    return [
+        column or next((c for c in classify(source) if holds_authors(source, c)), None)
+        for source, column in pairs
+    ]
+
+
+def _author_by_heading(source: Source, wishes: Wishes) -> str | None:
     """The named column, or else one whose heading plainly says that it holds the authors."""
-    if named := wishes.author and source.match(wishes.author):
+    if not source.is_document and (named := wishes.author and source.match(wishes.author)):
         return named
     taken = {
         source.match(name) for name in (*wishes.texts, *wishes.attributes, wishes.task) if name
     }
     holds = classify(source)
     people = [c for c in holds if holds[c] in (Holds.NAME, Holds.ACCOUNT, Holds.ROW_ID)]
-    headings = {column: " ".join(words_of(column)) for column in people if column not in taken}
+    headings = {c: " ".join(words_of(source.questions.get(c, c))) for c in people if c not in taken}
     found = (
         c for cue in _AUTHOR_HEADINGS for c, said in headings.items() if re.fullmatch(cue, said)
     )

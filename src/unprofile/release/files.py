@@ -9,6 +9,7 @@ from unprofile.release.columns import ASKED_TO_KEEP, Action, Fate, own_name_colu
 from unprofile.release.groups import Banding, band
 from unprofile.run.plan import Part
 from unprofile.tables.classifier import NO_ANSWER, classify
+from unprofile.tables.names import listing
 from unprofile.tables.pieces import Role
 from unprofile.tables.source import Record, Source
 from unprofile.text.folding import fold
@@ -28,6 +29,11 @@ class StudyFile:
     def name(self) -> str:
         sheet = self.source.reading.sheet
         return self.path.as_posix() + (f" ({sheet})" if sheet else "")
+
+    def title_of(self, column: str) -> str:
+        """With its question, where a survey gives one for a heading such as "Q7"."""
+        question = self.source.questions.get(column, "")
+        return f"{column}, {listing([question])}" if question and len(column) < 8 else column
 
     def columns(self, action: Action) -> list[str]:
         return [column for column, fate in self.fates.items() if fate.action is action]

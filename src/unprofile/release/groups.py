@@ -14,6 +14,7 @@ from unprofile.text.folding import fold_label
 
 #: An empty cell counts as this many bits against a choice, so that bands win over many gaps.
 _GAP_COST = 3.0
+_OLDEST = 80
 _YEARS = re.compile(r"(\d{1,4})(?:\.\d+)?(?: ?y(?:ea)?rs?(?: old)?)?")
 _RANGE = re.compile(r"(\d\d) ?(?:-|–|to) ?(\d\d)")
 
@@ -25,7 +26,12 @@ def _band(width: int, cell: str) -> str:
     if not (found := _YEARS.fullmatch(cell.lower()) or _RANGE.fullmatch(cell)):
         return ""
     lows = {int(years) // width * width for years in found.groups()}
-    return f"{min(lows)} to {min(lows) + width - 1}" if len(lows) == 1 else ""
+    if len(lows) > 1:
+        return ""
+    # A number of four digits is a year of birth.
+    if _OLDEST <= (low := min(lows)) < 1000:
+        return f"{_OLDEST} and over"
+    return f"{low} to {low + width - 1}" if low else f"under {width}"
 
 
 def _sort_of_place(cell: str) -> str:

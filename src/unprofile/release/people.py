@@ -174,7 +174,8 @@ class People:
         entity = self._entity(PARTICIPANT, label, where, False, who)
         self._spell(entity.who, label)
         # One of two speakers called Joan may have been split off, and the name stays the first's.
-        if not where or self.aliases.get(alias_of(label)) is None:
+        # Initials mean someone only within their file.
+        if not where or (len(label) > 2 and self.aliases.get(alias_of(label)) is None):
             self.aliases[alias_of(label)] = entity.who
         return entity.who
 
@@ -201,7 +202,8 @@ def alias_of(name: str) -> str:
 
 def _is_same(words: set[str], spelling: str) -> bool:
     other = set(alias_of(spelling).split())
-    return words <= other or other <= words
+    initials = "".join(word[0] for word in alias_of(spelling).split())
+    return words <= other or other <= words or words == {initials}
 
 
 def _id_of(kind: str, words: str, where: str, is_public: bool) -> str:

@@ -18,7 +18,7 @@ from unprofile.release.columns import (
     Action,
     Fate,
     Wishes,
-    author_of,
+    authors_of,
     fates_of,
     proxies,
 )
@@ -170,7 +170,9 @@ class Plan:
             lines.append(f"The columns of {file.name}:")
             for action, words in ACTION_WORDS.items():
                 named = [
-                    f"{c} ({fate.reason})" for c, fate in fates.items() if fate.action is action
+                    f"{file.title_of(column)} ({fate.reason})"
+                    for column, fate in fates.items()
+                    if fate.action is action
                 ]
                 lines += [f"  {words}: {'; '.join(named)}."] if named else []
         if documents := [file.name for file in self.files if file.source.is_document]:
@@ -241,8 +243,7 @@ def plan_release(
                 sources[0].file.name if len(sources) == 1 else "The study", name, [*known]
             )
     files = []
-    for path, source in study.sources:
-        found = None if source.is_document else author_of(source, wishes)
+    for (path, source), found in zip(study.sources, authors_of(sources, wishes), strict=True):
         is_labelled = not source.is_document and any(map(source.match, attributes))
         files.append(StudyFile(path, source, fates_of(source, wishes, found), found, is_labelled))
     plan = Plan(

@@ -61,7 +61,7 @@ def arrange(
             new = banding.cells[column][place]
             for number, (address, old) in enumerate(source.scalars(row.record, column)):
                 changes[row] |= {address: "" if number else new} if old != new else {}
-        others = swept_others(wording.known, part, row.record, lambda kind, _: f"[{kind}]")
+        others = swept_others(wording.known, part, row.record, wording.stand_in)
         changes[row] = others | changes[row]
     if file.is_shuffled:
         random.Random(key.seed("order", f"{file.name} {len(order)}")).shuffle(order)
@@ -144,7 +144,7 @@ def _sheet(file: Published, done: Rewriting, wording: Wording) -> tuple[list[str
 
 def _labels(texts: Sequence[str], done: Rewriting, wording: Wording) -> list[str]:
     masked = mask_pieces(done.finder, texts, [Role.LABEL] * len(texts), [None] * len(texts))
-    return [wording.known.sweep(result.text, lambda kind, _: f"[{kind}]") for result in masked]
+    return [wording.known.sweep(result.text, wording.stand_in) for result in masked]
 
 
 def _as_tabs(names: Sequence[str]) -> list[str]:

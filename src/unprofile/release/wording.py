@@ -13,7 +13,7 @@ from unprofile.registry import policy_of
 from unprofile.release.corrections import Corrections, place_of
 from unprofile.release.files import StudyFile
 from unprofile.release.key import Key
-from unprofile.release.people import Entity, People
+from unprofile.release.people import Entity, People, alias_of
 from unprofile.release.plan import Plan
 from unprofile.release.rewriting import Rewriting, Row, Text
 from unprofile.run.chunks import Cell
@@ -22,6 +22,7 @@ from unprofile.run.known import Known
 from unprofile.tables.classifier import NO_ANSWER, classify
 from unprofile.tables.documents import DocumentSource
 from unprofile.tables.headings import Holds
+from unprofile.tables.names import has_letter
 from unprofile.tables.pieces import Address
 from unprofile.tables.speakers import is_role
 from unprofile.text import english
@@ -30,10 +31,12 @@ from unprofile.text.identifiers import MASK
 
 STATEMENT, REPORT = "statement.md", "report.html"
 _MASK = re.compile(MASK)
+_TWICE = re.compile(rf"({MASK}|person-\w+)(?: \1)+")
 _TITLE = r"(?:Mr|Mrs|Ms|Miss|Dr)\.?"
 _COUPLE = re.compile(rf"(?i)({_TITLE}) (?:and|&) ({_TITLE} ([\w'’-]+))")
 _SUBJECT = re.compile("(?i)participant|respondent|interviewee|[pra]")
 _AROUND = 40
+_COMMON = 3e-5
 
 
 @dataclass(slots=True)
@@ -91,8 +94,14 @@ class Wording:
                 label = row.file.names_of(row.record)[0]
                 changes[person.address] = self.people.participant(label, "").replacement
             else:
-                changes[person.address] = self._key.id(person.text)
+                changes[person.address] = self.stand_in("id", person.text)
         return changes
+
+    def stand_in(self, kind: str, words: str) -> str:
+        """For a cell or a heading, where a participant is known only by a whole name or code."""
+        if has_letter(words) and (who := self.people.aliases.get(alias_of(words))):
+            return self.people.pseudonym(who)
+        return self._key.id(words) if kind == "id" else f"[{kind}]"
 
     def decision(self, row: Row, text: Text) -> dict[str, str]:
         if not isinstance(text.cell, Cell):
@@ -109,17 +118,22 @@ class Wording:
             if " " in name:
                 self.known.add_words(name, "name")
             # Such as "P07", which an interview and its file may use too.
-            if re.fullmatch(r"[^\W\d_]+[ _-]?\d{2,}", label):
+            if re.fullmatch(r"[^\W\d_]+[ _-]?\d+", label):
                 self.known.add_words(label, "name")
+                # It is a cell's address too, so it mustn't stop the last check of a workbook.
+                self.known.allow(label)
         for column, holds in classify(source).items():
             if holds.fact in self._kinds and column not in row.file.part.columns:
                 for _, value in source.scalars(row.record, column):
                     self._add_own_value(self._own_values[scope], value, holds)
 
     def _add_own_value(self, own: Known, value: str, holds: Holds) -> None:
-        for part in value.split() if holds is Holds.NAME else ():
-            if len(part) > 2 and part.isalpha() and part.lower() not in english.FUNCTION_WORDS:
-                own.add_words(part, "name")
+        # The finder may have hidden only a part of it, as of "type 2 diabetes".
+        for word in value.lower().split():
+            is_rare = english.frequencies().get(word, 0) < _COMMON
+            if len(word) > 2 and word.isalpha() and (is_rare or holds is Holds.NAME):
+                if word not in english.FUNCTION_WORDS:
+                    own.add_words(word, holds.fact)
         for part in re.split("[,;|]", value):
             is_telling = len(part.strip()) > (1 if holds is Holds.AGE else 3)
             if is_telling and not NO_ANSWER.fullmatch(part.strip()):
@@ -136,6 +150,8 @@ class Wording:
         owners, whos, entities = list(present), {}, {}
         if isinstance(source, DocumentSource) and "name" in self._kinds:
             names = {label: source.cast.get(label, label) for label in source.speakers}
+            for name in source.cast.values():
+                present[people.enrol_named(name, file.name, present)] = None
             # Full names first, so that "Joan" finds Joan Pike.
             for label, name in sorted(names.items(), key=lambda pair: " " not in pair[1]):
                 if not is_role(name) or people.is_participant(name):
@@ -178,9 +194,11 @@ class Wording:
             # The finder may have taken a participant for a firm or a town.
             if " " in slot.fact.text and self.people.is_participant(slot.fact.text):
                 slot.fact = replace(slot.fact, kind="name")
-            # Or for a well-known one, where it is this author's own.
-            elif slot.fact.is_public and any(own.find(slot.fact.text)):
-                slot.fact = replace(slot.fact, is_public=False)
+            # The author's own columns say better what their words are.
+            elif mention := next(own.find(slot.fact.text), None):
+                is_whole = mention.end - mention.start == len(slot.fact.text)
+                kind = mention.kind if is_whole else slot.fact.kind
+                slot.fact = replace(slot.fact, kind=kind, is_public=False)
         facts = [slot.fact for slot in slots]
         by = self.authors.get(row, "")
         for slot, entity in zip(
@@ -217,7 +235,7 @@ class Wording:
             else:
                 parts += [new[position : slot.start], stand_in]
             position = slot.end
-        return "".join([*parts, new[position:]])
+        return _TWICE.sub(r"\1", "".join([*parts, new[position:]])) if parts else new
 
     def _in_path(self, path: Path, fact: Fact) -> str:
         if fact.kind != "name":

@@ -52,7 +52,8 @@ class Known:
                 self._add_phrase(words, kind)
             for word in unusual:
                 is_rare = len(word) > 3 and english.frequencies().get(word, 0) < _RARE
-                if (is_rare or is_document) and not word.isdigit():
+                # "AB12" is also the address of a cell.
+                if (is_rare or is_document) and not re.fullmatch(r"[a-z]{0,3}\d+", word):
                     self._add_phrase((word,), kind)
         elif len(whole := "".join(words)) >= _MIN_CHARACTERS.get(kind, len(text) + 1):
             is_date = whole.isdigit() and len(words) > 2 and len(whole) < 9

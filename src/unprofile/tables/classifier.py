@@ -9,9 +9,10 @@ from contextlib import suppress
 from unprofile.errors import InputError
 from unprofile.facts.finder import Finder
 from unprofile.facts.lists import gazetteer, key_of, lexicon
-from unprofile.facts.turns import Turn
+from unprofile.facts.turns import NAME_QUESTION, Turn
 from unprofile.tables.contents import Contents
 from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.tables.labels import looks_like_a_person
 from unprofile.tables.names import choose_text_column, has_letter, is_text_name, words_of
 from unprofile.tables.source import Source
 from unprofile.tables.speakers import is_role
@@ -214,10 +215,16 @@ def _is_town(value: str) -> bool:
 
 def _facts_in(values: Iterable[str]) -> dict[str, list[Fact]]:
     """A bare word says little, so each is read as the answer to a question."""
-    values = sorted(values)
-    turns = [Turn(str(number), _QUESTION) for number in range(len(values))]
-    found = Finder().find([Doc(value) for value in values], turns) if values else []
-    return dict(zip(values, found, strict=True))
+    asked = [(value, _QUESTION) for value in sorted(values)]
+    asked += [(v, NAME_QUESTION) for v, _ in asked if " " in v and looks_like_a_person(v)]
+    turns = [Turn(str(number), question) for number, (_, question) in enumerate(asked)]
+    found = Finder().find([Doc(value) for value, _ in asked], turns) if asked else []
+    facts: dict[str, list[Fact]] = {}
+    for (value, _), own in zip(asked, found, strict=True):
+        facts[value] = facts.get(value, []) + [
+            f for f in own if value not in facts or f.kind == "name"
+        ]
+    return facts
 
 
 def _answers(contents: Contents) -> list[str]:

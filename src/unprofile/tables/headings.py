@@ -61,7 +61,8 @@ _PEOPLE = (
     "(?:user|author|speaker|writer|reviewer|commenter|poster|sender|recipient|owner|creator|actor"
     "|member|customer|client|patient|student|pupil|employee|worker|person|contact|interviewer"
     "|interviewee|moderator|facilitator|transcriber|translator|enumerator|researcher|doctor|gp"
-    "|clinician|physician|consultant|therapist|teacher|tutor|manager|supervisor|assignee|guardian"
+    "|nurse|midwife|coach|mentor|caseworker|counsell?or|surgeon|dentist|clinician|physician"
+    "|consultant|therapist|teacher|tutor|manager|supervisor|assignee|guardian"
     "|spouse|partner|carer|caregiver|attendee|editor|contributor|annotator|^(?:from|to|cc|bcc))s?"
 )
 _SUBJECTS = "(?:participant|respondent|informant|subject)"

@@ -33,7 +33,7 @@ NOTES = (
     rf"(?:\[|\(\(|\((?=(?:[^a-z()]|{MASK}){{4,400}}\))(?<!\w\())"
     rf"(?P<note>{_INSIDE})(?:\]|\)\)?)"
 )
-_WORD = re.compile(rf"({MASK})|[^\W\d_]+")
+_WORD = re.compile(rf"({MASK}|\b[a-z]+-[0-9a-f]{{8,}})|[^\W\d_]+")
 
 
 def in_lower_case(note: str) -> str:
