@@ -72,19 +72,21 @@ def test_the_example_meets_a_target_and_its_public_half_holds_no_original(comman
 
 def test_it_works_with_no_labels_and_takes_a_corrected_sheet(answers, tmp_path):
     done = release(answers, tmp_path / "out", author="user", flag="unchanged", **QUICK)
-    rows = rows_of(done.table)
+    rows = rows_of(done.files[0])
     assert list(rows[0]) == ["id", "user", "text"] and len({row["user"] for row in rows}) == 2
     assert "I live in [place] and my [family] is a [job]." in [row["text"] for row in rows]
     assert "was not measured" in done.report.headline
     assert done.report.verdict == "inconclusive"
-    assert "Nobody has checked" in done.table.with_name("statement.md").read_text()
+    assert "Nobody has checked" in done.files[0].with_name("statement.md").read_text()
 
     workbook = openpyxl.load_workbook(done.review)
     assert workbook.active["E2"].value == "It closes at four on most days."
     workbook.active["E2"] = "It closes early."
     workbook.save(tmp_path / "mine.xlsx")
     for again in ({"review": tmp_path / "mine.xlsx"}, {"resume": True}):
-        after = rows_of(release(answers, tmp_path / "out", author="user", **QUICK, **again).table)
+        after = rows_of(
+            release(answers, tmp_path / "out", author="user", **QUICK, **again).files[0]
+        )
         assert [row["id"] for row in after] == [row["id"] for row in rows]
         assert "It closes early." in [row["text"] for row in after]
 
@@ -97,13 +99,13 @@ def test_only_its_owner_can_read_the_private_half_and_it_quotes_rows_if_asked(an
         assert [p.stat().st_mode & 0o777 for p in paths] == [0o700] + [0o600] * (len(paths) - 1)
         is_quiet = "This copy quotes no text." in (done.private / "report.html").read_text()
         assert is_quiet != ("with_text" in again)
-        assert "Leeds" not in done.table.with_name("report.html").read_text()
+        assert "Leeds" not in done.files[0].with_name("report.html").read_text()
         for path in paths:
             path.chmod(0o755)
 
 
 def test_pseudonyms_differ_between_releases(answers, tmp_path):
-    tables = (release(answers, tmp_path / n, **QUICK | {"seed": None}).table for n in "ab")
+    tables = (release(answers, tmp_path / n, **QUICK | {"seed": None}).files[0] for n in "ab")
     first, second = ({row["id"] for row in rows_of(table)} for table in tables)
     assert len(first) == 3 and not first & second
 
@@ -121,8 +123,10 @@ def test_an_interrupted_release_resumes_to_the_same_table(answers, tmp_path, mon
         release(answers, tmp_path / "out", **QUICK)
     with pytest.raises(InputError, match="made from other files"):
         release(ROOT / "examples/reviews.csv", tmp_path / "out", resume=True, **QUICK)
-    resumed = release(answers, tmp_path / "out", resume=True, **QUICK).table
-    assert resumed.read_bytes() == release(answers, tmp_path / "whole", **QUICK).table.read_bytes()
+    resumed = release(answers, tmp_path / "out", resume=True, **QUICK).files[0]
+    assert (
+        resumed.read_bytes() == release(answers, tmp_path / "whole", **QUICK).files[0].read_bytes()
+    )
 
 
 def test_a_kept_column_that_repeats_the_original_stops_it(tmp_path):
@@ -137,7 +141,7 @@ def test_a_text_too_long_for_a_workbook_gets_a_csv_sheet(tmp_path, monkeypatch):
     monkeypatch.setattr("unprofile.tables.limits.MAX_SHEET_CELL_CHARACTERS", 400)
     (tmp_path / "in.csv").write_text(f"text\n{'It closes at four. ' * 30}\nIt was good.\n")
     done = release(tmp_path / "in.csv", tmp_path / "out", **QUICK, mask="url")
-    assert done.review.name == "review.csv" and len(rows_of(done.table)) == 2
+    assert done.review.name == "review.csv" and len(rows_of(done.files[0])) == 2
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,7 @@ def test_a_couple_are_two_people_and_a_rows_own_values_leave_its_text(tmp_path):
         "hope,4,Bright Side,Mr and Mrs Patel came. Mrs Patel spoke and Mr Patel left.\n"
         "ann7,5,Bright Side,the soup at bright side is good\n"
     )
-    texts = [row["text"] for row in rows_of(release(path, tmp_path / "out", **QUICK).table)]
+    texts = [row["text"] for row in rows_of(release(path, tmp_path / "out", **QUICK).files[0])]
     assert "[name 1] and [name 2] came. [name 2] spoke and [name 1] left." in texts
     assert not [text for text in texts if "bright" in text]
 
@@ -203,7 +203,7 @@ def test_a_later_wave_gets_the_same_pseudonyms(first, tmp_path):
     later = [STUDY / "wave2.csv", tmp_path / "Tom Whitlock.txt"]
     done = release(later, tmp_path / "out", key=first.private / "key.json", **QUICK)
     called = pseudonyms(first.private)
-    assert {row["participant_id"] for row in rows_of(done.table)} < set(called.values())
+    assert {row["participant_id"] for row in rows_of(done.files[0])} < set(called.values())
     assert f"{called['P02']}: It is late." in files_in(done.public)[f"{called['P02']}.txt"]
 
 
@@ -229,7 +229,7 @@ def test_what_cannot_be_read_is_listed_and_hidden_rows_are_withheld(tmp_path, ca
     done = release(study, tmp_path / "out", **QUICK)
     assert [path.name for path in done.files] == ["sums.csv", "waves.xlsx"]
     assert "consent.pdf" in caplog.text and "broken.jsonl" in caplog.text
-    assert "2 hidden in their file" in str(done) and "'=1+1" in done.table.read_text()
+    assert "2 hidden in their file" in str(done) and "'=1+1" in done.files[0].read_text()
     sheets = {sheet.title: sheet.max_row for sheet in openpyxl.load_workbook(done.files[1])}
     assert sheets == {"Sheet": 2, "Autumn": 2}
 
@@ -272,10 +272,10 @@ def test_a_folder_and_a_key_of_the_first_format_still_open(tmp_path):
     table, folder = study / "answers.csv", study / "release"
     before = sorted(rows_of(folder / "public/answers.csv"), key=lambda row: row["id"])
     later = release(table, tmp_path / "later", key=folder / "private/key.json", **QUICK)
-    assert {row["user"] for row in rows_of(later.table)} > {row["user"] for row in before}
+    assert {row["user"] for row in rows_of(later.files[0])} > {row["user"] for row in before}
     for _ in range(2):
         done = release(table, folder, author="user", resume=True, method="plain", neural=False)
-        assert sorted(rows_of(done.table), key=lambda row: row["id"]) == before
+        assert sorted(rows_of(done.files[0]), key=lambda row: row["id"]) == before
     assert json.loads((folder / "private/key.json").read_text())["format"] == 2
 
 

@@ -94,7 +94,7 @@ def balance_command(
     target=flag(float, "PERCENT", "Withhold until the strongest attacker scores no more."),
     **_WITHHOLDING_FLAGS,
     withhold=flag(float, "PERCENT", "Withhold this much instead."),
-    column=flag(list[str], "COL", "Rewrite this column as text too. Repeatable.", "--column", "-c"),
+    columns=flag(list[str], "COL", "Rewrite this as text too. Repeatable.", "--column", "-c"),
     drop=flag(list[str], "COL", "Also leave out this column. Repeatable."),
     keep_columns=flag(
         list[str], "COL", "Publish this column as it is. Repeatable.", "--keep-column"

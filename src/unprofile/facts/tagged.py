@@ -91,7 +91,7 @@ def find_tagged(
         facts = [*_facts(words, sure, labels), *_facts(words, unsure, labels)]
         if words.doc.is_foreign or not (lead or any(map(str.isalpha, words.text))):
             facts = [f for f in facts if f.kind in _NEED_NO_CONTEXT and f.score > _WITHOUT_CONTEXT]
-        found.append([part for fact in facts for part in _parts(words, fact, wanted)])
+        found.append([part for fact in facts for part in _parts(fact, wanted)])
     return found
 
 
@@ -171,7 +171,7 @@ def _widened(text: str, start: int, end: int, rest: re.Pattern[str]) -> tuple[in
     return start, after.end() if after else end
 
 
-def _parts(words: Words, fact: Fact, wanted: Collection[str]) -> Iterator[Fact]:
+def _parts(fact: Fact, wanted: Collection[str]) -> Iterator[Fact]:
     """Split a fact that holds one of another kind, such as "25F" or "Leeds Infirmary"."""
     if fact.kind in ("age", "gender") and (tag := _AGE_AND_SEX.fullmatch(fact.text)):
         for name, text in tag.groupdict().items():

@@ -98,6 +98,7 @@ def load(reader: Callable[[Path], Loaded], folder: Path) -> Loaded:
 
 @lru_cache(maxsize=24)
 def _load(reader: Callable[[Path], Loaded], folder: Path, converted_at: int) -> Loaded:
+    """`converted_at` only keys the cache, so that a new conversion is loaded afresh."""
     try:
         return reader(folder)
     except (UnprofileError, MemoryError):

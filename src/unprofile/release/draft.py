@@ -56,11 +56,6 @@ class Release:
     review: Path
     account: Account
 
-    @property
-    def table(self) -> Path | None:
-        """The first published file, which is the only one if one was given."""
-        return next(iter(self.files), None)
-
     def __str__(self) -> str:
         lines = [self.account.size, *self.account.remains] if self.files else []
         for file in self.account.published.values() if self.files else ():

@@ -35,7 +35,7 @@ class StudyFile:
         question = self.source.questions.get(column, "")
         return f"{column}, {listing([question])}" if question and len(column) < 8 else column
 
-    def columns(self, action: Action) -> list[str]:
+    def columns(self, action: Treatment) -> list[str]:
         return [column for column, fate in self.fates.items() if fate.action is action]
 
     @cached_property

@@ -189,7 +189,7 @@ def plan_release(
     attribute: str | Sequence[str] = (),
     author: str | None = None,
     task: str | None = None,
-    column: str | Sequence[str] = (),
+    columns: str | Sequence[str] = (),
     drop: str | Sequence[str] = (),
     keep_columns: str | Sequence[str] = (),
     min_group: int = 5,
@@ -210,7 +210,7 @@ def plan_release(
         attribute: Columns of labels to hide, such as gender. They are never published.
         author: The column that says who wrote each row.
         task: A column of labels that is published, and whose shares withholding must keep.
-        column: Columns to rewrite as text, beside those that are found to be text.
+        columns: Columns to rewrite as text, beside those that are found to be text.
         drop: Columns to leave out.
         keep_columns: Columns to publish as they are, unchecked.
         min_group: How many people must share each combination of age, place and job.
@@ -229,7 +229,7 @@ def plan_release(
         find_method(name)
     require_between("min_group", min_group, 1, 1_000_000)
     require_choice("pseudonyms", pseudonyms, PSEUDONYM_STYLES)
-    texts, attributes, dropped, kept = map(as_list, (column, attribute, drop, keep_columns))
+    texts, attributes, dropped, kept = map(as_list, (columns, attribute, drop, keep_columns))
     wishes = Wishes(texts, attributes, dropped, kept, author, task)
     _check_withholding(unit, target, withhold, max_withheld, bool(attributes))
     inputs = as_paths(input)
@@ -252,7 +252,7 @@ def plan_release(
     )
     if not plan.measured_files:
         where = "file that has the attribute" if attributes else "file"
-        raise InputError(f"No {where} holds text.", Phrase("Name it with {}.", Setting("column")))
+        raise InputError(f"No {where} holds text.", Phrase("Name it with {}.", Setting("columns")))
     return _with_labels_checked(plan)
 
 

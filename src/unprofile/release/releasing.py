@@ -25,6 +25,7 @@ def release(
     input: Inputs,
     output: PathName,
     *,
+    column: str | None = None,
     key: PathName | None = None,
     review: PathName | None = None,
     with_text: bool = False,
@@ -39,6 +40,7 @@ def release(
     Args:
         input: A file, a folder, or several of either.
         output: The folder that gets `public/` and `private/`.
+        column: The one column that holds text, as in `balance`. `columns` names several.
         key: The `private/key.json` of an earlier wave, whose pseudonyms are then used again.
         review: A corrected review sheet. Its changes are added to any earlier ones.
         with_text: Let the private reports quote rows and telling words.
@@ -48,6 +50,7 @@ def release(
         progress: Called with a stage's name, and how much of how much is done.
         **keywords: Those of `plan_release`, whose plan is logged before anything is written.
     """
+    keywords["columns"] = [*as_list(column), *as_list(keywords.get("columns"))] or None
     order = ReleaseOrder(input, Path(output), keywords, key, review, resume, force)
     logger.info(str(order.plan))
     return order.carry_out(with_text, workers, progress)
@@ -115,8 +118,8 @@ def _merged(earlier: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     for name in merged.keys() & {"terms", "profile"}:
         merged[name] = str(Path(merged[name]).expanduser().absolute())
     for name, opposites in (
-        ("drop", ("keep_columns", "column", "task")),
-        ("keep_columns", ("drop", "column", "attribute")),
+        ("drop", ("keep_columns", "columns", "task")),
+        ("keep_columns", ("drop", "columns", "attribute")),
     ):
         undone = {fold(column) for other in opposites for column in as_list(given.get(other))}
         kept = [column for column in as_list(earlier.get(name)) if fold(column) not in undone]

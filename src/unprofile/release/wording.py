@@ -103,7 +103,7 @@ class Wording:
             return self.people.pseudonym(who)
         return self._key.id(words) if kind == "id" else f"[{kind}]"
 
-    def decision(self, row: Row, text: Text) -> dict[str, str]:
+    def decision(self, row: RewrittenRecord, text: Text) -> dict[str, str]:
         if not isinstance(text.cell, Cell):
             return {}
         return self._corrections.texts.get(place_of(row.number, *text.cell[:2]), {})

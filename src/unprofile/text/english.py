@@ -60,7 +60,7 @@ _ADJECTIVES = words(
 )
 
 
-def read_table(package: str, name: str) -> list[str]:
+def data_lines(package: str, name: str) -> list[str]:
     """The lines of a packaged data file, without blanks and comments."""
     lines = files(package).joinpath(name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line.strip() and not line.startswith("#")]
@@ -128,7 +128,7 @@ def is_noun(word: str) -> bool:
 @cache
 def _usual_classes() -> dict[str, str]:
     classes, name = {}, ""
-    for line in read_table(__package__, "data/word_classes.txt"):
+    for line in data_lines(__package__, "data/word_classes.txt"):
         if line.startswith("["):
             name = line.strip("[]")
         else:
@@ -168,7 +168,7 @@ def frequencies() -> dict[str, float]:
 def proper_names() -> dict[str, str]:
     """Words that are never written in lower case, by their lower-case form."""
     return {
-        n.lower(): n for line in read_table(__package__, "data/names.txt") for n in line.split()
+        n.lower(): n for line in data_lines(__package__, "data/names.txt") for n in line.split()
     }
 
 

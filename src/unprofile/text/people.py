@@ -6,11 +6,11 @@ from typing import NamedTuple
 from unprofile.text.clauses import is_finite_verb, sentence_around, skip_adverbs, starts_sentence
 from unprofile.text.english import (
     FUNCTION_WORDS,
+    data_lines,
     is_common_word,
     is_plural,
     lemmas,
     proper_names,
-    read_table,
     usual_class,
     words,
 )
@@ -51,7 +51,7 @@ class Person(NamedTuple):
 def people() -> dict[str, Person]:
     """The one list of words for people, with their plurals."""
     found: dict[str, Person] = {}
-    for line in read_table(__package__, "data/people.txt"):
+    for line in data_lines(__package__, "data/people.txt"):
         role, pronoun, listing = line.replace(":", "").split(" ", 2)
         pronouns = EITHER if pronoun == "any" else frozenset([pronoun])
         for wordings in map(str.split, listing.split("|")):

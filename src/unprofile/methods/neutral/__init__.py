@@ -17,7 +17,7 @@ from unprofile.notices import logger
 from unprofile.options import Options
 from unprofile.result import Rewrite
 from unprofile.text.doc import Doc
-from unprofile.text.english import read_table
+from unprofile.text.english import data_lines
 from unprofile.text.protection import protect
 
 STRONG_NOTICE = (
@@ -59,7 +59,7 @@ def wordings(level: str) -> WordingTable:
     reasons = dict.fromkeys(LEVELS[: LEVELS.index(level) + 1], "common wording")
     if level == "strong":
         reasons[level] = "more general term"
-    return WordingTable(read_table(__package__, "data/wordings.txt"), reasons)
+    return WordingTable(data_lines(__package__, "data/wordings.txt"), reasons)
 
 
 def stages(level: str, adds_tone: bool = False) -> list[Stage]:

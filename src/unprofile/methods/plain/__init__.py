@@ -20,13 +20,13 @@ from unprofile.methods.plain import (
 from unprofile.options import Options
 from unprofile.result import Rewrite
 from unprofile.text.doc import Doc
-from unprofile.text.english import read_table
+from unprofile.text.english import data_lines
 from unprofile.text.protection import protect
 
 
 @cache
 def stages() -> tuple[Stage, ...]:
-    lines = read_table(__package__, "data/wordings.txt")
+    lines = data_lines(__package__, "data/wordings.txt")
     in_context = WordingTable(lines, {"spelling": spelling.REASON})
     regional = WordingTable(lines, {"regional": "regional wording"})
     return (

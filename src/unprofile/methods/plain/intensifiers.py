@@ -24,8 +24,8 @@ from unprofile.text.english import (
     LINKING_VERBS,
     PREPOSITIONS,
     SUBJECTS,
+    data_lines,
     is_adjective,
-    read_table,
     usual_class,
     words,
 )
@@ -63,7 +63,7 @@ _AFTER_SO = words("and but to for about with of at by in on when because right")
 
 @cache
 def evaluative() -> frozenset[str]:
-    return words(" ".join(read_table(__package__, "data/evaluative.txt")))
+    return words(" ".join(data_lines(__package__, "data/evaluative.txt")))
 
 
 def merge(tokens: list[Token]) -> Iterator[Proposal]:

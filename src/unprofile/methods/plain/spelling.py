@@ -52,7 +52,7 @@ _NOT_BRITISH = words(
 @cache
 def _table(name: str = "spellings") -> dict[str, str]:
     table = {}
-    for line in english.read_table(__package__, f"data/{name}.txt"):
+    for line in english.data_lines(__package__, f"data/{name}.txt"):
         for entry in line.split(";"):
             standard, _, variants = entry.partition(":")
             table.update(dict.fromkeys(variants.split(), standard.strip()))
@@ -62,7 +62,7 @@ def _table(name: str = "spellings") -> dict[str, str]:
 @cache
 def interjections() -> frozenset[str]:
     """Words that carry tone and no meaning, wherever they stand."""
-    return words(" ".join(english.read_table(__package__, "data/interjections.txt")))
+    return words(" ".join(english.data_lines(__package__, "data/interjections.txt")))
 
 
 def is_chat_word(word: str) -> bool:

@@ -119,6 +119,6 @@ def _with_whole_names(tokens: list[tuple[str, str]]) -> Iterator[tuple[str, str]
 
 @cache
 def _wording() -> frozenset[str]:
-    listing = " ".join(english.read_table(__package__, "data/whatsapp.txt"))
+    listing = " ".join(english.data_lines(__package__, "data/whatsapp.txt"))
     listing = f"{listing} {unicodedata.normalize('NFD', listing)}"
     return english.words(f"{listing} {listing.lower()}")
