@@ -1,12 +1,14 @@
 """Real servers on 127.0.0.1, and a real browser."""
 
 import csv
+import io
 import random
 import shutil
 import socket
 import tempfile
 import threading
 import time
+import zipfile
 from contextlib import ExitStack, contextmanager
 
 import httpx2
@@ -94,6 +96,62 @@ def start_server(engine, offer):
         )
 
 
+def unpacked(archive):
+    """The files of a download, by their paths within its one folder."""
+    with zipfile.ZipFile(archive) as files:
+        return {n.partition("/")[2]: files.read(n) for n in files.namelist() if n[-1] != "/"}
+
+
+class Study:
+    """A job on a server, driven as the page drives it."""
+
+    def __init__(self, client, files):
+        self.client = client
+        self.path = f"/editor/studies/{client.post('/editor/studies').json()['id']}"
+        for name, content in files.items():
+            self.upload(name, content).raise_for_status()
+
+    def upload(self, name, content, **query):
+        return self.client.put(
+            f"{self.path}/upload", params={"name": name, **query}, content=content
+        )
+
+    def get(self, part="", **query):
+        return self.client.get(self.path + part, params=query).raise_for_status().json()
+
+    def post(self, part, **body):
+        return self.client.post(self.path + part, json=body)
+
+    def choose(self, **choices):
+        return self.post("/choices", **{"neural": False} | choices).raise_for_status().json()
+
+    def correct(self, **change):
+        return self.post("/corrections", **change).raise_for_status().json()
+
+    def find(self, part, search):
+        return self.get(part, search=search)["items"][0]["id"]
+
+    def run(self, **choices):
+        self.choose(**choices)
+        self.post("/run").raise_for_status()
+        _wait_until(lambda: not self.get()["step"])
+        return self.get()
+
+    def download(self, half):
+        answer = self.client.get(f"{self.path}/download/{half}").raise_for_status()
+        return unpacked(io.BytesIO(answer.content))
+
+
+@pytest.fixture
+def open_study():
+    """Uploads files, by their names, to a client's server. The job is deleted after the test."""
+    studies = []
+    yield lambda client, files: studies.append(Study(client, files)) or studies[-1]
+    for study in studies:
+        if not study.client.is_closed:
+            study.client.delete(study.path)
+
+
 class Gate:
     """Holds every rewrite until it is opened, and records each batch."""
 
@@ -177,7 +235,7 @@ def open_page(browser):
     def on_dialog(dialog):
         if dialog.type == "beforeunload":
             dialog.page.warnings_before_leaving += 1
-        else:
+        elif dialog.type != "confirm":
             faults.append(dialog.message)
         dialog.accept()
 

@@ -50,7 +50,7 @@ def test_with_a_token_only_the_page_and_health_are_open(start_server):
     client = start_server(token=TOKEN)
     for path in ("/", "/health", "/static/main.js"):
         assert client.get(path).status_code == 200
-    for path in ("/v1/rewrite", "/v1/options", "/editor/draft", "/editor/tables/preview"):
+    for path in ("/v1/rewrite", "/v1/options", "/editor/draft", "/editor/studies"):
         for header in (b"", b"Bearer wrong", TOKEN.encode(), "Bearer é".encode()):
             assert (
                 client.post(path, json=BODY, headers={"Authorization": header}).status_code == 401
@@ -75,9 +75,15 @@ def test_an_oversized_body_is_refused(client, chunked):
 def test_an_oversized_upload_is_refused_and_deleted(stored_files, start_server, monkeypatch):
     monkeypatch.setattr(guards, "MAX_UPLOAD_BYTES", 2**20)
     rows = iter([b"text\n", *[b"a row\n" * 100_000] * 3])
-    answer = start_server().post("/editor/tables/preview?name=a.csv", content=rows)
+    client = start_server()
+    study = f"/editor/studies/{client.post('/editor/studies').json()['id']}"
+    assert client.put(f"{study}/upload?name=a.csv", content=rows).status_code == 413
+    assert [path.name for path in stored_files()] == ["key.json"]
+
+
+def test_only_an_upload_may_be_large(client):
+    answer = client.post("/editor/studies/any/choices", content=b" " * (MAX_BODY_BYTES + 1))
     assert answer.status_code == 413
-    assert stored_files() == []
 
 
 @pytest.mark.parametrize("path", ["/", "/static/main.js", "/health", "/missing", "/v1/rewrite"])
@@ -88,10 +94,3 @@ def test_every_answer_carries_the_strict_policy(client, path):
     assert "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy
     assert headers["Cache-Control"] == "no-store"
-
-
-def test_the_report_frame_may_run_no_script(client):
-    policy = client.get(guards.REPORT_FRAME).headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy
-    assert "sandbox" in policy
-    assert "script" not in policy

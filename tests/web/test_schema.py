@@ -12,8 +12,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from unprofile.web.editor.routes import editor_routes
-from unprofile.web.table.jobs import Jobs
-from unprofile.web.table.routes import table_routes
+from unprofile.web.study.jobs import Jobs
+from unprofile.web.study.routes import study_routes
 
 CONFORMANCE = [status_code_conformance, content_type_conformance, response_schema_conformance]
 
@@ -53,5 +53,14 @@ def test_the_api_keeps_to_its_schema(client):
 def test_the_pages_own_routes_never_fail(client, engine, offer):
     app = FastAPI()
     app.include_router(editor_routes(engine, offer))
-    app.include_router(table_routes(Jobs(), engine, offer))
-    assert {200, 404, 422} <= fuzz(app.openapi(), client, [not_a_server_error], examples=8)
+    app.include_router(study_routes(Jobs(), engine, offer))
+    document, study = app.openapi(), client.post("/editor/studies").json()["id"]
+    client.put(f"/editor/studies/{study}/upload?name=a.txt", content=b"It is very good.")
+    # The requests go to this one study, so none may make another or delete it.
+    del document["paths"]["/editor/studies"], document["paths"]["/editor/studies/{job_id}"]
+    for operation in (each for path in document["paths"].values() for each in path.values()):
+        for parameter in operation.get("parameters", ()):
+            if parameter["name"] == "job_id":
+                parameter["schema"] = {"const": study}
+    assert {200, 409, 422} <= fuzz(document, client, [not_a_server_error], examples=8)
+    client.delete(f"/editor/studies/{study}")

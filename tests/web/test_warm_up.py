@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.test_table_tab import choose, download, finish, open_tab
 from unprofile import InputError, Options
 from unprofile.fitting.fit import fit
 from unprofile.web.engine import Engine
@@ -93,11 +92,9 @@ def test_the_page_shows_the_signal_and_translates_with_a_kept_fact(open_page, se
     assert "London" in page.input_value("#final")
 
 
-def test_a_table_is_released_with_the_profile_and_the_neural_models(open_page, server, reviews):
-    page = open_tab(open_page, server)
-    choose(page, reviews)
-    page.select_option("#attribute", "group")
-    expect(page.locator("#steps")).to_contain_text("with a profile")
-    finish(page)
-    assert b"with a profile" in download(page, "Statement of method")[1]
-    assert "--" not in page.frame_locator("#report").locator("body").inner_text()
+def test_a_table_is_released_with_the_profile_and_the_neural_models(server, reviews, open_study):
+    study = open_study(server, {"reviews.csv": reviews.read_bytes()})
+    state = study.run(roles={"group": "attribute"}, neural=True)
+    assert "with a profile" in state["steps"][0]
+    assert b"with a profile" in study.download("public")["statement.md"]
+    assert b"MiniLM" in study.download("private")["report.json"]

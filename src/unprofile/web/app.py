@@ -16,8 +16,8 @@ from unprofile.web.engine import Engine
 from unprofile.web.guards import Guard
 from unprofile.web.offer import Offer
 from unprofile.web.problems import handle_problems
-from unprofile.web.table.jobs import Jobs
-from unprofile.web.table.routes import table_routes
+from unprofile.web.study.jobs import Jobs
+from unprofile.web.study.routes import study_routes
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -47,7 +47,7 @@ def create_app(
     app.add_middleware(Guard, hosts=hosts, token=token)
     app.include_router(api_routes(engine, offer, needs_token=bool(token)))
     app.include_router(editor_routes(engine, offer), include_in_schema=False)
-    app.include_router(table_routes(jobs, engine, offer), include_in_schema=False)
+    app.include_router(study_routes(jobs, engine, offer), include_in_schema=False)
 
     # Windows' registry may call these plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")

@@ -14,20 +14,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from unprofile.web.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 from unprofile.web.problems import problem, report_failure
 
-REPORT_FRAME = "/static/report.html"
-UPLOADS = "/editor/tables"
-
-_PAGE_POLICY = (
+_UPLOAD = re.compile(r"/editor/studies/\w+/upload")
+_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
-# The audit report is one file with its styles inside. Its frame may run and fetch nothing.
-_REPORT_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'self'; sandbox allow-same-origin"
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
     "Cache-Control": "no-store",
+    "Content-Security-Policy": _POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -61,14 +55,11 @@ class Guard:
             nonlocal started
             if message["type"] == "http.response.start":
                 started = True
-                policy = _REPORT_POLICY if scope["path"] == REPORT_FRAME else _PAGE_POLICY
-                MutableHeaders(scope=message).update(
-                    {**_HEADERS, "Content-Security-Policy": policy}
-                )
+                MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
         headers = Headers(scope=scope)
-        limit = MAX_UPLOAD_BYTES if scope["path"].startswith(UPLOADS) else MAX_BODY_BYTES
+        limit = MAX_UPLOAD_BYTES if _UPLOAD.fullmatch(scope["path"]) else MAX_BODY_BYTES
         try:
             self._check_sender(scope, headers)
             self._check_token(scope["path"], headers)
@@ -124,7 +115,7 @@ def _too_large(limit: int) -> HTTPException:
     return HTTPException(
         413,
         f"The request is over the limit of {limit // 2**20} MiB. "
-        "Send less at a time, or use `unprofile rewrite`.",
+        "Send less at a time, or use the command line.",
     )
 
 

@@ -7,7 +7,9 @@ MAX_TEXT_LENGTH = 100_000
 MAX_WAITING = 64
 
 MAX_DRAFT_LENGTH = 20_000
+#: Of all the files of one study.
 MAX_UPLOAD_BYTES = 100 * 2**20
+MAX_FILES = 2_000
 MAX_JOBS = 8
-#: A table whose page stopped asking about it is deleted after this long.
+#: A study whose page stopped asking about it is deleted after this long.
 JOB_IDLE_SECONDS = 30 * 60

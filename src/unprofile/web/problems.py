@@ -23,19 +23,22 @@ _MAX_CAUSES = 5
 #: The page's name for each setting that it has a control for.
 _CONTROLS = {
     **{name: spec.control[0] for name, spec in SPECS.items() if spec.control},
-    "column": "Rewrite",
-    "columns": "Rewrite",
+    "column": "Rewrite as text",
     "drop": "Leave out",
+    "keep_columns": "Publish as it is",
     "attribute": "Label to hide",
+    "author": "Author",
+    "task": "Task label",
+    "encoding": "Encoding",
+    "separator": "Separator",
     "sheet": "Sheet",
     "header_row": "Header row",
-    "speakers": "Rewrite the turns of",
+    "min_group": "Smallest group",
+    "pseudonyms": "Pseudonyms",
     "unit": "Withhold by",
     "target": "How much to withhold",
     "withhold": "How much to withhold",
     "neural": "Use neural models too",
-    "author": "Author",
-    "task": "Task",
 }
 
 

@@ -8,10 +8,7 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-export function showMessage(node, message) {
-  node.textContent = message;
-  node.hidden = !message;
-}
+export const showList = (id, lines) => byId(id).replaceChildren(...lines.map((line) => element("li", {}, line)));
 
 export const count = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

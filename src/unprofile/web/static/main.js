@@ -3,7 +3,7 @@ import { request } from "./api.js";
 import { byId } from "./dom.js";
 import { hasText, setUpEditor } from "./editor.js";
 import { setOffer } from "./settings.js";
-import { hasTableWork, setUpTable } from "./table.js";
+import { hasStudy, setUpStudy } from "./study/study.js";
 
 function setUpTabs() {
   const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -32,7 +32,7 @@ byId("whereabouts").textContent = isLocal
   ? "Your text stays on this computer"
   : `Your text is sent to ${location.hostname}${isSecureContext ? "" : ", unencrypted"}`;
 byId("whereabouts").className = isLocal ? "local" : "remote";
-addEventListener("beforeunload", (event) => (hasText() || hasTableWork()) && event.preventDefault());
+addEventListener("beforeunload", (event) => (hasText() || hasStudy()) && event.preventDefault());
 
 async function start() {
   try {
@@ -41,6 +41,6 @@ async function start() {
     return new Alert("page-error").show(error, start);
   }
   setUpEditor();
-  setUpTable();
+  setUpStudy();
 }
 start();

@@ -45,7 +45,7 @@ const LABELS = {
   mask_as: (style) => MASK_STYLES[style],
 };
 
-/** Each tab has its own, so that trying a setting on a text never outdates a table's run. */
+/** Each tab has its own, so that trying a setting on a text never outdates a study's release. */
 export class Settings {
   /** Until the user picks a style, it follows the ticks, as it does in the API. */
   #hasStyle = false;

@@ -1,19 +1,16 @@
-"""The files that pages are working on. Each is deleted when its page says so, or goes silent."""
+"""The studies that pages are working on. Each is deleted when its page says so, or goes silent."""
 
-import re
 import secrets
-import shutil
 import threading
 import time
 from contextlib import ExitStack
 from typing import Self
 
-from unprofile.errors import InputError
-from unprofile.tables import SUFFIXES
+from unprofile.publish import private_folder
 from unprofile.web.engine import Busy
 from unprofile.web.limits import JOB_IDLE_SECONDS, MAX_JOBS
-from unprofile.web.table.job import Job
-from unprofile.web.table.uploads import upload_folder
+from unprofile.web.study.job import Job
+from unprofile.web.study.uploads import upload_folder
 
 _SWEEP_SECONDS = 10.0
 
@@ -38,19 +35,16 @@ class Jobs:
             self.discard(job)
         self._stack.close()
 
-    def add(self, name: str) -> Job:
-        """A job whose `upload` is still to be written."""
-        stored = _stored_name(name)
+    def add(self) -> Job:
         if len(self._jobs) >= MAX_JOBS:
             raise Busy(
-                f"{MAX_JOBS} files are being worked on. Delete one on its page, or wait until a "
+                f"{MAX_JOBS} studies are being worked on. Delete one on its page, or wait until a "
                 f"closed page's goes, after {JOB_IDLE_SECONDS // 60} minutes."
             )
-        folder = self._root / secrets.token_hex(16)
         # A cleaner of temporary files may have removed the root of a long-running server.
         self._root.mkdir(mode=0o700, exist_ok=True)
-        folder.mkdir(mode=0o700)
-        job = self._jobs[folder.name] = Job(folder, name, folder / stored)
+        folder = private_folder(self._root / secrets.token_hex(16))
+        job = self._jobs[folder.name] = Job(folder)
         return job
 
     def find(self, job_id: str) -> Job | None:
@@ -59,20 +53,11 @@ class Jobs:
         return job
 
     def discard(self, job: Job) -> None:
-        self._jobs.pop(job.id, None)
-        job.forget_run()
-        shutil.rmtree(job.folder, ignore_errors=True)
+        self._jobs.pop(job.folder.name, None)
+        job.delete()
 
     def _expire(self) -> None:
         while not self._closed.wait(min(_SWEEP_SECONDS, self._idle_seconds)):
             for job in list(self._jobs.values()):
                 if time.monotonic() - job.last_seen > self._idle_seconds:
                     self.discard(job)
-
-
-def _stored_name(name: str) -> str:
-    """Reports name the file, so its letters and digits stay. Nothing else reaches a path."""
-    if not (parts := re.fullmatch(r"(?is)(.*?)(\.[a-z0-9]{1,8}(?:\.gz)?)", name)):
-        raise InputError(f"{name} has no extension.", f"Save it as one of: {', '.join(SUFFIXES)}.")
-    stem = re.sub(r"[^\w-]+", "_", parts[1]).strip("_")[:50]
-    return (stem or "table") + parts[2].lower()
