@@ -9,6 +9,7 @@ from unprofile import Rewriter, extras
 from unprofile.audit import audit
 from unprofile.models import catalogue, hub, store
 from unprofile.models.translation import choice
+from unprofile.web import warm_up
 
 SURVEY = Path(__file__).parents[1] / "examples/survey.csv"
 FIT = "fit FILE --attribute age_group -o profile"
@@ -77,3 +78,9 @@ def test_an_audit_goes_on_without_a_judge_that_needs_torch(tmp_path, model_type,
     cost = audit(["It rains."], ["It pours."], **judges).results.cost
     for name in ("similarity", "entailment", "gar"):
         assert cost[name].value is None and cost[name].fix.endswith("pip install '.[research]'")
+
+
+def test_the_servers_hint_on_back_translation_names_the_missing_extra(monkeypatch):
+    assert "[translate]" in warm_up._how_to_offer_back_translation()
+    monkeypatch.setattr(extras, "find_spec", lambda name: True)
+    assert "[translate]" not in warm_up._how_to_offer_back_translation()

@@ -23,7 +23,7 @@ _MAX_CAUSES = 5
 #: The page's name for each setting that it has a control for.
 _CONTROLS = {
     **{name: spec.control[0] for name, spec in SPECS.items() if spec.control},
-    "column": "Rewrite as text",
+    "columns": "Rewrite as text",
     "drop": "Leave out",
     "keep_columns": "Publish as it is",
     "attribute": "Label to hide",

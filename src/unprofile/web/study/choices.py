@@ -15,7 +15,7 @@ from unprofile.web.schema import Choices, Name
 from unprofile.withholding.guide import GUIDE_MODELS
 
 #: What the user may make of a column. Each is a keyword of `plan_release`.
-Role = Literal["column", "drop", "keep_columns", "attribute", "author", "task"]
+Role = Literal["columns", "drop", "keep_columns", "attribute", "author", "task"]
 _FOR_ONE_COLUMN = ("author", "task")
 _READING = {"encoding", "separator", "sheet", "header_row"}
 _ATTACKING = (*GUIDE_MODELS, OUTSIDE_PROBE)

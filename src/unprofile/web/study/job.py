@@ -31,7 +31,7 @@ from unprofile.web.offer import Offer
 from unprofile.web.problems import as_control, for_page, report_failure
 from unprofile.web.study import view
 from unprofile.web.study.choices import StudyChoices
-from unprofile.web.study.review import Change, Review
+from unprofile.web.study.review import Review, ReviewDecision
 from unprofile.web.study.uploads import Uploads
 
 # An audit can't be stopped at every step, so those of deleted jobs must not pile up.
@@ -111,7 +111,7 @@ class Job:
         if withhold != self.withhold:
             self.withhold, self._release = withhold, None
 
-    def correct(self, change: Change) -> None:
+    def correct(self, change: ReviewDecision) -> None:
         draft, notices = self.require_draft(), list[str]()
         self.review.take(change, draft.lines)
         self._release = None

@@ -15,7 +15,7 @@ from unprofile.run.review_sheet import Line
 from unprofile.web.schema import Name, Text
 
 
-class Change(BaseModel):
+class ReviewDecision(BaseModel):
     """One decision. A field that is left out stays as it was, and null takes it back."""
 
     model_config = ConfigDict(extra="forbid")
@@ -53,7 +53,7 @@ class Review:
                 self._rows[line, seen[line]] = len(self._rows) + 1, file
         self._row_anchors = list(self._rows)
 
-    def take(self, change: Change, lines: Mapping[str, Line]) -> None:
+    def take(self, change: ReviewDecision, lines: Mapping[str, Line]) -> None:
         """A change that is refused leaves all as it was."""
         anchor, earlier = self._anchor(change, lines), self._tables[change.of]
         given = change.model_dump(exclude={"of", "id"}, exclude_unset=True)
@@ -81,7 +81,7 @@ class Review:
         texts = len(self._tables["text"]) - len(self._by_place("text"))
         return texts + len(self._tables["entity"].keys() - {WELL_KNOWN, *(e.id for e in entities)})
 
-    def _anchor(self, change: Change, lines: Mapping[str, Line]) -> Hashable:
+    def _anchor(self, change: ReviewDecision, lines: Mapping[str, Line]) -> Hashable:
         if change.of == "added" and change.id.startswith("/"):
             # A pattern can take hours to match, and the server would answer nobody meanwhile.
             raise InputError("The page takes words, not patterns.", "Leave out the first slash.")

@@ -18,7 +18,7 @@ from unprofile.web.study import view
 from unprofile.web.study.choices import StudyChoices
 from unprofile.web.study.job import Job
 from unprofile.web.study.jobs import Jobs
-from unprofile.web.study.review import Change
+from unprofile.web.study.review import ReviewDecision
 
 Words = Annotated[str, Query(max_length=1_000)]
 Page = Annotated[int, Query(ge=0)]
@@ -85,7 +85,7 @@ def study_routes(jobs: Jobs, engine: Engine, offer: Offer) -> APIRouter:
         return job.state
 
     @router.post("/{job_id}/corrections")
-    def correct(job: Found, change: Change) -> Any:
+    def correct(job: Found, change: ReviewDecision) -> Any:
         with job.turn():
             job.correct(change)
         return job.state

@@ -5,7 +5,7 @@ import { Settings } from "../settings.js";
 
 const ROLES = {
   "": "As planned",
-  column: "Rewrite as text",
+  columns: "Rewrite as text",
   drop: "Leave out",
   keep_columns: "Publish as it is",
   attribute: "Label to hide",
