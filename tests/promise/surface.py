@@ -71,6 +71,8 @@ def command_facts(command, name):
         values = 0 if getattr(parameter, "is_flag", False) else parameter.nargs
         for spelling in spellings:
             yield f"command {name}: {spelling} takes {'many' if values < 0 else values}"
+            if values < 0:
+                yield f"command {name}: {spelling} takes 1"
             if parameter.multiple:
                 yield f"command {name}: {spelling} is repeatable"
             if parameter.envvar:
