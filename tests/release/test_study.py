@@ -212,6 +212,8 @@ def test_substitute_names(tmp_path):
     assert len(set(called.values())) == 16 and re.fullmatch(r"[A-Z]\w+ [A-Z]\w+", called["P03"])
     interview = files_in(done.public)[f"interviews/{called['P03'].replace(' ', '-')}.txt"]
     assert re.search(rf"{called['P03']}: .*My friend (\w+) fell.* \1 would", interview)
+    later = release(STUDY / "wave2.csv", tmp_path / "later", key=done.private / "key.json", **QUICK)
+    assert called["P03"] in later.table.read_text()
 
 
 def test_what_cannot_be_read_is_listed_and_hidden_rows_are_withheld(tmp_path, caplog):

@@ -53,7 +53,9 @@ def _is_role(token: Token) -> bool:
 def _after_role(name: Token) -> Apposition | None:
     link, after = name.prev, name.next
     if _is_role(link) and after.low != "'s":
-        is_led = is_determiner(opening_of(link).prev) or link.fact is not None
+        lead = opening_of(link).prev
+        # In "my gay friend", a fact stands between the two.
+        is_led = is_determiner(lead.prev if lead.must_go else lead) or link.fact is not None
         return Apposition(link, [(name, name)]) if is_led else None
     if not _is_role(role := link.prev) or not is_determiner(opening_of(role).prev):
         return None

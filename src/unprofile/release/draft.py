@@ -104,6 +104,7 @@ class Draft:
         else:
             self._key = Key.make(content, plan.options.seed) if key is None else Key.read(Path(key))
             state = State()
+        self._key.style = plan.pseudonyms or self._key.style
         readings = [asdict(replace(f.source.reading, expected=())) for f in plan.files]
         run = keyed(self._key.secret, "run", content.hex() + json.dumps(readings))
         if state.run not in ("", run):
@@ -212,9 +213,8 @@ class Draft:
             for file, rows in self._done.rows_of.items()
         }
         restored = sum(e.count for e in wording.people.entities.values() if e.action == "keep")
-        account = Account(
-            plan, published, Counter(withheld.values()), choice, self.corrections, restored
-        )
+        reviewed = self.corrections, restored, self._key.style == "names"
+        account = Account(plan, published, Counter(withheld.values()), choice, *reviewed)
         result = partial(
             Release,
             choice.report,
@@ -234,12 +234,10 @@ class Draft:
         with workspace.next_release(self._state, self._key, self._earlier) as (public, private):
             if not choice.shortfall:
                 write_files(public, list(published.values()), self._done, wording)
-                for name, content in {
-                    STATEMENT: account.statement(),
-                    REPORT: account.page(),
-                }.items():
-                    content = wording.known.sweep(content, lambda kind, _: f"[{kind}]")
-                    (public / name).write_text(content, encoding="utf-8", errors="replace")
+                # It lists the columns, and a heading may name someone.
+                statement = wording.known.sweep(account.statement(), wording.stand_in)
+                (public / STATEMENT).write_text(statement, "utf-8", errors="replace")
+                (public / REPORT).write_text(account.page(), "utf-8", errors="replace")
             write_records(private, self._done, wording, published, withheld)
             write_reports(private, choice, with_text)
             sheet = write_review(private, flagged, self.entities, self.sample, self.corrections)

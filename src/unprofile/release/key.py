@@ -37,6 +37,8 @@ class Key:
     secret: bytes
     #: It was made by version 0.1.0, whose codes a later wave must repeat.
     has_long_codes: bool = False
+    #: The style of pseudonyms that was last asked for.
+    style: str = "codes"
     #: The participant that each id and name stands for, by its folded spelling.
     people: dict[str, str] = field(default_factory=dict)
     #: For each style, what each participant is called.
@@ -56,7 +58,7 @@ class Key:
                 return cls(secret, has_long_codes=True)
             if format == FORMAT:
                 tables = dict(stored["people"]), dict(stored["pseudonyms"])
-                return cls(secret, stored["has_long_codes"], *tables)
+                return cls(secret, stored["has_long_codes"], stored["style"], *tables)
         except OSError as error:
             raise InputError(f"Can't read {path}: {error.strerror}.", "Check the path.") from None
         except (ValueError, KeyError, TypeError):

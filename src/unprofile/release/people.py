@@ -53,10 +53,10 @@ class _Scope:
 
 
 class People:
-    def __init__(self, key: Key, corrections: Corrections, style: str, is_numbered: bool) -> None:
+    def __init__(self, key: Key, corrections: Corrections, is_numbered: bool) -> None:
         """With `is_numbered`, facts of every kind get numbers, and not only names."""
         self._key, self._decisions = key, corrections.entities
-        self._style, self._is_numbered = style, is_numbered
+        self._style, self._is_numbered = key.style, is_numbered
         self.entities: dict[str, Entity] = {}
         #: The participant that each id or name stands for. None where two share a name.
         self.aliases: dict[str, str | None] = dict(key.people)
@@ -67,7 +67,7 @@ class People:
         self._whos = {fold(who): who for who in key.people.values()}
         self._adopted: dict[str, str] = {}
         self._own: dict[str, str] = {}
-        self._pseudonyms = key.pseudonyms.setdefault(style, {})
+        self._pseudonyms = key.pseudonyms.setdefault(key.style, {})
         self._taken = set(self._pseudonyms.values())
         self._real_words: set[str] = set()
 
@@ -127,7 +127,8 @@ class People:
         """Take in the user's own replacements. Call it once every entity has been met."""
         for id, decision in self._decisions.items():
             if id in self.entities and "replacement" in decision:
-                self._own[self.entities[id].who] = decision["replacement"]
+                self._own[who := self.entities[id].who] = decision["replacement"]
+                self._taken.discard(self._pseudonyms.pop(who, ""))
         names = (e.words for e in self.entities.values() if e.kind in ("name", PARTICIPANT))
         self._real_words = set(_WORD.findall(" ".join(chain(names, self.aliases)).lower()))
         for entity in self.entities.values():

@@ -59,7 +59,7 @@ class Plan:
     options: Options
     wishes: Wishes
     min_group: int
-    pseudonyms: str
+    pseudonyms: str | None
     flags: frozenset[str]
     target: float | None
     withhold: float | None
@@ -193,7 +193,7 @@ def plan_release(
     drop: str | Sequence[str] = (),
     keep_columns: str | Sequence[str] = (),
     min_group: int = 5,
-    pseudonyms: str = "codes",
+    pseudonyms: str | None = None,
     flag: Names = (),
     target: float | None = None,
     withhold: float | None = None,
@@ -214,7 +214,8 @@ def plan_release(
         drop: Columns to leave out.
         keep_columns: Columns to publish as they are, unchecked.
         min_group: How many people must share each combination of age, place and job.
-        pseudonyms: "codes" such as person-3fa2c9d1, or readable substitute "names".
+        pseudonyms: "codes" such as person-3fa2c9d1, or readable substitute "names". By default
+            they are codes, or what an earlier wave had.
         flag: What puts a text on the review sheet.
         target: Withhold until the strongest attacker's balanced accuracy is this percentage.
         withhold: Withhold this percentage instead.
@@ -228,7 +229,7 @@ def plan_release(
     for name in options.method:
         find_method(name)
     require_between("min_group", min_group, 1, 1_000_000)
-    require_choice("pseudonyms", pseudonyms, PSEUDONYM_STYLES)
+    require_choice("pseudonyms", pseudonyms or "codes", PSEUDONYM_STYLES)
     texts, attributes, dropped, kept = map(as_list, (column, attribute, drop, keep_columns))
     wishes = Wishes(texts, attributes, dropped, kept, author, task)
     _check_withholding(unit, target, withhold, max_withheld, bool(attributes))

@@ -120,11 +120,17 @@ def _tables(path: Path) -> Iterator[Table]:
 
 
 def _of_texts(table: Table, lines: Mapping[str, Line]) -> Corrections:
-    found, is_sample = Corrections(), not table.match("original") and not table.match("why")
-    ticks = table.labels("tells") if is_sample and len(table.columns) > 4 else [None] * len(table)
-    for verdict in read_verdicts(table, (*_TEXT_COLUMNS, *_SAMPLE_COLUMNS)).values():
+    headings = (*_TEXT_COLUMNS, *_SAMPLE_COLUMNS)
+    found, verdicts = Corrections(), read_verdicts(table, headings).values()
+    # The sample has no originals. One whose `tells` has another heading is refused.
+    is_sample = not table.match("original") and {*map(fold, table.columns)} - {*_TEXT_COLUMNS}
+    ticks = table.labels("tells") if is_sample else [None] * len(table)
+    # An earlier sheet may have changed some of the texts since this one was written.
+    now = ((verdict, lines.get(place_of(*verdict.place))) for verdict in verdicts)
+    alike = [verdict.check == check_of(line.text) for verdict, line in now if line]
+    for verdict in verdicts:
         line = lines.get(place := place_of(*verdict.place))
-        is_its = line and (verdict.check == check_of(line.text) or is_sample)
+        is_its = line and 2 * sum(alike) >= len(alike)
         if line and verdict.original is not None:
             is_its = as_typed(verdict.original) == as_typed(line.original)
         if not is_its:

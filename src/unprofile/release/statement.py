@@ -38,6 +38,7 @@ class Account:
     corrections: Corrections
     #: How many mentions of people, places and bodies were restored in review.
     restored: int
+    has_substitute_names: bool
 
     @property
     def rows(self) -> int:
@@ -119,7 +120,7 @@ class Account:
     def _method(self) -> Iterator[str]:
         plan, balance = self.plan, self.choice.balance
         yield f"In the text: {plan.method}."
-        made_up = " Every name in it is a substitute." if plan.pseudonyms == "names" else ""
+        made_up = " The names of private people are substitutes." * self.has_substitute_names
         yield (
             "Each participant has one pseudonym. Other people are told apart only within one "
             f"participant's texts, or within one document.{made_up}"

@@ -55,7 +55,7 @@ class Wording:
     def __init__(self, plan: Plan, done: Rewriting, key: Key, corrections: Corrections) -> None:
         self._done, self._key, self._corrections = done, key, corrections
         self._kinds = policy_of(plan.options).kinds | {TERM}
-        self.people = People(key, corrections, plan.pseudonyms, plan.options.mask_as == "numbered")
+        self.people = People(key, corrections, plan.options.mask_as == "numbered")
         #: The names that the output must not hold, but for those that the user has allowed.
         self.known = done.known.copy()
         #: Who wrote each row, where that is known.
