@@ -14,9 +14,8 @@ SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
     "errors", "extras", "notices", "publish", "user_code", "text", "options", "result", "models",
     "facts", "profiles", "methods", "research", "registry", "hiding", "rewriter", "columns",
-    "tables",
-    "fitting", "run", "folds", "withholding", "audit", "compare", "release", "web", "cli",
-    "__main__",
+    "tables", "fitting", "run", "folds", "withholding", "audit", "compare", "release", "web",
+    "cli", "__main__",
 ]  # fmt: skip
 #: The audit judges any tool's output, so it knows no method.
 KEPT_FROM_AUDIT = {"methods", "research", "registry", "hiding", "rewriter", "fitting", "run"}

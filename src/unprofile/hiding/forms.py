@@ -134,6 +134,8 @@ def as_adjective(first: Token, last: Token, adjective: str) -> Proposal | None:
         return hide(first, last, "")
     if " " not in adjective or adjective.startswith("short"):
         return hide(first, last, adjective)
+    if adjective.endswith("working") and last.next.low in ("from", "by"):
+        return None  # "Laid off from the bank."
     # A phrase takes no "very", and nobody "gets" it.
     while is_degree(first.prev):
         first = first.prev
