@@ -135,6 +135,8 @@ def as_adjective(first: Token, last: Token, adjective: str) -> Proposal | None:
         return hide(first, last, "")
     if " " not in adjective or adjective.startswith("short"):
         return hide(first, last, adjective)
+    if adjective.endswith("working") and last.next.low in ("from", "by"):
+        return None  # "Laid off from the bank."
     # A phrase cannot follow "very" or "get" as an adjective can, so those words change too.
     while is_degree(first.prev):
         first = first.prev
