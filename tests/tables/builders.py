@@ -1,7 +1,9 @@
 """Word documents with every part that can hold text, for tests and benchmarks."""
 
+import io
 import re
 import zipfile
+from functools import cache
 
 import docx
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
@@ -109,8 +111,18 @@ WORD_PLACES = {
 }
 
 
+@cache
+def _small_template():
+    """Most of python-docx's template is styles for tables, which take long to copy."""
+    document, stream = docx.Document(), io.BytesIO()
+    for style in document.styles.element.xpath('w:style[@w:type="table"][w:tblStylePr]'):
+        style.getparent().remove(style)
+    document.save(stream)
+    return stream.getvalue()
+
+
 def word_document(*paragraphs):
-    document = docx.Document()
+    document = docx.Document(io.BytesIO(_small_template()))
     document.core_properties.author = document.core_properties.last_modified_by = "Greta Holm"
     for text in paragraphs:
         document.add_paragraph(text)

@@ -20,6 +20,19 @@ NAME | Which doctor did you see? | Dr Patel | Dr Okafor | Dr Lewis
 NAME | RecipientLastName | Pike | Sparrow
 NAME | v1 | Kofi Mensah
 NAME | doctor | Brown | Green
+NAME | pt_lname | Do | Long
+NAME | What should we call you? | Ife | Sky
+NAME | Your Instagram | ife.draws | skyhigh_k
+NAME | tweet.in_reply_to_screen_name | quiet_heron
+NAME | v1 | Rose Hill | Joy Park
+SHORT | title | Letter for Oksana Hrytsenko
+BIRTH | Born | 1980-02-03 | 1975-06-07
+BIRTH | column 3 | 14/02/1981 | 03/11/1967
+ACCOUNT | Participant id | 5f8a1b2c3d4e5f0011223344
+ROW_ID | record_id | 1 | 2
+CLOSED | product_name | Dyson V11 | Tommy Hilfiger Polo
+CLOSED | version | 1.2.3.4 | 1.2.4.0
+CLOSED | Q3 Location | Excellent | Poor | Fair
 EMAIL | v1 | ann@example.org | N/A
 PHONE | v1 | +44 7700 900123 | 555-123-4567
 PHONE | Mobile (optional) | 7700900123 | 7700900456

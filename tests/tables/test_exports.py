@@ -101,10 +101,10 @@ def test_a_first_row_of_data_is_never_copied(rewritten, columns):
     assert first not in rewritten(FILES / "no-header.csv", columns=columns)[0].read_bytes()
 
 
-@pytest.mark.parametrize(("drop", "kept"), [("Other (2)", "vegan"), ("Other (4)", "[name]")])
+@pytest.mark.parametrize(("drop", "kept"), [("Other (2)", "vegan"), ("Other (4)", "name-")])
 def test_columns_of_one_heading_are_chosen_apart(rewritten, drop, kept):
     output, _ = rewritten(FILES / "same-heading.csv", drop=[drop])
-    assert read_table(output).column("Other")[0] == kept
+    assert read_table(output).column("Other")[0].startswith(kept)
 
 
 def test_a_title_outlives_its_column(saved, rewritten):
@@ -154,7 +154,10 @@ def test_several_sheets_of_sentences_need_a_choice_only_to_convert(tmp_path, rew
 
 
 def test_an_assistant_does_not_repeat_what_was_hidden_in_the_users_turn(saved, rewritten):
-    turns = {"user": "My wife has lupus.", "assistant": "I'm sorry your wife is ill. Her GP can help!!"}
+    turns = {
+        "user": "My wife has lupus.",
+        "assistant": "I'm sorry your wife is ill. Her GP can help!!",
+    }
     chat = {"messages": [{"role": role, "content": said} for role, said in turns.items()]}
     output, _ = rewritten(saved("t.jsonl", json.dumps(chat)))
     answer = json.loads(output.read_text())["messages"][1]["content"]

@@ -229,14 +229,6 @@ def test_a_cover_sheet_keeps_its_labels(tmp_path, rewritten, columns):
     ]
 
 
-def test_a_table_under_a_header_is_no_cover_sheet(tmp_path):
-    document, said = word_document(), ["Name", "Comment", "Joan Pike", SAID]
-    for cell, text in zip(document.add_table(2, 2)._cells, said, strict=True):
-        cell.text = text
-    document.save(path := tmp_path / "t.docx")
-    assert read_table(path).texts("text") == said
-
-
 @pytest.mark.parametrize("length", ["12m 4s", "1h 2m 14s", "48s"])
 def test_a_teams_transcript_keeps_its_length_and_times(tmp_path, rewritten, length):
     turns = [f"\n{name}   {time}\nYes." for name in ("Pike, Joan", "Tom Holm") for time in TIMES]

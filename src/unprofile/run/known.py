@@ -7,6 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from unprofile.facts.mentions import TITLES
+from unprofile.tables.formats.whatsapp_notices import is_wording
+from unprofile.tables.word_names import word_names
 from unprofile.text import english
 from unprofile.text.identifiers import MASK
 
@@ -48,7 +50,9 @@ class Known:
         if kind == "name":
             words = tuple(word for word in words if word not in TITLES)
             unusual = [w for w in words if len(w) > 2 and not english.is_common_word(w)]
-            if len(words) > 1 and unusual:
+            # The tagger takes German nouns for names, and WhatsApp's notices need theirs.
+            unusual = [word for word in unusual if not is_wording(word)]
+            if len(words) > 1 and (unusual or word_names(text)):
                 self._add_phrase(words, kind)
             for word in unusual:
                 is_rare = len(word) > 3 and english.frequencies().get(word, 0) < _RARE

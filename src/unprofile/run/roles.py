@@ -15,7 +15,8 @@ from unprofile.tables.classifier import NO_ANSWER
 from unprofile.tables.headings import holds_by_heading
 from unprofile.tables.pieces import Role
 from unprofile.tables.questions import asked_for
-from unprofile.tables.speakers import is_role
+from unprofile.tables.speakers import is_rare_name, is_role
+from unprofile.tables.word_names import GIVEN, word_names
 from unprofile.text import english
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit
@@ -26,6 +27,9 @@ _IDENTIFYING = ("name", "email", "handle", "phone", "secret", "id")
 # In the name of something, these stand for spaces.
 _JOINT = re.compile(r"(?<=[^\W_])[_.+-](?=[^\W\d_])|(?<=[^\W\d_])[_.+-](?=\d)")
 _LOWER_WORD = re.compile(r"\b[a-z]{3,}\b")
+_BIRTH = re.compile(r"(?i)\b(?:d\.?o\.?b|born|birth)")
+_STREET = re.compile(r"\d+\w? \w+ \w|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}")
+_KEYWORD = re.compile(r"(?i)(?:[a-z]+_)?(?:token|password|secret|key)")
 _SURE = 0.6
 
 
@@ -39,7 +43,9 @@ def mask_pieces(
     docs = [Doc(_as_words(text, role)) for text, role, _ in distinct]
     found = finder.find(docs, [_turn_of(role, turn) for _, role, turn in distinct])
     results = {}
-    for (text, role, turn), facts in zip(distinct, found, strict=True):
+    for (text, role, turn), doc, facts in zip(distinct, docs, found, strict=True):
+        if role is not Role.CODE:
+            facts = _with_whole_names(finder, doc.original, facts)
         facts = [replace(fact, text=text[fact.start : fact.end]) for fact in facts]
         chosen = list(_chosen(finder, text, role, turn.before if turn else "", facts))
         is_numbered = finder.policy.style == "numbered"
@@ -70,6 +76,19 @@ def _as_words(text: str, role: Role) -> str:
     )
 
 
+def _with_whole_names(finder: Finder, text: str, facts: list[Fact]) -> list[Fact]:
+    """Without a sentence, the tagger takes "Rose Hill" for a place, and splits a rare name."""
+    spans = word_names(text)
+    if is_rare_name(text) and any(f.kind == "name" and f.score > _SURE for f in facts):
+        spans = [(0, len(text))]
+    for start, end in spans if "name" in finder.policy.kinds else ():
+        crossed = [f for f in facts if f.start < end and f.end > start]
+        is_kept = bool(finder.terms.kept.headings.keys() & {key_of(text[start:end])})
+        if not is_kept and all(f.score < 1 and start <= f.start and f.end <= end for f in crossed):
+            facts = [*(f for f in facts if f not in crossed), Fact(start, end, "", "name")]
+    return sorted(facts, key=lambda fact: fact.start)
+
+
 def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]) -> Iterator[Fact]:
     policy = finder.policy
     if role is Role.FIELD:
@@ -85,8 +104,12 @@ def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]
                 return
         yield from filter(policy.hides, facts)
         return
+    # The name of something keeps its places and dates, but for an address and a date of birth.
+    has_street = any(f.kind == "place" and _STREET.match(f.text) for f in facts)
+    whole = {"place": has_street, "date": _BIRTH.search(text)} if role is Role.NAME else {}
     for fact in facts:
-        if fact.detail == TERM or (fact.kind in policy.kinds and _identifies(fact, text, role)):
+        is_personal = whole.get(fact.kind) or _identifies(fact, text, role)
+        if fact.detail == TERM or (fact.kind in policy.kinds and is_personal):
             yield fact
 
 
@@ -100,7 +123,7 @@ def _cover(facts: list[Fact], value: str) -> bool:
 def _identifies(fact: Fact, text: str, role: Role) -> bool:
     if fact.kind == "url":
         return role is not Role.CODE and "/" in fact.text
-    if fact.kind not in _IDENTIFYING or fact.score < _SURE:
+    if fact.kind not in _IDENTIFYING or fact.score < _SURE or _KEYWORD.fullmatch(fact.text):
         return False
     # The tagger takes most of a program, and most of a form's codes, for ids and names.
     if fact.score == 1 and (fact.kind not in ("id", "secret") or role is Role.CODE):
@@ -115,6 +138,9 @@ def _identifies(fact: Fact, text: str, role: Role) -> bool:
         return False
     is_unusual = any(len(w) > 2 and not english.is_common_word(w) for w in words)
     # "Grace Baker" is made of common words, and so is many a heading.
-    return is_unusual or (
-        is_full and (fact.score > 0.98 or words[0] in TITLES or words[0] in english.proper_names())
+    is_given = fact.score > 0.9 and fact.text[0].isupper() and GIVEN.intersection(words[:1])
+    if is_unusual or (is_given and (is_full or role is Role.NAME)):
+        return True
+    return is_full and (
+        fact.score > 0.98 or words[0] in TITLES or words[0] in english.proper_names()
     )

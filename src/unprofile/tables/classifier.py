@@ -11,11 +11,12 @@ from unprofile.facts.finder import Finder
 from unprofile.facts.lists import gazetteer, key_of, lexicon
 from unprofile.facts.turns import NAME_QUESTION, Turn
 from unprofile.tables.contents import Contents
-from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.tables.headings import Holds, holds_by_heading, names_goods
 from unprofile.tables.labels import looks_like_a_person
 from unprofile.tables.names import choose_text_column, has_letter, is_text_name, words_of
 from unprofile.tables.source import Source
 from unprofile.tables.speakers import is_role
+from unprofile.tables.word_names import GIVEN, word_names
 from unprofile.text import english
 from unprofile.text.doc import Doc
 from unprofile.text.fact import Fact
@@ -28,7 +29,8 @@ NO_ANSWER = re.compile(
 )
 _CHOICE = re.compile(
     r"(?i)yes|no|[yn01]|true|false|maybe|not sure|(?:very |strongly |somewhat )?(?:dis|un)?"
-    r"(?:agree|satisfied|happy|likely|good|poor)|human|gpt|user|assistant|system|tool|bot|me|you"
+    r"(?:agree|satisfied|happy|likely|good|poor)|excellent|fair|average|neutral"
+    r"|human|gpt|user|assistant|system|tool|bot|me|you"
 )
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 _SHAPES = {
@@ -48,12 +50,18 @@ _BY_IDENTIFIER = {
     "url": Holds.LINK,
     "handle": Holds.NAME,
 }
-_BY_FACT = {
-    **{h.fact: h for h in (Holds.NAME, Holds.TOWN, Holds.JOB, Holds.HEALTH, Holds.IDENTITY)},
-}
+_BY_FACT = {h.fact: h for h in (Holds.NAME, Holds.TOWN, Holds.JOB, Holds.HEALTH, Holds.IDENTITY)}
 _DEGREES = re.compile(r"-?(?:1[0-7]\d|\d{1,2})[.,]\d{4,}")
 # Twitter and Discord number their posts so, and the number leads back to the post.
-_SNOWFLAKE, _TWEETS = re.compile(r"\d{18,19}"), re.compile("(?i)tweet|full_text|screen_name|id_str")
+_SNOWFLAKE = re.compile(r"\d{18,19}")
+_TWEETS = re.compile("(?i)tweet|full_text|screen_name|id_str|discriminator|guild")
+# Prolific and Mechanical Turk give a person one such id for every study.
+_PANEL_ID = re.compile(r"[\da-f]{24}|A[A-Z\d]{12,13}")
+# Days as long ago as these, under no heading, are taken for dates of birth.
+_OLD = re.compile(r"^(?!.*[1-9]:\d).*\b(?:19\d|200)\d\b")
+_MEASURE = re.compile(
+    r"(?i)score|logit|prob|loss|weight|mean|rat(?:e|io|ing)|price|time|dur|conf|embed|value|feat"
+)
 _OPEN_QUESTION = re.compile(
     r"(?i)comment|note|remark|other|specify|explain|describe|\bwhy\b|anything else|follow.?up|text"
 )
@@ -86,15 +94,11 @@ def classify_contents(
     for column, contents in columns.items():
         headings = [column, (questions or {}).get(column, "")]
         found[column] = _by_heading_and_shape(headings, contents, is_tweets)
-    # One column of long decimals may be a score. Two are taken for latitude and longitude.
-    degrees = [
-        c
-        for c in columns
-        if found[c] is Holds.NUMBER and _most(_DEGREES.fullmatch, columns[c].values)
-    ]
-    if len(degrees) > 1 and any(
-        v.lstrip("-")[0] != "0" for c in degrees for v in columns[c].values
-    ):
+    # A pair of columns of long decimals is taken for latitude and longitude. Many are measures.
+    numbers = [c for c in columns if found[c] is Holds.NUMBER and not _MEASURE.search(c)]
+    degrees = [c for c in numbers if _most(_DEGREES.fullmatch, columns[c].values)]
+    is_large = any(v.lstrip("-")[0] != "0" for c in degrees for v in columns[c].values)
+    if 1 < len(degrees) < 5 and is_large:
         found |= dict.fromkeys(degrees, Holds.COORDINATES)
     unknown = [columns[column] for column, holds in found.items() if holds is None]
     facts = _facts_in({value for contents in unknown for value in _judged(contents)})
@@ -118,12 +122,20 @@ def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bo
         return said
     if said is Holds.ROW_ID and _most(_SNOWFLAKE.fullmatch, values):
         return Holds.ACCOUNT if is_tweets or len(words_of(headings[0])) > 1 else said
+    is_persons = re.search("(?i)participant|respondent|subject|pid", headings[0])
+    if said is Holds.ROW_ID and is_persons and _most(_PANEL_ID.fullmatch, values):
+        return Holds.ACCOUNT
     shape = _by_shape(values)
+    is_unnamed = re.fullmatch(r"column \d+", headings[0])
+    if shape is Holds.TIME and (said is Holds.AGE or (is_unnamed and _most(_OLD.search, values))):
+        return Holds.BIRTH
     if said is Holds.ROW_ID and shape in (Holds.ACCOUNT, Holds.TIME, None):
         if _most(lambda value: " " not in value and re.search(r"\d", value), values):
             return said
     if shape is None and _is_free_text(headings, contents, values):
         return Holds.TEXT
+    if shape in (None, Holds.IP) and names_goods(headings[0]):
+        return Holds.CLOSED if contents.has_letter or shape else Holds.NUMBER
     if shape and (shape.identifies or not (said and said.describes)):
         return shape
     if said and (said.describes or said is Holds.TIME):
@@ -199,6 +211,13 @@ def _by_facts(contents: Contents, facts: Mapping[str, list[Fact]]) -> Holds:
 def _kinds_of(value: str, facts: list[Fact]) -> set[str]:
     kinds = {fact.kind for fact in facts if fact.score > _SURE}
     words = key_of(value).split()
+    if word_names(value) or (value.istitle() and value.lower() in GIVEN and kinds == {"name"}):
+        kinds = {"name"}
+    # "Letter for Joan Pike" mentions someone, so it is masked and gets no pseudonym.
+    if "name" in kinds and english.PREPOSITIONS.intersection(words[1:-1]):
+        return {"mention"}
+    if kinds == {"name"} and GIVEN.intersection(words[:1]):
+        return kinds
     # "Very Satisfied" has the shape of a name, and "A1" is a code.
     if all(english.is_common_word(word) or len(word) < 3 for word in words):
         kinds -= {"name"} if len(words) == 1 or not all(f.score > 0.9 for f in facts) else set()

@@ -77,8 +77,8 @@ _ENDINGS = {
     Holds.PHONE: f"(?:(?:tele)?phone|tel|mobile|cell|fax|whats ?app)(?: ?{_NUMBER})?"
     f"|contact {_NUMBER}",
     Holds.ACCOUNT: f"(?:{_PEOPLE}|device|subscriber|sim|account|session|instance|prolific|tweet"
-    f"|mentions?|status|nhs|passport|licen[cs]e|insurance|security|hospital|record|card|staff|tax"
-    f"|national) ?{_NUMBER}"
+    f"|mentions?|status|nhs|passport|licen[cs]e|insurance|security|hospital|medical record|card"
+    f"|staff|tax|national) ?{_NUMBER}|record (?:no|number)|(?:gr)?avatar hash"
     "|[ug]uid|imei|imsi|sim ?serial|mac address|ssn|mrn|nino|iban|fingerprint",
     Holds.LINK: "(?:url|uri|link|permalink|href|website|homepage|avatar)s?(?: https)?|thread path",
     Holds.COORDINATES: "lat|latitude|lon|^long|lng|longitude|gps|geo ?point|geo|coord(?:inate)?s",
@@ -98,9 +98,9 @@ _ENDINGS = {
     Holds.GENDER: "gender(?: identity)?|sex|pronouns|(?:fe)?male",
     Holds.FAMILY: "(?:marital|relationship) status|married|children|kids",
     Holds.MONEY: "income(?: \\w+)?|salary|wages?|earnings",
-    Holds.NAME: "forwarded from|(?:user|first|last|sur|fore|full|nick|screen|middle)? ?names?"
-    "|handle|login"
-    "|initials"
+    Holds.NAME: "forwarded from|(?:user|first|last|sur|fore|full|nick|screen|middle|[flm])? ?names?"
+    "|handle|login|initials|^who|assigned to|(?:to be|you) called|call you"
+    "|your (?:instagram|twitter|facebook|tiktok|snapchat|discord|reddit|linkedin)"
     f"|signature|next of kin|present|name of .+|\\w+ed by|{_PEOPLE}",
     Holds.ROW_ID: f"(?:row|post|doc|[pu])?ids?|^(?:key|index|row)|{_SUBJECTS}(?: {_NUMBER}| code)?",
     Holds.TIME: "date|(?:date|unix) ?time|time ?stamp(?: ms)?|(?:created|updated)(?: at| utc)?",
@@ -128,8 +128,17 @@ _THING = re.compile(
     r"|\bname of (?:the )?"
     r"(?:product|file|item|project|study|survey|event|course)"
 )
+# Goods are often named after people.
+_GOODS = re.compile(
+    r"(?:product|brand|maker|manufacturer|model|component|version|browser|category|app|drug|movie"
+    r"|film|song|game|hotel|restaurant|business(?= )|item(?= ))(?: name| title)?"
+)
 _ASIDE = re.compile(r"\([^()]*\)|\bplease\b.*(?<=specify)|(?:_str|[ _]?\d+)$|^\w{1,2}\d+[.:) ]")
 _MAX_HEADING_WORDS = 5
+
+
+def names_goods(heading: str) -> bool:
+    return _GOODS.fullmatch(" ".join(words_of(heading))) is not None
 
 
 def holds_by_heading(heading: str) -> Holds | None:
@@ -142,7 +151,7 @@ def holds_by_heading(heading: str) -> Holds | None:
         return None
     found = next((holds for holds, cue in _ENDING.items() if cue.search(said)), None)
     # "How satisfied are you with your job?" asks for no job.
-    is_long = len(words) > _MAX_HEADING_WORDS and not (is_key and found is Holds.ACCOUNT)
+    is_long = len(words) > _MAX_HEADING_WORDS and not (is_key and found and found.identifies)
     if is_long and not re.search(r"^(?:q )?(?:wh|please|enter|in wh)", said):
         found = None
     if found and found.identifies:

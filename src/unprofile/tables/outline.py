@@ -124,6 +124,7 @@ class Outline:
                 self.labels.append(Piece(Key(inner), key, *role))
             if type(value) is str and (
                 key == speaker_key
+                or (key == "role" and parent == "author" and value in _USERS | _MACHINES)
                 or (key in _CALL_KEYS and is_call)
                 or (key == "name" and parent in _SCHEMAS and len(fields) > 1)
                 or (key == "type" and path and _WORD.fullmatch(value))

@@ -22,6 +22,7 @@ from unprofile.text.folding import fold
 
 SAMPLED_ROWS = 200
 _PROBLEMS_KEPT = 10
+_WORDS = re.compile(r"(?!.*\d:\d\d).*?[^\W\d_]{2}[:,]? [^\W\d_]{2}")
 _PLACED_NAME = re.compile(r"(.*) \((\d{1,6})\)|column (\d{1,6})")
 
 #: New texts. One for a cell that is no string is stored in the cell's type if it fits, and
@@ -156,6 +157,13 @@ class Source(ABC):
     @abstractmethod
     def left_out(self) -> list[str]:
         """The parts of this file that a copy lacks, such as "comments". They quote nothing."""
+
+    def strays(self, record: Record) -> Iterator[Piece]:
+        """Words in a flat row's columns of ids and times, such as a footnote below the table."""
+        for column, holds in () if self.reading.expected else (self.holds or {}).items():
+            if holds in (Holds.ROW_ID, Holds.TIME):
+                cells = self.texts(record, column)
+                yield from (Piece(*cell, Role.NAME) for cell in cells if _WORDS.match(cell[1]))
 
     def writer(self, stream: IO[bytes], drop: Sequence[str]) -> Writer[Revision]:
         """Writes a copy without `drop`. It is sent each record that stays, row or not, in order."""

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.tables.word_names import GIVEN
 from unprofile.text import english
 from unprofile.text.identifiers import MASK
 
@@ -18,6 +19,10 @@ _NAME = r"(?P<name>\[\w+(?: \d+)?\]|[^\W\d_][^\s:*]{0,29}(?:[ \xa0][^\s:*]{1,30}
 _BOLD = r"\*{0,2}"
 _STAMP = rf"[\[(#]?{TIME}(?: ?-+>? ?{TIME})?[\])#]?"
 _LABELS = (
+    # "10:15:02 From Joan to Everyone:", as Zoom saves a chat.
+    re.compile(
+        rf"\s*{TIME}\s+From\s+{_NAME}(?:\s+[Tt]o\s+(?:Everyone ?:[ \t]*|(?=.*:))|\s?:[ \t]*)"
+    ),
     # "Joan: words", with a time before or after the name.
     re.compile(
         rf"\s*(?:{_STAMP}[\s-]+)?{_BOLD}{_NAME}{_BOLD}(?:\s{{1,3}}{_STAMP})?{_BOLD}\s?:{_BOLD}"
@@ -37,16 +42,16 @@ _HEADING = re.compile(
     r"|re|to|from|cc|source|summary|example|warning|tip|duration|present|attendees|name|age|gender"
     r"|study|project|interview|session|recording|file|filename|language|setting|venue|site|topic"
     r"|length|consent|version|method|mode|pseudonym|participants|speakers|interviewers|keywords"
-    r"|(?:step|part|chapter|day|figure|table) \d+"
+    r"|info|warn|error|debug|(?:step|part|chapter|day|figure|table) \d+"
 )
 _PARTICLES = {"de", "van", "von", "der", "den", "da", "di", "la", "al", "el", "bin", "to", "of"}
-_WORDS_AND_NAMES = english.words("will may hope faith grace joy mark bill rose dawn pat sue rob")
 #: "Date of birth: 14/02/1981". A time is no label, and a tab or " = " does for the colon.
 FIELD = re.compile(
     rf"\s*(?:[-*•] )?{_BOLD}(?P<label>[^\W\d_][^\s:=*]{{0,29}}(?:[ \xa0][^\s:=*]{{1,30}}){{0,5}}?)"
     rf"{_BOLD}(?:\s?:{_BOLD}(?:[ \t\xa0]+|(?=\s*$))| = |\t+(?!\d+:\d))(?P<value>(?:[^\r\n]*\S)?)"
 )
 _TIME_LINE = re.compile(TIME_RANGE)
+_TIMED = re.compile(r"(?:\[[^\]]+\] |\[)?\d\d?:\d\d:\d\d")
 _ALONE = re.compile(rf"{_NAME}(?<![.,?!…])")
 _AFTER_NAME = re.compile(r" ?\(|[;\t]| [-–|] |  |, (?![A-Z][a-z]+$)")
 # No form is filled in with these.
@@ -104,11 +109,16 @@ def find_speakers(lines: Iterable[str]) -> Speakers:
     found.alone = names_under_times(lines)
     said = list((Counter(lines) - found.fields).elements())
     counts = count_labels(said)
-    speakers = {n: c for n, c in counts.items() if is_name_like(n) or (c > 1 and " " not in n)}
+    # Beside a time, a label is a speaker's however it is spelt.
+    timed = count_labels(line for line in said if _TIMED.match(line))
+    speakers = {
+        n: c for n, c in counts.items() if is_name_like(n) or n in timed or (c > 1 and " " not in n)
+    }
     turns = sum(speakers.values())
     recurring = sum(count for count in speakers.values() if count > 1)
     is_exchange = (
         (turns == len(said) > 1)
+        or timed.total() >= max(2, len(said) / 3)
         or any(is_role(name) and (len(name) > 1 or turns > 1) for name in speakers)
         or (recurring >= max(2, turns / 2) and turns > 2)
     )
@@ -204,7 +214,7 @@ def _is_form_label(label: str, values: list[str]) -> bool:
 
 
 def _is_known_name(label: str) -> bool:
-    return label.lower() in english.proper_names() or label.lower() in _WORDS_AND_NAMES
+    return label.lower() in english.proper_names() or label.lower() in GIVEN
 
 
 def is_name(text: str) -> bool:
@@ -214,7 +224,7 @@ def is_name(text: str) -> bool:
     words = re.findall(r"[^\W\d_]+", text.lower())
     is_word = len(words) == 1 and english.is_common_word(words[0]) and not _is_known_name(text)
     grammar = [w for w in words if len(w) > 1 and w in english.FUNCTION_WORDS]
-    is_worded = is_word or _SAID.search(text) or {*grammar} - _WORDS_AND_NAMES - _PARTICLES
+    is_worded = is_word or _SAID.search(text) or {*grammar} - GIVEN - _PARTICLES
     return 0 < len(words) <= 6 and text[0].isalpha() and is_name_like(text) and not is_worded
 
 

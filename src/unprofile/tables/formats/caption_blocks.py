@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from unprofile.tables.documents import Kind, Segment, Turn
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.pieces import Role
 from unprofile.tables.speakers import FIELD, is_personal
+from unprofile.tables.turns import Kind, Segment, Turn
 from unprofile.text import english
 
 _GUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"

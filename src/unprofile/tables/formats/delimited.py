@@ -26,9 +26,12 @@ from unprofile.tables.source import (
     Values,
     Writer,
 )
+from unprofile.text.identifiers import MASK
 
 _SNIFFED_LINES = 300
 _NUMBERS = re.compile(r"[\[(]*\s*-?\d+(?:[,\s]+-?\d+){2}")
+_JSON = re.compile(r'\[?\s*\{\s*"')
+_STRING_OR_MASK = re.compile(rf'"(?:[^"\\]|\\.)*+"|(?P<mask>{MASK})')
 _USUAL = {"csv": ",", "tsv": "\t"}
 
 
@@ -59,7 +62,8 @@ class DelimitedSource(Source):
     def pieces(self, record: Record) -> list[Piece]:
         if record.row is not None:
             surplus = enumerate(record.row[len(self.columns) :], len(self.columns))
-            return [Piece(i, self._unspelt(field, i), Role.FIELD) for i, field in surplus]
+            beyond = [Piece(i, self._unspelt(field, i), Role.FIELD) for i, field in surplus]
+            return [*self.strays(record), *beyond]
         if record.line == 1 and DECLARED.match(record.raw):
             return []
         cells = [self._unspelt(field, i) for i, field in enumerate(record.origin or ())]
@@ -146,7 +150,8 @@ class DelimitedSource(Source):
             if (changes or dropped) and (fields := list(record.row or record.origin or ())):
                 lost = self._lost(record, dropped)
                 for index, text in changes.items():
-                    text = defuse(text, self._unspelt(fields[index], index))
+                    old = self._unspelt(fields[index], index)
+                    text = defuse(_as_valid(text) if _JSON.match(old) else text, old)
                     pad = " " if self.padded and index and fields[index][:1] == " " else ""
                     fields[index] = pad + spell(text, separator, fields[index])
                 fields = [field for index, field in enumerate(fields) if index not in lost]
@@ -170,14 +175,19 @@ class DelimitedSource(Source):
 read = DelimitedSource
 
 
+def _as_valid(json: str) -> str:
+    """In a cell that holds JSON, the mask of a number needs quotes."""
+    return _STRING_OR_MASK.sub(lambda found: f'"{found[0]}"' if found["mask"] else found[0], json)
+
+
 def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:
     separator, with_formulas = _USUAL[table.format], set()
     row: Values | None = {column: column for column in table.columns}
     is_header = True
     while row is not None:
         cells = [as_text(row.get(column)) for column in table.columns]
-        for index, column in enumerate(() if is_header else table.columns):
-            if column in table.defused:
+        for index, column in enumerate(table.columns):
+            if is_header or column in table.defused:
                 cells[index] = defuse(cells[index])
             elif looks_like_formula(cells[index]):
                 with_formulas.add(column)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import yaml
 
-from unprofile.tables.documents import Kind, Segment, Turn
 from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.tables.pieces import Role
 from unprofile.tables.speakers import is_rare_name
+from unprofile.tables.turns import Kind, Segment, Turn
 
 _OPENING = re.compile(r"""\s*(?:[\w"'-][^:=\n]{0,60}[:=]|\[.+\]\s*$)""")
 _COMMENT = re.compile(r"#[ \t]*([^\r\n]*\S)")

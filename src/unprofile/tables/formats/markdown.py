@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from unprofile.tables import limits
-from unprofile.tables.documents import TEXT, DocumentSource, Kind, Segment, Turn, labelled_turns
+from unprofile.tables.documents import DocumentSource, labelled_turns
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.formats.front_matter import add_front_matter, add_name, front_matter_size
+from unprofile.tables.insets import personal_columns
 from unprofile.tables.pieces import Role
 from unprofile.tables.source import Changes, Reading, Record
 from unprofile.tables.speakers import Speakers, find_speakers, is_name, is_role
+from unprofile.tables.turns import TEXT, Kind, Segment, Turn
 
 _FENCE = re.compile(r"[\s>]{0,12}(?:[-*+] |\d+[.)] )?(`{3,}(?=[^`]*$)|~{3,})")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
@@ -34,6 +36,8 @@ _INLINE = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s<>]+))""")
 _COMMENT = re.compile(r"\s*(?:<!--\s*(?P<comment>.*?)\s*-->\s*)", re.DOTALL)
+_BAR = re.compile(r"( ?(?<!\\)\| *)")
+_RULE = re.compile(r"(?=.*\|)[ |:]*-[-|:\s]*")
 _NO_MARKS = re.compile("(?!)")
 _GROUPS = ("comment", "page", "id", "target", "title")
 
@@ -134,6 +138,20 @@ def _with_whole_comments(blocks: list[tuple[list[str], bool]]) -> Iterator[tuple
 
 
 def _turns(lines: list[str], speakers: Speakers, last: list[str]) -> list[Turn]:
+    is_table = len(lines) > 2 and _RULE.fullmatch(lines[1])
+    rows = [_BAR.split(line)[::2] for line in (lines[0], *lines[2:])] if is_table else []
+    headings = personal_columns(rows)
+
+    def add_row(turn: Turn, line: str) -> None:
+        for index, part in enumerate(_BAR.split(line)):
+            if index % 2:
+                turn.add_frame(part)
+            elif index // 2 in headings and part.strip() and line not in lines[:2]:
+                turn.add_piece(part.rstrip(), Role.FIELD, headings[index // 2])
+                turn.add_frame(part[len(part.rstrip()) :])
+            else:
+                add_line(turn, part)
+
     def add_line(turn: Turn, line: str) -> None:
         # Only a transcript has a transcriber's marks and notes.
         add_words = turn.add_words if speakers else lambda words: turn.add_words(words, _NO_MARKS)
@@ -148,7 +166,7 @@ def _turns(lines: list[str], speakers: Speakers, last: list[str]) -> list[Turn]:
         add_words(line[position:])
         turn.segments += [Segment(Kind.PIECE, "", span, Role.CODE) for span in spans]
 
-    turns = labelled_turns(lines, speakers, last, add_line)
+    turns = labelled_turns(lines, speakers, last, add_row if headings else add_line)
     for turn in turns:
         turn.line_break = "\n"
         shown = [each.kind for each in turn.segments if each.raw.strip()]

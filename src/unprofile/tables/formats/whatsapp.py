@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unprofile.tables.documents import DocumentSource, Turn
+from unprofile.tables.documents import DocumentSource
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.csv_syntax import split_lines
 from unprofile.tables.formats.whatsapp_notices import DIRECTION, Notices, is_wording, plain_name
 from unprofile.tables.pieces import Role
 from unprofile.tables.source import Reading
+from unprofile.tables.turns import Turn
 
 _DATE = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"
 _CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import groupby
 
-from unprofile.tables.documents import Kind, Segment, Turn
 from unprofile.tables.pieces import Role
+from unprofile.tables.turns import Kind, Segment, Turn
 from unprofile.text import english
 from unprofile.text.identifiers import MASK
 

@@ -9,6 +9,7 @@ from lxml import etree
 
 from unprofile.tables.formats.word.history import SHOWN, remove, text_node
 from unprofile.tables.formats.word.vocabulary import tag
+from unprofile.tables.headings import holds_by_heading
 
 _MARK, _CODE, _SIMPLE = tag("w:fldChar"), tag("w:instrText"), tag("w:fldSimple")
 _SERIES = "(?:Figure|Table|Equation|Illustration)"
@@ -22,6 +23,7 @@ _SWITCH = re.compile(
 )
 # What these show is an account's name or a path, which does not read as a name.
 _PERSONAL = re.compile(r"(?i)\s*(?:AUTHOR|LASTSAVEDBY|USER[A-Z]+|FILENAME|TEMPLATE)\b")
+_MERGED = re.compile(r'(?i)\s*MERGEFIELD\s+"?([^"\\]+)')
 _REMOVED = "[removed]"
 
 
@@ -103,7 +105,11 @@ def _kept_code(code: str, bookmarks: Mapping[str, str]) -> str | None:
 
 
 def _blank(code: str, shown: list[Any]) -> None:
-    if shown and _PERSONAL.match(code):
+    merged = _MERGED.match(code)
+    holds = merged and holds_by_heading(merged[1].strip())
+    # Until it is merged, a field shows its own name in angle quotes.
+    is_merged = holds and holds.identifies and not any("«" in (node.text or "") for node in shown)
+    if shown and (is_merged or _PERSONAL.match(code)):
         shown[0].addprevious(text_node(_REMOVED))
         for node in shown:
             remove(node)

@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import IO
 
-from unprofile.tables.documents import DocumentSource, Turn, labelled_turns
+from unprofile.tables.documents import DocumentSource, labelled_turns
 from unprofile.tables.files import InputFile
-from unprofile.tables.formats.word.forms import form_cells
+from unprofile.tables.formats.word.forms import Cells
 from unprofile.tables.formats.word.package import WordPackage
 from unprofile.tables.formats.word.passages import Aside, Paragraph, passages_of
 from unprofile.tables.pieces import Role
 from unprofile.tables.source import Reading, Revision, Writer
 from unprofile.tables.speakers import Speakers, find_speakers
+from unprofile.tables.turns import Turn
 
 # Teams heads a transcript with its length, as in "12m 4s".
 _LENGTH = re.compile(r"\s*(?:\d{1,3}[hms] ?){1,3}\s*")
+_LABEL = re.compile(r"(?s)\s*(?P<name>.*[^\s:])[\s:]*")
 _BREAK = re.compile(r"([\t\n]+)")
 #: In the text of a list's numbers, "%1" stands for the number of the first level.
 _LEVEL = re.compile(r"(%\d)")
@@ -30,9 +32,9 @@ class WordSource(DocumentSource):
         self._lost = list(package.lost)
         passages = passages_of(package)
         paragraphs = [each for each in passages if isinstance(each, Paragraph)]
-        cells = form_cells(paragraphs)
-        lines = (line for each in paragraphs if each not in cells for line in each.text.split("\n"))
-        speakers = find_speakers(lines)
+        cells = Cells(paragraphs)
+        running = (p for p in paragraphs if p not in cells.fields and p not in cells.labels)
+        speakers = find_speakers(line for each in running for line in each.text.split("\n"))
         last: list[str] = []
         part = ""
         for number, passage in enumerate(passages, 1):
@@ -40,8 +42,14 @@ class WordSource(DocumentSource):
                 continue
             if isinstance(passage, Aside):
                 self.add_turn(number, _aside_turn(passage))
-            elif passage in cells:
-                self.add_turn(number, _cell_turn(passage.text, cells[passage]))
+            elif passage in cells.fields:
+                self.add_turn(number, _cell_turn(passage.text, cells.fields[passage]))
+            elif passage in cells.labels:
+                (turn := Turn(is_row=False)).add_label(next(_LABEL.finditer(passage.text)))
+                self.add_turn(number, turn)
+            elif passage in cells.spoken:
+                for turn in _paragraph_turns(passage, speakers, [cells.spoken[passage]]):
+                    self.add_turn(number, turn)
             else:
                 # A turn goes on over paragraphs, but not into the notes or the headers.
                 last, part = last if passage.part == part else [], passage.part

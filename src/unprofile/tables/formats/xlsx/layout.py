@@ -52,7 +52,10 @@ class Layout:
         is_cover = sum(bool(_fields(row, is_sure=False)) for row in rows) > len(rows) / 4
         if is_cover and len(rows) <= _COVER_ROWS:
             return cls(grid, range(end := len(grid.rows) + 1, end), variables)
-        if (index := find_header(head, ())) is None or _fields(head[index], is_sure=False):
+        index = find_header(head, ())
+        # Nothing stands under the last of a few notes, so it is no header.
+        is_last = index and not any(map(any, head[index + 1 :]))
+        if index is None or is_last or _fields(head[index], is_sure=False):
             return cls(grid, range(1, 1), variables)
         below = count_subheaders(head[index], head[index + 1 : index + 3])
         return cls(grid, range(index + 1, index + 2 + below), variables)

@@ -34,7 +34,9 @@ _FRAME = names(
 _TABLE = _FILTERS | names(
     "tableColumns tableColumn calculatedColumnFormula totalsRowFormula tableStyleInfo"
 )
-_PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[\dA-Fa-f+-]{6}|\d+|.)|(?P<text>[^&]+)', re.DOTALL)
+_PRINT_CODE = re.compile(
+    r'Page &P|&(?:"[^"]*"|K[\dA-Fa-f+-]{6}|\d+|.)|(?P<text>(?:(?!Page &P)[^&])+)', re.DOTALL
+)
 _PROMPTS = {"promptTitle": 32, "errorTitle": 32, "prompt": 255, "error": 255}
 _LONGEST_LIST = 255
 

@@ -132,8 +132,9 @@ class WorkbookSource(Source):
         trial, words = self._trial
         if record.origin is None:
             return list(words.pieces.values())
-        is_blank = not record.origin.rows[record.line - 1]
-        if record.row is not None or is_blank:
+        if record.row is not None:
+            return list(self.strays(record))
+        if not record.origin.rows[record.line - 1]:
             return []
         calculated = trial.findings[record.origin].calculated
         return list(self._layouts[record.origin].pieces(record.line, calculated))

@@ -1,0 +1,32 @@
+"""People's names that are everyday words too, which the finder misses without a sentence."""
+
+import re
+
+from unprofile.text import english
+
+GIVEN = english.words(
+    "basil ben bill blessing bob brook carol charity cliff crystal daisy dale dawn dean don"
+    " faith fern frank gift ginger grace grant guy harry hazel heather holly hope hunter iris ivy"
+    " jack jade jasmine jay jean jimmy joy ken lance lily mark martin matt may melody mercy"
+    " mike miles nick olive pat patience pearl penny peter poppy precious ray rich rob robin rose"
+    " rosemary ruby sally sandy sky sue summer terry tom victor violet wade will willow"
+)
+_FAMILY = english.words(
+    "archer baker banks barber bell berry best bird bishop black bond booth brooks brown burns bush"
+    " butler carpenter carter chambers cook cooper cross day dean field fields fisher fletcher ford"
+    " foster fox frost gardener gray green grey hall hart hill hunt hunter king knight lamb lane"
+    " long love marsh mason miller mills moon moss page park parks payne pike porter potter price"
+    " reed rice rivers rose sharp shepherd short smith snow sparrow stone swift turner walker wall"
+    " ward waters weaver webb wells west white winter wolf wood woods young"
+)
+_PAIR = re.compile(r"(?<![^\W_])(?=([A-Z]\.|[A-Za-z]+) ([A-Za-z]+)(?![^\W_]))")
+
+
+def word_names(text: str) -> list[tuple[int, int]]:
+    """Where a full name such as "Rose Hill" or "S. White" stands."""
+    return [
+        (pair.start(1), pair.end(2))
+        for pair in _PAIR.finditer(text)
+        if (pair[1].lower() in GIVEN or ("." in pair[1] and not pair[2].islower()))
+        and pair[2].lower() in _FAMILY
+    ]

@@ -1,0 +1,131 @@
+"""Small files as programs write them: what is personal goes, and what is harmless stays."""
+
+import csv
+import json
+
+import docx
+import openpyxl
+import pytest
+
+from tests.tables.builders import add_xml, word_document
+from unprofile.facts.finder import Finder
+from unprofile.run.roles import mask_pieces
+from unprofile.tables.convert import write_rows
+from unprofile.tables.pieces import Role
+
+SAID = "The radiator was cold all week."
+FILES = {
+    "zoom chat.txt": (
+        f"10:15:02 From Tariq Mahmood to Everyone:\n\t{SAID}\n"
+        f"10:17:11 From lena to Tariq Mahmood:\n\t{SAID}\n",
+        ["From [name 1] to Everyone:", "From [name 2] to [name]:"],
+    ),
+    "zoom's older chat.txt": (
+        f"00:03:12\tTariq Mahmood:\t{SAID}\n00:07:11\tlena:\t{SAID}\n",
+        ["00:03:12\t[name 1]:", "00:07:11\t[name 2]:"],
+    ),
+    "teams title.txt": (
+        f"Interview with Leilani Kahale-20240312_101502-Meeting Recording\nP1: {SAID}\nP2: Yes.\n",
+        ["Interview with [name]"],
+    ),
+    "german chat.txt": (
+        "09.03.24, 10:43 - Jörg: Ich habe die Datei an die Gruppe geschickt, danke Gruppe.\n"
+        "09.03.24, 10:45 - Jörg hat die Gruppe verlassen\n",
+        ["[name 1] hat die Gruppe verlassen"],
+    ),
+    "footnote.csv": (
+        f"id,text\n1,{SAID}\n2,{SAID}\nChecked by Tomasz Wieczorek,\n",
+        ["\n2,", "Checked by [name],"],
+    ),
+    "scores.csv": (
+        f"logit_a,logit_b,text\n1.23456,-2.34567,{SAID}\n",
+        ["1.23456,-2.34567"],
+    ),
+    "name of words.csv": (
+        "name,text\nDawn Field,It was cold.\nAmit Levy,He set the nickname for Dawn Field.\n",
+        ["nickname for [name]"],
+    ),
+    "chatgpt.jsonl": (
+        json.dumps({"author": {"role": "assistant"}, "content": {"parts": [SAID]}}) + "\n",
+        ['"role": "assistant"'],
+    ),
+    "tables.md": (
+        "| Name | Topic |\n|-|-|\n| Ola | Heating |\n\n| Name | Type |\n|-|-|\n| sep | text |\n",
+        ["| [name] | Heating |", "| sep | text |"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_gives_its_right_result(saved, rewritten, name):
+    content, expected = FILES[name]
+    output = rewritten(saved(name, content))[0].read_text(encoding="utf-8")
+    assert [words for words in expected if words not in output] == []
+
+
+def test_the_name_of_something_loses_people_addresses_and_dates_of_birth():
+    expected = {
+        **dict.fromkeys(["Rose Hill", "Aoife Ní Bhriain", "Tom", "S. White"], "[name]"),
+        "hope baker interview": "[name] interview",
+        "12 Mill Lane, Otley": "[place], [place]",
+        "DOB 03/04/1971": "DOB [date]",
+        **{text: text for text in ("Amber", "May", "Rich Text", "Leeds 2024-03-09")},
+    }
+    count = len(expected)
+    masked = mask_pieces(Finder(), list(expected), [Role.NAME] * count, [None] * count)
+    assert [result.text for result in masked] == list(expected.values())
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Will", SAID, "[name 1]"), ("Hope", SAID, "[name 2]"), ("Will", SAID, "[name 1]")],
+        [("Speaker", "Text", "Speaker"), ("Hope", SAID, "[name 1]"), ("INT", SAID, "INT")],
+        [("Town", "Score", "Town"), ("Reading", "3", "[place]")],
+        [("Room", "Score", "Room"), ("Hall", "3", "Hall")],
+    ],
+)
+def test_a_word_table_is_read_by_its_columns(tmp_path, rewritten, rows):
+    document = word_document(SAID)
+    for row, texts in zip(document.add_table(len(rows), 2).rows, rows, strict=True):
+        row.cells[0].text, row.cells[1].text = texts[:2]
+    document.save(path := tmp_path / "t.docx")
+    table = docx.Document(rewritten(path)[0]).tables[0]
+    found = [[cell.text for cell in row.cells] for row in table.rows]
+    assert found == [[new, said] for _, said, new in rows]
+
+
+def test_a_merged_field_goes_if_its_name_says_that_it_is_personal(tmp_path, rewritten):
+    document = word_document(SAID)
+    for name, shown in (("City", "Reading"), ("City", "«City»"), ("Topic", "Heating")):
+        field = f'<w:fldSimple w:instr=" MERGEFIELD {name} "><w:r><w:t>{shown}</w:t></w:r>'
+        add_xml(document, f"<w:p>{field}</w:fldSimple></w:p>")
+    document.save(path := tmp_path / "t.docx")
+    texts = [paragraph.text for paragraph in docx.Document(rewritten(path)[0]).paragraphs]
+    assert texts[1:] == ["[removed]", "«City»", "Heating"]
+
+
+def test_a_workbook_loses_names_in_stray_cells_and_keeps_its_page_numbers(tmp_path, rewritten):
+    book = openpyxl.Workbook()
+    for row in (["id", "text"], [1, SAID], [2, SAID], ["Checked by Tomasz Wieczorek"]):
+        book.active.append(row)
+    book.active.oddFooter.center.text = "Printed by jmoreau - Page &P"
+    log = book.create_sheet("Log")
+    log["A1"], log["B4"] = "Rang about the heating, and will call back.", "Ngozi"
+    book.save(path := tmp_path / "t.xlsx")
+    book = openpyxl.load_workbook(rewritten(path)[0])
+    assert book.active["A4"].value == "Checked by [name]"
+    assert book.active.oddFooter.center.text.endswith("Page &P")
+    assert "Ngozi" not in book["Log"]["B4"].value
+
+
+def test_json_in_a_cell_stays_valid(saved, rewritten):
+    cell = json.dumps({"user_id": 88123400, "note": "My husband says that it is cold."})
+    output, _ = rewritten(saved("t.csv", 'id,payload\n1,"{}"\n'.format(cell.replace('"', '""'))))
+    (row,) = csv.DictReader(output.read_text().splitlines())
+    assert json.loads(row["payload"])["user_id"] == "[id]"
+
+
+def test_a_new_tables_heading_is_no_formula(tmp_path):
+    write_rows(path := tmp_path / "t.csv", "csv", ["=1+1", "text"], [{"text": "a"}])
+    assert path.read_text().splitlines() == ["'=1+1,text", ",a"]
