@@ -1,6 +1,6 @@
 """Make the pictures of the page in docs/images, from a real server and the examples.
 
-Name `editor` or `table` to make only that one.
+Name `editor` or `study` to make only that one.
 """
 
 import io
@@ -33,19 +33,18 @@ def text_tab(page: Page) -> bytes:
     return picture
 
 
-def table_tab(page: Page) -> bytes:
-    """From the flagged texts to the downloads."""
-    page.get_by_role("tab", name="Table").click()
-    page.set_input_files("#file", ROOT / "examples/survey.csv")
-    page.select_option("#attribute", "age_group")
-    page.uncheck("#neural")
-    page.click("#start")
-    page.locator("#plot circle").nth(3).click()
-    page.click("#update")
-    page.wait_for_selector("#report")
-    place = "id => document.getElementById(id).getBoundingClientRect().y + scrollY"
-    top, bottom = (page.evaluate(place, name) for name in ("flagged", "report"))
-    clip = {"x": 0, "y": top - 8, "width": 1200, "height": bottom - top + 8}
+def study_tab(page: Page) -> bytes:
+    """From the review to the downloads."""
+    page.get_by_role("tab", name="Study").click()
+    page.set_input_files("#pick-folder", ROOT / "examples/study")
+    page.get_by_role("button", name="Make the release").click()
+    page.wait_for_selector("#items li")
+    page.get_by_label("Search").fill("P03")
+    page.wait_for_selector("#found:has-text('Page 1 of 1')")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    edges = "id => document.getElementById(id).getBoundingClientRect().y + scrollY"
+    top, bottom = (page.evaluate(edges, name) for name in ("checking", "bar"))
+    clip = {"x": 0, "y": top - 8, "width": 1200, "height": bottom - top}
     return page.screenshot(full_page=True, clip=clip)
 
 
@@ -58,7 +57,7 @@ def photograph(url: str) -> None:
         page.set_default_timeout(300_000)
         page.goto(url)
         page.wait_for_selector("[data-state=ready]")
-        for name, take in {"editor": text_tab, "table": table_tab}.items():
+        for name, take in {"editor": text_tab, "study": study_tab}.items():
             if name in sys.argv[1:] or not sys.argv[1:]:
                 save(take(page), name)
         browser.close()

@@ -114,7 +114,7 @@ def test_a_bad_correction_is_refused_and_spoils_nothing(client, open_study):
 
 def test_an_earlier_key_is_used_and_never_published(client, open_study, tmp_path):
     earlier = open_study(client, ANSWERS)
-    earlier.run()
+    earlier.run(pseudonyms="names")
     key = earlier.download("private")["key.json"]
     study = open_study(client, ANSWERS | {"old/wave 1.json": key})
     assert "second key" in study.upload("key.json", Key.make(b"", 1).to_json()).text

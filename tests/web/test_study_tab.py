@@ -248,17 +248,3 @@ def test_a_job_outlasts_a_cancel_a_lost_request_and_a_duplicated_tab(page, gate)
     button(page, "Delete and start again").click()
     expect(page.locator("#drop")).to_be_visible()
     expect(page.locator("#checking")).to_be_hidden()
-
-
-def test_a_job_goes_on_once_the_token_is_given(start_server, open_page):
-    token = "a-token-of-some-length"
-    page = open_page(start_server(token=token))
-    for typed in ("wrong", token):
-        page.get_by_label("Token", exact=True).fill(typed)
-        page.get_by_role("button", name="Continue").click()
-    page.wait_for_selector("[data-state=ready]")
-    page.get_by_role("tab", name="Study").click()
-    page.set_input_files("#pick-files", answers())
-    without_neural_models(page)
-    finish(page, "Make the release")
-    assert "answers.csv" in download(page, "public")

@@ -17,6 +17,7 @@ from unprofile.withholding.guide import GUIDE_MODELS
 #: What the user may make of a column. Each is a keyword of `plan_release`.
 Role = Literal["column", "drop", "keep_columns", "attribute", "author", "task"]
 _FOR_ONE_COLUMN = ("author", "task")
+_RELEASING = {"min_group", "pseudonyms", "unit", "neural"}
 _READING = {"encoding", "separator", "sheet", "header_row"}
 _ATTACKING = (*GUIDE_MODELS, OUTSIDE_PROBE)
 
@@ -29,7 +30,8 @@ class StudyChoices(Choices):
     sheet: Name | None = None
     header_row: int | None = Field(default=None, ge=0, le=100_000)
     min_group: int = 5
-    pseudonyms: Literal["codes", "names"] = "codes"
+    #: None follows the key.
+    pseudonyms: Literal["codes", "names"] | None = None
     unit: Literal["row", "sentence"] = "row"
     neural: bool = True
 
@@ -39,7 +41,7 @@ class StudyChoices(Choices):
         names = (field.name for field in fields(Options) if field.name != "seed")
         found = {n: getattr(options, n) for n in names if getattr(options, n) != getattr(usual, n)}
         found["mask"] = [EVERY_KIND] if self.mask is None else options.mask
-        found |= self.model_dump(include={"min_group", "pseudonyms", "unit", "neural"})
+        found |= self.model_dump(include=_RELEASING, exclude_none=True)
         found["reading"] = self.model_dump(include=_READING, exclude_none=True)
         for column, role in self.roles.items():
             if role in _FOR_ONE_COLUMN and role in found:

@@ -174,7 +174,7 @@ class Job:
 
     def _rewrite(self, plan: Plan, engine: Engine) -> None:
         """Each run starts afresh from the job's key. It takes over only the stored rewriting."""
-        self.draft, self._shown["curve"], workspace = None, [], self._workspace
+        self.draft, workspace = None, self._workspace
         self._notices.clear()
         shutil.rmtree(workspace.public, ignore_errors=True)
         for path in workspace.private.glob("*"):
@@ -189,13 +189,14 @@ class Job:
         self.draft = draft
 
     def _publish(self, draft: Draft) -> None:
+        plan, share = draft.plan, self._share(draft.plan)
         with _AUDITING:
             self._progress("Auditing", 0, 0)
-            release = draft.publish(self._share(draft.plan), word=as_control)
+            # The curve comes first, so that a share which fails can be taken back.
+            self._shown["curve"] = view.curve_of(draft.curve() if plan.can_withhold else [], plan)
+            release = draft.publish(share, word=as_control)
             if release.balance:
-                self._shown["curve"] = view.curve_of(release.balance.curve, draft.plan)
-            elif draft.plan.can_withhold:
-                self._shown["curve"] = view.curve_of(draft.curve(), draft.plan)
+                self._shown["curve"] = view.curve_of(release.balance.curve, plan)
             self._release = release
 
     def _share(self, plan: Plan) -> float:
