@@ -51,6 +51,8 @@ ACCOUNT | v1 | 5c1f7a92-3be4-4d07-9a68-e20b74c1d500
 LINK | v1 | https://example.org/u/joan | https://example.org/u/tom
 SECRET | password | hunter2 | swordfish
 ROW_ID | id | 1 | 2
+ROW_ID | id | train_0001 | t3_qwzxkv | abcd-efab-12
+ACCOUNT | id | joan_pike_01 | imogen-thackeray-2
 ROW_ID | ResponseId | R_1a2B3c4D5e6F7g8 | R_9z8Y7x6W5v4U3t2
 ROW_ID | participant | P01 | P02
 AGE | How old are you? | 34 | 61

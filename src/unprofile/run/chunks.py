@@ -185,8 +185,10 @@ def _add_settings(batch: Batch, entry: Entry, record: Record, memory: Memory) ->
     for piece in entry.pieces:
         batch.setups.append(Setup(piece.role))
         label = piece.label if piece.role is Role.FIELD else ""
-        whose = document if source.is_document else ""
-        batch.turns.append(Turn(whose, label, is_spared=True, is_aside=True))
+        whose, is_note = document if source.is_document else "", piece.role is Role.NOTE
+        batch.turns.append(
+            Turn(whose, label, is_spared=is_note, is_aside=not piece.role.is_reworded)
+        )
 
 
 def _question(entry: Entry, number: int) -> str:

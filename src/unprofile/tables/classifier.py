@@ -131,7 +131,7 @@ def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bo
         return Holds.BIRTH
     if said is Holds.ROW_ID and shape in (Holds.ACCOUNT, Holds.TIME, None):
         if _most(lambda value: " " not in value and re.search(r"\d", value), values):
-            return said
+            return Holds.ACCOUNT if any(map(_has_a_name, values)) else said
     if shape is None and _is_free_text(headings, contents, values):
         return Holds.TEXT
     if shape in (None, Holds.IP) and names_goods(headings[0]):
@@ -141,6 +141,18 @@ def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bo
     if said and (said.describes or said is Holds.TIME):
         return said
     return None if contents.has_letter else Holds.NUMBER
+
+
+def _has_a_name(code: str) -> bool:
+    """As "joan_pike_01" has. Random letters stand alone, or touch digits."""
+    words = [word for word in re.split(r"[_.-]", code.lower()) if word.isalpha() and len(word) > 3]
+    unusual = [word for word in words if not english.is_common_word(word)]
+    is_full = len(unusual) > 1 and len(unusual[0]) + len(unusual[1]) > 8
+    return (
+        is_full
+        or any(len(word) > 4 and word in english.proper_names() for word in unusual)
+        or (len(words) > 1 and words[0] in english.proper_names())
+    )
 
 
 def _fits(said: Holds, heading: list[str], values: list[str]) -> bool:
