@@ -216,9 +216,10 @@ def test_substitute_names(tmp_path):
     assert called["P03"] in later.table.read_text()
 
 
-def test_what_cannot_be_read_is_listed_and_hidden_rows_are_withheld(tmp_path, caplog):
+def test_what_cannot_be_read_is_listed_and_hidden_rows_are_withheld(first, tmp_path, caplog):
     (study := tmp_path / "study").mkdir()
     (study / "consent.pdf").write_bytes(b"%PDF-1.7 Joan")
+    shutil.copytree(first.private, study / "wave 1/private")
     (study / "broken.jsonl").write_text('{"text": "Joan')
     (study / "sums.csv").write_text('"=1+1",text\n2,The lift is out of order.\n')
     book = openpyxl.Workbook()

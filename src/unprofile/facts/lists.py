@@ -58,8 +58,8 @@ class Lexicon:
 
 def key_of(phrase: str) -> str:
     """The phrase as lists hold it: its folded words, with spaces between them."""
-    is_plain = phrase.isascii() and phrase.isalpha()
-    return phrase.lower() if is_plain else " ".join(Words.of(phrase).keys)
+    is_plain = phrase.isascii() and phrase.replace(" ", "").isalpha()
+    return " ".join(phrase.lower().split() if is_plain else Words.of(phrase).keys)
 
 
 @cache

@@ -181,7 +181,13 @@ class Draft:
         """Participants first, and the spellings of each person, place or body together."""
         order = (PARTICIPANT, *NAMED)
         named = (each for each in self._wording.people.entities.values() if each.kind in order)
-        return sorted(named, key=lambda e: (e.is_public, order.index(e.kind), e.who.lower()))
+        own = self._wording.people.spellings
+
+        def place(entity: Entity) -> tuple[bool, int, str]:
+            rank = 0 if entity.who in own else order.index(entity.kind)
+            return entity.is_public, rank, entity.who.lower()
+
+        return sorted(named, key=place)
 
     def curve(self) -> list[Point]:
         """What is kept and what attackers score, at several shares withheld."""

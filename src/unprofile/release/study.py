@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unprofile.errors import InputError
+from unprofile.release.workspace import KEY
 from unprofile.tables.classifier import classify
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats import format_of
@@ -30,6 +31,8 @@ def open_study(inputs: Sequence[Path], reading: Reading) -> Study:
             continue
         seen.add(path.resolve())
         try:
+            if path.name == KEY or (path.parent.name == "private" and path.with_name(KEY).exists()):
+                raise InputError(f"{path} may be a private file of an earlier release.")
             if not (format_of(path) or path in inputs):
                 raise InputError(f"The format of {path.name} is not known.")
             study.sources.extend([(within, source) for source in _sources(path, reading)])
