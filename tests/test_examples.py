@@ -1,12 +1,13 @@
-"""Every example in the README and the manual that shows output is run, and must be right.
+"""The examples in the README and the manual must be right, and their links must resolve.
 
 Examples are found by their form:
 
 - a table with the columns Before and After. A column With may give a row's flags;
 - a quoted sentence in the text: "Great soup" becomes "The soup is great";
 - a line of a Python block whose comment is a value: `result.text  # 'It is fine.'`;
-- a console block, in which each `$ unprofile ...` is followed by its standard output;
-- a `curl` call of the API, followed by a JSON block.
+- a `curl` call of the API, followed by a JSON block;
+- every command of a walk-through, in order. In a console block, the lines that follow a command
+  must be among those that it prints. There "..." stands for any text, and pseudonyms may differ.
 
 The first two use the default method, or the one that their section is named after.
 """
@@ -16,16 +17,18 @@ import json
 import re
 import shlex
 import shutil
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import httpx2
 import pytest
+from fastapi.testclient import TestClient
 
 import unprofile
-from tests.promise.surface import serving
 from unprofile.registry import METHODS
+from unprofile.web.app import create_app
+from unprofile.web.engine import Engine
+from unprofile.web.warm_up import load_offer
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -36,6 +39,9 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 TABLE = re.compile(r"(?:^\|.*\n)+", re.MULTILINE)
 SENTENCE = r'"([A-Z][^" ]* [^"]+)"'
 BECOMES = re.compile(rf"{SENTENCE}(?: and {SENTENCE} both)? becomes? {SENTENCE}")
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
+PSEUDONYM = re.compile(r"(?<=[a-z]-)[0-9a-f]{8,}")
+WALK_THROUGHS = ["releasing", "posting", "training-data", "researching"]
 
 
 def found_by(find):
@@ -93,11 +99,31 @@ def python_examples(page):
             yield (code,)
 
 
-def console_examples(page):
-    for _, code in BLOCK.findall(page):
-        if code.startswith("$ "):
-            steps = re.split(r"^\$ ", code.replace("\\\n", ""), flags=re.MULTILINE)[1:]
-            yield ([step.split("\n", 1) for step in steps],)
+def steps_of(page):
+    """Each command as its words, with the lines of output that the page shows for it."""
+    for language, code in BLOCK.findall(page):
+        code = code.replace("\\\n", "")
+        if language == "sh":
+            yield from ((shlex.split(line), []) for line in code.splitlines())
+        elif language == "console":
+            for step in re.split(r"^\$ ", code, flags=re.MULTILINE)[1:]:
+                line, *shown = step.splitlines()
+                yield shlex.split(line), shown
+
+
+def made_quick(arguments):
+    """Attacks are slow and have their own tests, so here they get few rows and no neural judge."""
+    if "--target" in arguments:
+        return [*arguments, "--dry-run"]
+    if "examples/survey.csv" in arguments:
+        survey = Path("examples/survey.csv")
+        survey.write_text("".join(survey.read_text().splitlines(keepends=True)[:37]))
+    return arguments + ["--no-neural"] * (arguments[0] in ("release", "audit", "compare"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def api_examples(page):
@@ -145,24 +171,44 @@ def test_a_python_block(code):
             exec(ast.unparse(statement), names)
 
 
-@pytest.mark.parametrize("steps", found_by(console_examples))
-def test_a_console_block(output_of, steps):
-    for line, shown in steps:
-        program, *arguments = shlex.split(line, comments=True)
-        assert program == "unprofile"
-        assert output_of(*arguments).splitlines() == shown.splitlines()
+@pytest.mark.parametrize("name", WALK_THROUGHS)
+def test_a_walk_through(command, remembered_tags, monkeypatch, name):
+    # A fresh install has no WordNet, which also takes seconds to load.
+    monkeypatch.setattr("unprofile.audit.cost.metrics.find_wordnet", lambda: None)
+    steps = list(steps_of(PAGES[f"docs/{name}.md"]))
+    assert len(steps) >= 3
+    for (program, *arguments), shown in steps:
+        if program == "cat":
+            printed = Path(*arguments).read_text("utf-8")
+        else:
+            assert program == "unprofile"
+            status, output, messages = command(*made_quick(arguments))
+            assert status == 0, messages
+            printed = output + messages
+        for line in shown:
+            pattern = ".*".join(map(re.escape, PSEUDONYM.sub("", line).split("...")))
+            assert re.search(f"^{pattern}$", PSEUDONYM.sub("", printed), re.MULTILINE), printed
 
 
 @pytest.mark.parametrize(("call", "answer"), found_by(api_examples))
 def test_a_call_of_the_api(call, answer):
-    path = next(urlsplit(word).path for word in call if word.startswith("http"))
+    address = next(word for word in call if word.startswith("http"))
     body = json.loads(call[call.index("-d") + 1])
-    with serving(body.get("method", "neutral")) as address:
-        response = httpx2.post(address + path, json=body, timeout=120, trust_env=False)
-    assert response.json() == json.loads(answer)
+    with closing(Engine()) as engine:
+        app = create_app(engine, load_offer(engine, chains=[body.get("method", "neutral")]))
+        assert TestClient(app).post(address, json=body).json() == json.loads(answer)
 
 
-def test_the_readmes_examples_are_found():
-    assert list(table_examples(PAGES["README.md"]))
-    assert list(python_examples(PAGES["README.md"]))
-    assert list(console_examples(PAGES["README.md"]))
+def test_examples_of_each_form_are_found():
+    for find in (table_examples, quoted_examples, python_examples, api_examples):
+        assert found_by(find)
+
+
+def test_every_relative_link_resolves():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("training/*.md")]:
+        for path, anchor in LINK.findall(BLOCK.sub("", page.read_text("utf-8"))):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target.read_text("utf-8"))):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
