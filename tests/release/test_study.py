@@ -214,7 +214,7 @@ def test_substitute_names(tmp_path):
     interview = files_in(done.public)[f"interviews/{called['P03'].replace(' ', '-')}.txt"]
     assert re.search(rf"{called['P03']}: .*My friend (\w+) fell.* \1 would", interview)
     later = release(STUDY / "wave2.csv", tmp_path / "later", key=done.private / "key.json", **QUICK)
-    assert called["P03"] in later.table.read_text()
+    assert called["P03"] in later.files[0].read_text()
 
 
 def test_what_cannot_be_read_is_listed_and_hidden_rows_are_withheld(first, tmp_path, caplog):
