@@ -15,6 +15,13 @@ def can_be(words: Words, run: list[int], kind: str) -> bool:
     """Whether these words can be of this kind. A number is no name, and a friend is not family."""
     if kind != "gender" and _CHOICE.fullmatch(words.text):
         return False
+    if kind == "id":
+        # As in "mail me at kim@example.org first". A word that touches a sign may be part of one.
+        spaced = words.text[max(0, words.starts[run[0]] - 1) : words.ends[run[-1]] + 2].split()
+        is_plain = all(
+            word.rstrip(".,!?").islower() and word.rstrip(".,!?").isalpha() for word in spaced
+        )
+        return not (is_plain and all(english.is_common_word(words.keys[word]) for word in run))
     if kind == "name":
         typed = [words.typed(word) for word in run]
         return not all(part.isdigit() or (len(part) == 1 and not part.isupper()) for part in typed)

@@ -64,8 +64,11 @@ class Release:
         if self.files:
             lines += [
                 f"\nTo publish: {self.public}. To keep private: {self.private}.",
-                f"First review {self.review}: the flagged texts, who is who, and the sample.",
             ]
+        if self.files and not self.account.corrections.ticks:
+            lines.append(
+                f"First review {self.review}: the flagged texts, who is who, and the sample."
+            )
         return (f"{self.balance.figures}\n\n" if self.balance else "") + render(lines)
 
 
