@@ -349,3 +349,10 @@ def test_a_participant_is_known_by_their_code_and_initials_too(tmp_path):
     called, files = rows_of(done.public / "a.csv")[0]["participant"], files_in(done.public)
     assert files["b.csv"] == f"code,text\n{called},It is better now.\n"
     assert f"{called}: Fine." in files[f"{called}.txt"] and "diabetes" not in files["a.csv"]
+
+
+@pytest.mark.parametrize(("heading", "codes"), [("author", "r07 r08"), ("participant", "fox wren")])
+def test_a_column_of_authors_is_found_by_its_heading(tmp_path, heading, codes):
+    rows = "".join(f"{code},The bus was late again today.\n" for code in codes.split() * 3)
+    (path := tmp_path / "in.csv").write_text(f"{heading},text\n{rows}")
+    assert plan_release(path).files[0].fates[heading] == ("pseudonym", "the author")

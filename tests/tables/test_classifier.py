@@ -13,6 +13,7 @@ NONE = Options(method="none", seed=0)
 COLUMNS = """
 NAME | name | Hope | Will
 NAME | user | 17 | 23
+NAME | author | r0775 | r0796
 NAME | Name of your GP | Smith | Brown
 NAME | Interviewed by | jp | hb
 NAME | v1 | Joan Pike | Tamsin Okoro

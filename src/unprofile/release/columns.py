@@ -11,7 +11,7 @@ from unprofile.audit.attack.columns import attack_columns
 from unprofile.audit.attack.trial import Trial
 from unprofile.errors import InputError
 from unprofile.release.measured import Cells
-from unprofile.tables.classifier import classify
+from unprofile.tables.classifier import classify, names_nobody
 from unprofile.tables.contents import Contents
 from unprofile.tables.headings import Holds
 from unprofile.tables.names import has_letter, words_of
@@ -123,7 +123,9 @@ def _author_by_heading(source: Source, wishes: Wishes) -> str | None:
         source.match(name) for name in (*wishes.texts, *wishes.attributes, wishes.task) if name
     }
     holds = classify(source)
-    people = [c for c in holds if holds[c] in (Holds.NAME, Holds.ACCOUNT, Holds.ROW_ID)]
+    kinds = (Holds.NAME, Holds.ACCOUNT, Holds.ROW_ID, Holds.SHORT, Holds.CLOSED)
+    people = [c for c in holds if holds[c] in kinds]
+    people = [c for c in people if not all(map(names_nobody, source.contents[c].values))]
     headings = {c: " ".join(words_of(source.questions.get(c, c))) for c in people if c not in taken}
     found = (
         c for cue in _AUTHOR_HEADINGS for c, said in headings.items() if re.fullmatch(cue, said)

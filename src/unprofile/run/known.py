@@ -54,7 +54,8 @@ class Known:
             unusual = [word for word in unusual if not is_wording(word)]
             if len(words) > 1 and (unusual or word_names(text)):
                 self._add_phrase(words, kind)
-            for word in unusual:
+            # The tagger takes some slang for a name, and one mistake must not spread.
+            for word in unusual if score == 1 or not text.islower() else ():
                 is_rare = len(word) > 3 and english.frequencies().get(word, 0) < _RARE
                 # "AB12" is also the address of a cell.
                 if (is_rare or is_document) and not re.fullmatch(r"[a-z]{0,3}\d+", word):

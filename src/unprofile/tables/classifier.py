@@ -170,8 +170,13 @@ def _fits(said: Holds, heading: list[str], values: list[str]) -> bool:
         is_plain = len(heading) == 1 or any("name" in word for word in heading) or "by" in heading
         if not is_plain and all(map(english.is_common_word, " ".join(values).lower().split())):
             return False
-        return not all(_CHOICE.fullmatch(v) or (is_role(v) and len(v) > 3) for v in values)
+        return not all(map(names_nobody, values))
     return not _most(_CHOICE.fullmatch, values)
+
+
+def names_nobody(cell: str) -> bool:
+    """As "yes", "assistant" and "Speaker 2" don't, where the code "u17" stands for someone."""
+    return bool(_CHOICE.fullmatch(cell)) or (is_role(cell) and sum(map(str.isalpha, cell)) > 2)
 
 
 def _by_shape(values: list[str]) -> Holds | None:
