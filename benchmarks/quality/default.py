@@ -8,6 +8,9 @@ import argparse
 import random
 import re
 from collections import Counter
+from itertools import cycle
+
+from faker import Faker
 
 from benchmarks.common.figures import report
 from benchmarks.common.rows import Rows, column, read_rows
@@ -25,6 +28,16 @@ _GENDERS = [
     ("husband|boyfriend|hubby|bf", "he|him|his|himself|hes"),
     ("wife|girlfriend|gf", "she|her|hers|herself|shes"),
 ]
+#: Nothing in these says whether the person is well known.
+_MENTIONS = [
+    "{} has a lot to answer for.",
+    "I never liked {} much.",
+    "Did you see what {} did?",
+    "That reminds me of {}.",
+    "I agree with {} for once.",
+    "Apparently {} is moving away.",
+]
+_LOCALES = ["en_US", "en_GB", "en_IN", "de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pt_BR"]
 
 
 def is_relative(fact: dict[str, str]) -> bool:
@@ -62,6 +75,17 @@ def score_partners(name: str, texts: list[str], rewriter: Rewriter) -> None:
     report(f"{name}: of {len(tells)} posts about a partner, those that hide them, %", share, low=90)
 
 
+def score_strangers(rewriter: Rewriter, seed: int) -> None:
+    """Made-up people are never well known, so none of their names may stay."""
+    (faker := Faker(_LOCALES)).seed_instance(seed)
+    pairs = [(faker.first_name(), faker.last_name()) for _ in range(POSTS * len(_MENTIONS))]
+    for form, names in (("full", [*map(" ".join, pairs)]), ("first", [a for a, _ in pairs])):
+        texts = [text.format(name) for text, name in zip(cycle(_MENTIONS), names)]
+        results = zip(names, rewriter.rewrite(texts), strict=True)
+        gone = [not {*words_of(name)} & {*words_of(result.text)} for name, result in results]
+        report(f"made-up {form} names that are gone, %", 100 * sum(gone) / len(gone))
+
+
 def draw(rewriter: Rewriter, texts: list[str], wanted: int) -> list[tuple[str, str]]:
     pairs = []
     for text in texts:
@@ -88,6 +112,7 @@ def main(arguments: argparse.Namespace) -> None:
     posts = column(read_rows(arguments.data / "reddit/posts.jsonl"))[split]
     score_partners("personal", column(rows), rewriter)
     score_partners("Reddit", posts, rewriter)
+    score_strangers(rewriter, arguments.seed)
 
     sheet, rng = (
         OUT / f"default-{arguments.split}-{arguments.seed}.csv",

@@ -148,6 +148,20 @@ def test_a_name_is_hidden_wherever_it_stands_but_not_the_word_that_it_is_spelt_l
     assert "quillane" not in left.lower() and "Hope" not in left and "I hope so" in left
 
 
+OPINIONS = ["I can't stand {} any more.", "I think {} is wrong about this.", "I saw {} on the bus."]
+
+
+@pytest.mark.parametrize("name", ["Zoë Müller", "Carol Whitfield", "Denise", "Martin Schulte"])
+@pytest.mark.parametrize("sentence", OPINIONS)
+def test_a_person_is_not_well_known_just_for_being_talked_about(sentence, name):
+    assert name.split()[0] not in rewrite(sentence.format(name), method="none").text
+    assert "Donald Trump" in rewrite(sentence.format("Donald Trump"), method="none").text
+
+
+def test_a_journey_is_no_job():
+    assert rewrite("I drive to Otley every Monday.", method="none").text.startswith("I drive to")
+
+
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_accents_are_part_of_their_word_however_they_are_typed(form):
     expected = normalize(form, "My {family:fiancé} {name:Zoë} is from {place:Bogotá}.")

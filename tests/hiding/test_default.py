@@ -76,7 +76,8 @@ def test_a_text_is_tokenised_and_tagged_once(monkeypatch):
     monkeypatch.setattr(doc, "scan", lambda text: scanned.append(text) or scan(text))
     monkeypatch.setattr(Tagger, "tag", lambda s, t, b: tagged.extend(t) or tag(s, t, b))
     rewriter.rewrite([POST])
-    assert [text for text in scanned if "Swift." in text] == tagged == [POST]
+    for texts in (scanned, tagged):
+        assert [text for text in texts if "Swift." in text] == [POST]
 
 
 @pytest.mark.parametrize(

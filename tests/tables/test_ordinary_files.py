@@ -43,7 +43,7 @@ FILES = {
     ),
     "name of words.csv": (
         "name,text\nDawn Field,It was cold.\nAmit Levy,He set the nickname for Dawn Field.\n",
-        ["nickname for [name]"],
+        ["nickname for someone"],
     ),
     "chatgpt.jsonl": (
         json.dumps({"author": {"role": "assistant"}, "content": {"parts": [SAID]}}) + "\n",
@@ -66,6 +66,12 @@ def test_a_file_gives_its_right_result(saved, rewritten, name):
 def test_the_name_of_something_loses_people_addresses_and_dates_of_birth():
     expected = {
         **dict.fromkeys(["Rose Hill", "Aoife Ní Bhriain", "Tom", "S. White"], "[name]"),
+        **dict.fromkeys(["Will", "Hope", "Nurse Hall", "PC Stone"], "[name]"),
+        "The Okonkwo family": "The [name] family",
+        "Hill household": "[name] household",
+        "Interview with Hope": "Interview with [name]",
+        "Will's notes": "[name]'s notes",
+        **{text: text for text in ("Host family", "Nurse Manager", "Town Hall", "Bill Payments")},
         "hope baker interview": "[name] interview",
         "12 Mill Lane, Otley": "[place], [place]",
         "DOB 03/04/1971": "DOB [date]",

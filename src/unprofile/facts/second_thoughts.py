@@ -9,6 +9,7 @@ from unprofile.text.people import EITHER, people
 
 # A lone letter, such as "(b)", answers a multiple-choice question.
 _CHOICE = re.compile(r"\(?[A-Za-z][.)]?")
+_DIRECTIONS = english.words("to into home back past through")
 
 
 def can_be(words: Words, run: list[int], kind: str) -> bool:
@@ -30,18 +31,15 @@ def can_be(words: Words, run: list[int], kind: str) -> bool:
 
 
 def is_habit(words: Words, verb: int) -> bool:
-    """Whether the verb is a habit, as in "my mother cooks", which the tagger takes for a job."""
+    """Whether a verb that the tagger takes for a job is a habit: "she cooks", "I drive to town"."""
+    if words.key(verb + 1) in _DIRECTIONS:
+        return True
     is_placed = words.key(verb + 1) in ("at", "in", "for")
     return words.keys[verb].endswith("s") and words.keys[verb] != "teaches" and not is_placed
 
 
-def may_be_private(words: Words, run: list[int], kind: str) -> bool:
-    """Whether a name that the tagger calls public may be private.
-
-    It is too ready to call a full name famous, and a town a mere topic.
-    """
+def may_be_home(words: Words, run: list[int], kind: str) -> bool:
+    """Whether someone may live in a town that the tagger takes for a mere topic."""
     keys = [words.keys[word] for word in run if words.keys[word].isalpha()]
-    if kind == "name":
-        return len(keys) > 1 and any(key not in english.frequencies() for key in keys)
     is_town = gazetteer().headings.get(" ".join(keys)) in ("city", "town")
     return kind == "place" and is_town and words.key(run[0] - 1) in ("in", "from", "near")

@@ -7,8 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
+from unprofile.facts.fame import well_known
 from unprofile.facts.lists import gazetteer
-from unprofile.facts.second_thoughts import can_be, is_habit, may_be_private
+from unprofile.facts.second_thoughts import can_be, is_habit, may_be_home
 from unprofile.facts.words import Words
 from unprofile.models.tagger import Tagger, Tags
 from unprofile.text import english
@@ -92,7 +93,12 @@ def find_tagged(
         if words.doc.is_foreign or not (lead or any(map(str.isalpha, words.text))):
             facts = [f for f in facts if f.kind in _NEED_NO_CONTEXT and f.score > _WITHOUT_CONTEXT]
         found.append([part for fact in facts for part in _parts(fact, wanted)])
-    return found
+    names = {f.text for facts in found for f in facts if f.is_public and f.kind == "name"}
+    known = well_known(names, tagger, labels.is_public)
+    return [
+        [replace(f, is_public=False) if f.kind == "name" and f.text not in known else f for f in fs]
+        for fs in found
+    ]
 
 
 def _score(belief: np.ndarray) -> float:
@@ -139,7 +145,7 @@ def _facts(words: Words, beliefs: dict[int, np.ndarray], labels: _Labels) -> Ite
             yield replace(
                 words.fact_at(start, end, kind, sense),
                 score=_UNSURE if is_implied else _score(strongest),
-                is_public=bool(is_public) and not may_be_private(words, run, kind),
+                is_public=bool(is_public) and not may_be_home(words, run, kind),
                 other_details=tuple(other for other in others if other != "relative"),
             )
 

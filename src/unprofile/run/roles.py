@@ -16,7 +16,7 @@ from unprofile.tables.headings import holds_by_heading
 from unprofile.tables.pieces import Role
 from unprofile.tables.questions import asked_for
 from unprofile.tables.speakers import is_rare_name, is_role
-from unprofile.tables.word_names import GIVEN, word_names
+from unprofile.tables.word_names import GIVEN, lone_names, word_names
 from unprofile.text import english
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit
@@ -45,7 +45,7 @@ def mask_pieces(
     results = {}
     for (text, role, turn), doc, facts in zip(distinct, docs, found, strict=True):
         if role is not Role.CODE:
-            facts = _with_whole_names(finder, doc.original, facts)
+            facts = _with_whole_names(finder, doc.original, role, facts)
         facts = [replace(fact, text=text[fact.start : fact.end]) for fact in facts]
         chosen = list(_chosen(finder, text, role, turn.before if turn else "", facts))
         is_numbered = finder.policy.style == "numbered"
@@ -76,9 +76,9 @@ def _as_words(text: str, role: Role) -> str:
     )
 
 
-def _with_whole_names(finder: Finder, text: str, facts: list[Fact]) -> list[Fact]:
+def _with_whole_names(finder: Finder, text: str, role: Role, facts: list[Fact]) -> list[Fact]:
     """Without a sentence, the tagger takes "Rose Hill" for a place, and splits a rare name."""
-    spans = word_names(text)
+    spans = [*word_names(text), *(lone_names(text) if role is Role.NAME else ())]
     if is_rare_name(text) and any(f.kind == "name" and f.score > _SURE for f in facts):
         spans = [(0, len(text))]
     for start, end in spans if "name" in finder.policy.kinds else ():

@@ -20,6 +20,12 @@ _FAMILY = english.words(
     " ward waters weaver webb wells west white winter wolf wood woods young"
 )
 _PAIR = re.compile(r"(?<![^\W_])(?=([A-Z]\.|[A-Za-z]+) ([A-Za-z]+)(?![^\W_]))")
+_CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W\d_A-Z]+(?:[-'’][A-Z][^\W\d_]+)?\b")
+_RANK = re.compile(r"(?i)\b(?:nurse|matron|father|pastor|officer|pc|sgt|cllr)\.? $")
+_HOUSEHOLD = re.compile(r"(?i) (?:family|household|residence)\b")
+_MEETING = re.compile(r"(?i)\b(?:with|from|by|interview)[ :–-]+$")
+_THEIRS = re.compile(r"(?i)['’]s\b|[ :–-]+(?:interview|transcript|diary|notes)\b")
+_SEASONS = english.words("may summer")
 
 
 def word_names(text: str) -> list[tuple[int, int]]:
@@ -30,3 +36,18 @@ def word_names(text: str) -> list[tuple[int, int]]:
         if (pair[1].lower() in GIVEN or ("." in pair[1] and not pair[2].islower()))
         and pair[2].lower() in _FAMILY
     ]
+
+
+def lone_names(text: str) -> list[tuple[int, int]]:
+    """Where one word of a title is a name, as in "Nurse Hall", "Hill family" or "Will's notes"."""
+    spans = []
+    for word in _CAPITALISED.finditer(text):
+        key, (start, end) = word[0].lower(), word.span()
+        before = max(0, start - 20), start
+        if key in _FAMILY or not english.is_common_word(key):
+            if (rank := _RANK.search(text, *before)) or _HOUSEHOLD.match(text, end):
+                spans.append((rank.start() if rank else start, end))
+        elif key in GIVEN and key not in _SEASONS:
+            if word[0] == text or _MEETING.search(text, *before) or _THEIRS.match(text, end):
+                spans.append((start, end))
+    return spans
