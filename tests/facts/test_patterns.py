@@ -34,6 +34,8 @@ SHAPES = [
     "see /Users/{name:kofi.m}/Desktop or D:\\Users\\{name:Ann Lee}\\cv",
     "That's {name:W-H-Y-T-E}, or {name:B as in boy, E as in egg and A as in apple}.",
     "{name:Lee}, {name:L E E}.",
+    '"lat": {place:52.39}, "lon": {place:-0.7263}, "handle": "{name:redkite}", "plan": "pro"',
+    "'coordinates': [{place:52.39}, {place:-0.72}], 'user_id': {id:8812}, 'town': '{place:Diss}'",
 ]
 NO_SHAPES = [
     "2 may be enough, and we march 10 miles.",
@@ -44,6 +46,7 @@ NO_SHAPES = [
     "Choose A, B, C, D or the U S A, I-I-I mean it.",
     "See /home/user/app and example.org/users/ann.",
     "an internationalisation_and_localisation_module, v1.2.3, 1920x1080",
+    '"name": "numpy", "author": "assistant", "users": 3, "user": "[name]", "handle": null',
 ]
 
 

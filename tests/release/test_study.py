@@ -12,11 +12,11 @@ import openpyxl
 import pytest
 
 from unprofile import InputError
+from unprofile.facts.headings import Holds
 from unprofile.release import release
 from unprofile.release.groups import band
 from unprofile.release.plan import plan_release
 from unprofile.release.statement import wilson_interval
-from unprofile.tables.headings import Holds
 
 ROOT = Path(__file__).parents[2]
 STUDY = ROOT / "examples/study"

@@ -12,6 +12,7 @@ from unprofile.facts.finder import Finder
 from unprofile.run.roles import mask_pieces
 from unprofile.tables.convert import write_rows
 from unprofile.tables.pieces import Role
+from unprofile.tables.table import read_table
 
 SAID = "The radiator was cold all week."
 FILES = {
@@ -36,6 +37,14 @@ FILES = {
     "footnote.csv": (
         f"id,text\n1,{SAID}\n2,{SAID}\nChecked by Tomasz Wieczorek,\n",
         ["\n2,", "Checked by [name],"],
+    ),
+    "scales.csv": (
+        f"Extraversion,Neuroticism,Likert,text\n3,4,1,{SAID}\n",
+        ["Extraversion,Neuroticism,Likert"],
+    ),
+    "who said it.md": (
+        f"| Who | Said |\n|---|---|\n| Gethin | {SAID} |\n\n![Gethin at the gate](a.jpg)\n",
+        ["![[name] at the gate]"],
     ),
     "scores.csv": (
         f"logit_a,logit_b,text\n1.23456,-2.34567,{SAID}\n",
@@ -125,13 +134,32 @@ def test_a_workbook_loses_names_in_stray_cells_and_keeps_its_page_numbers(tmp_pa
     assert "Ngozi" not in book["Log"]["B4"].value
 
 
-def test_json_in_a_cell_stays_valid(saved, rewritten):
-    cell = json.dumps({"user_id": 88123400, "note": "My husband says that it is cold."})
-    output, _ = rewritten(saved("t.csv", 'id,payload\n1,"{}"\n'.format(cell.replace('"', '""'))))
-    (row,) = csv.DictReader(output.read_text().splitlines())
-    assert json.loads(row["payload"])["user_id"] == "[id]"
-
-
 def test_a_new_tables_heading_is_no_formula(tmp_path):
     write_rows(path := tmp_path / "t.csv", "csv", ["=1+1", "text"], [{"text": "a"}])
     assert path.read_text().splitlines() == ["'=1+1,text", ",a"]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_people_who_head_columns_get_pseudonyms(tmp_path, rewritten, format):
+    row = {"Day": "Mon", "Priya": "early", "Declan": "late", "Mary": "off", "Notes": SAID}
+    write_rows(path := tmp_path / f"rota.{format}", format, list(row), [row])
+    day, *people, notes = read_table(rewritten(path)[0]).columns
+    assert (day, notes) == ("Day", "Notes") and [name[:5] for name in people] == ["name-"] * 3
+
+
+@pytest.mark.parametrize("is_escaped", [True, False])
+def test_json_in_a_cell_is_a_tree_of_strings(tmp_path, rewritten, is_escaped):
+    said = 'Zoë calls it “the box” and "the fridge".\nI am a nurse in Otley.'
+    turns = [{"role": "user", "content": said}, {"role": "assistant", "content": "That's a pity!!"}]
+    chat = {"messages": turns, "lat": 53.9051, "handle": "redkite", "age": 31, "plan": "pro"}
+    chat |= {"input_ids": [101, 2023, 2003, 102], "picture": "data:image/png;base64," + "QUJD" * 40}
+    with (path := tmp_path / "log.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["id", "chat"], [1, json.dumps(chat, ensure_ascii=is_escaped)]])
+    output, summary = rewritten(path)
+    with output.open(encoding="utf-8", newline="") as file:
+        new = json.loads(next(csv.DictReader(file))["chat"])
+    left = json.dumps(new, ensure_ascii=False)
+    assert [w for w in ("Zo", "nurse", "Otley", "53.9", "redkite", "QUJD") if w in left] == []
+    assert '"the fridge"' in new["messages"][0]["content"] and new["messages"][1] == turns[1]
+    assert (new["age"], new["plan"], new["input_ids"]) == ("[age]", "pro", [])
+    assert len(summary.left_out) == 2

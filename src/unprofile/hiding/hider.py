@@ -1,5 +1,6 @@
 """Find each text's facts, lay them on its Doc, and hide those that the policy names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -29,6 +30,7 @@ from unprofile.text.tokens import Kind, Token
 KEPT: Final = "kept"
 VAGUER: Final = "vaguer"
 REMOVED: Final = "removed"
+_JSON = re.compile(r"""\s*\[?\s*\{\s*["']""")
 _WORDED = (GENERAL, VAGUER)
 _REMOVALS = (Stage([removal.leave_out_little]), Stage([removal.remove_phrases]))
 _PRONOUNS = (Stage([partner_pronouns]), Stage([agreement.later_verbs]))
@@ -87,6 +89,9 @@ class Hider:
             assert token.fact
             token.must_go = policy.hides(token.fact) or _is_mergeable(token)
         busy = [doc for doc in docs if any(_marked(doc))]
+        for doc in (doc for doc in busy if style == GENERAL and _JSON.match(doc.original)):
+            # Other words, or fewer, would break its syntax.
+            _label(doc, [t for t in _marked(doc) if t.fact and policy.hides(t.fact)])
         english = [doc for doc in busy if not doc.is_foreign]
         # A run that only labels named kinds, and rewords nothing, leaves the pronouns alone.
         if policy.is_default or style == GENERAL or policy.merged_kinds:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from unprofile.audit.attack.columns import attack_columns
 from unprofile.audit.attack.trial import Trial
 from unprofile.errors import InputError
+from unprofile.facts.headings import Holds
 from unprofile.release.measured import Cells
 from unprofile.tables.classifier import classify, names_nobody
 from unprofile.tables.contents import Contents
-from unprofile.tables.headings import Holds
-from unprofile.tables.names import has_letter, words_of
+from unprofile.tables.names import has_letter
 from unprofile.tables.source import Source
-from unprofile.text.folding import fold
+from unprofile.text.folding import fold, words_of
 
 BANDED = (Holds.AGE, Holds.TOWN, Holds.REGION, Holds.POSTCODE, Holds.JOB)
 #: These are published, and count towards a combination where a table has a banded column.

@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from unprofile.facts.headings import Holds
 from unprofile.facts.lists import gazetteer, key_of, lexicon
 from unprofile.facts.words import Words
-from unprofile.tables.headings import Holds
 from unprofile.text.folding import fold_label
 
 #: An empty cell counts as this many bits against a choice, so that bands win over many gaps.

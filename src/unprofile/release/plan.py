@@ -10,6 +10,7 @@ from typing import Any
 from unprofile.audit.attack.trial import Trial, plan_trial
 from unprofile.audit.pairs import Pairs
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.facts.headings import holds_by_heading
 from unprofile.options import EVERY_KIND, Names, Options, PathName, require_between, require_choice
 from unprofile.registry import find_method, policy_of
 from unprofile.release.balancer import check_choices, too_few_to_learn
@@ -28,7 +29,6 @@ from unprofile.release.study import open_study
 from unprofile.run.chunks import Cell, cells_of
 from unprofile.run.flags import chosen_flags
 from unprofile.tables.classifier import classify
-from unprofile.tables.headings import holds_by_heading
 from unprofile.tables.names import listing
 from unprofile.tables.source import Reading, Record, no_column_error
 from unprofile.text.folding import fold

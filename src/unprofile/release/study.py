@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unprofile.errors import InputError
+from unprofile.facts.headings import Holds
 from unprofile.release.workspace import KEY
 from unprofile.tables.classifier import classify
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats import format_of
-from unprofile.tables.headings import Holds
 from unprofile.tables.opening import files_below, open_source
 from unprofile.tables.source import Reading, Source
 

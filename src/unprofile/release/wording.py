@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from unprofile.facts.headings import Holds
 from unprofile.facts.terms import TERM, pattern_of
 from unprofile.hiding.numbering import NUMBERED_MASK
 from unprofile.notices import logger
@@ -21,7 +22,6 @@ from unprofile.run.file_names import names_in, safe_paths
 from unprofile.run.known import Known
 from unprofile.tables.classifier import NO_ANSWER, classify
 from unprofile.tables.documents import DocumentSource
-from unprofile.tables.headings import Holds
 from unprofile.tables.names import has_letter
 from unprofile.tables.pieces import Address
 from unprofile.tables.speakers import is_role

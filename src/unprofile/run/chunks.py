@@ -87,6 +87,8 @@ def entry_of(part: Part, record: Record) -> ChunkRecord:
     pieces = [] if record.problem or part.is_bare else list(source.pieces(record))
     if record.row is not None:
         cells = cells_of(part, record)
+        for column in (*part.columns, *part.masked):
+            pieces += source.beside_texts(record, column)
         for column, role in part.masked.items():
             pieces += [Piece(*text, role, column) for text in source.texts(record, column)]
         for column, kind in part.replaced.items():

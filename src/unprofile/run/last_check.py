@@ -162,6 +162,7 @@ def _trace(
                 own = _unescaped(record.raw) if record.problem else ""
             else:
                 own = "\n".join(source.cell(record, column) for column in twin.columns)
+                own += f"\n{_unescaped(own)}" if "\\" in own else ""
                 for column in others:
                     for excerpt in search.find(source.cell(record, column)):
                         if excerpt in found and "column" not in found[excerpt][1]:

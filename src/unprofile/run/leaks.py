@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from unprofile.errors import Phrase, Setting
+from unprofile.facts.headings import Holds
 from unprofile.run.plan import Part
 from unprofile.tables.classifier import classify
 from unprofile.tables.documents import DocumentSource
-from unprofile.tables.headings import Holds
 from unprofile.tables.names import listing
 from unprofile.tables.speakers import is_role
 

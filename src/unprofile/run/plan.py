@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.facts.headings import Holds
 from unprofile.tables import limits
 from unprofile.tables.classifier import classify
 from unprofile.tables.documents import DocumentSource
 from unprofile.tables.formats import FORMATS
-from unprofile.tables.headings import Holds
 from unprofile.tables.names import listing
 from unprofile.tables.pieces import Role
 from unprofile.tables.source import Source

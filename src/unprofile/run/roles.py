@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from unprofile.facts.finder import Finder
+from unprofile.facts.headings import holds_by_heading
 from unprofile.facts.lists import key_of
 from unprofile.facts.mentions import TITLES
 from unprofile.facts.terms import TERM
@@ -12,7 +13,6 @@ from unprofile.facts.turns import NAME_QUESTION, Turn
 from unprofile.hiding.numbering import Numbering
 from unprofile.result import Rewrite
 from unprofile.tables.classifier import NO_ANSWER
-from unprofile.tables.headings import holds_by_heading
 from unprofile.tables.pieces import Role
 from unprofile.tables.questions import asked_for
 from unprofile.tables.speakers import is_rare_name, is_role
@@ -24,6 +24,7 @@ from unprofile.text.fact import Fact
 from unprofile.text.identifiers import find_identifiers
 
 _IDENTIFYING = ("name", "email", "handle", "phone", "secret", "id")
+_CONTACT_KINDS = (*_IDENTIFYING, "job", "organisation", "place")
 # In the name of something, these stand for spaces.
 _JOINT = re.compile(r"(?<=[^\W_])[_.+-](?=[^\W\d_])|(?<=[^\W\d_])[_.+-](?=\d)")
 _LOWER_WORD = re.compile(r"\b[a-z]{3,}\b")
@@ -102,6 +103,8 @@ def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]
             if kind != "name" or not _cover(facts, value):
                 yield Fact(start, start + len(value), value, kind)
                 return
+            # The label removes the tagger's doubt, so these names are looked for elsewhere too.
+            facts = [replace(f, score=1.0) if f.kind == kind else f for f in facts]
         yield from filter(policy.hides, facts)
         return
     # The name of something keeps its places and dates, but for an address and a date of birth.
@@ -115,7 +118,7 @@ def _chosen(finder: Finder, text: str, role: Role, label: str, facts: list[Fact]
 
 def _cover(facts: list[Fact], value: str) -> bool:
     """Whether the facts leave no capital of the value, or no letter if it has no capitals."""
-    sure = "".join(fact.text for fact in facts if not fact.is_unsure)
+    sure = "".join(f.text for f in facts if not f.is_unsure and f.kind in _CONTACT_KINDS)
     counts = str.isupper if any(map(str.isupper, value)) else str.isalpha
     return bool(sure) and sum(map(counts, sure)) == sum(map(counts, value))
 

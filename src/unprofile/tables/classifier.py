@@ -8,18 +8,19 @@ from contextlib import suppress
 
 from unprofile.errors import InputError
 from unprofile.facts.finder import Finder
+from unprofile.facts.headings import Holds, holds_by_heading, names_goods
 from unprofile.facts.lists import gazetteer, key_of, lexicon
 from unprofile.facts.turns import NAME_QUESTION, Turn
 from unprofile.tables.contents import Contents
-from unprofile.tables.headings import Holds, holds_by_heading, names_goods
 from unprofile.tables.labels import looks_like_a_person
-from unprofile.tables.names import choose_text_column, has_letter, is_text_name, words_of
+from unprofile.tables.names import choose_text_column, has_letter, is_text_name
 from unprofile.tables.source import Source
 from unprofile.tables.speakers import is_role
 from unprofile.tables.word_names import GIVEN, word_names
 from unprofile.text import english
 from unprofile.text.doc import Doc
 from unprofile.text.fact import Fact
+from unprofile.text.folding import words_of
 from unprofile.text.identifiers import MASK, find_identifiers
 
 #: What stands in a cell whatever its column holds, and so says nothing about the column.
@@ -66,6 +67,8 @@ _OPEN_QUESTION = re.compile(
     r"(?i)comment|note|remark|other|specify|explain|describe|\bwhy\b|anything else|follow.?up|text"
 )
 _OWN_WORDS = re.compile(r"(?i)\b(?:i|my|we|our)\b.* \w|\w \w+[.!?]$")
+#: JSON in a cell. Each of its values is judged by its own key.
+JSON_OBJECT = re.compile(r'\s*\[?\s*\{\s*"')
 _SURE, _JUDGED_VALUES = 0.5, 40
 _QUESTION = "Tell us about yourself."
 
@@ -115,6 +118,8 @@ def _by_heading_and_shape(headings: list[str], contents: Contents, is_tweets: bo
     values = _answers(contents)
     if not values and not contents.is_open:
         return Holds.CLOSED if contents.values else Holds.NOTHING
+    if _most(JSON_OBJECT.match, values):
+        return Holds.TEXT
     said = next(filter(None, map(holds_by_heading, headings)), None)
     if said is None and words_of(headings[0])[:1] == ["id"]:
         said = Holds.ROW_ID

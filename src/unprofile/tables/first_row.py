@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 
+from unprofile.facts.headings import holds_by_heading
 from unprofile.tables.classifier import NO_ANSWER
-from unprofile.tables.headings import holds_by_heading
-from unprofile.tables.labels import looks_like_a_person
+from unprofile.tables.labels import looks_like_a_person, people_among
 from unprofile.tables.names import has_letter, is_id_name, is_text_name
 from unprofile.tables.pieces import Piece, Role
 from unprofile.text import english
@@ -56,8 +56,11 @@ def heading_roles(header: Cells, below: Sequence[Cells]) -> list[Role]:
     """A heading that could be someone's answer has all its facts hidden."""
     signs = _signs(header, below)
     is_sure = any(sign.value < 0 for sign in signs)
+    people = dict.fromkeys(people_among(header), Role.PERSON)
     return [
-        Role.FIELD if sign is _Sign.DATA or (has_letter(cell) and not is_sure) else Role.LABEL
+        Role.FIELD
+        if sign is _Sign.DATA or (has_letter(cell) and not is_sure)
+        else people.get(cell, Role.LABEL)
         for cell, sign in zip(header, signs, strict=True)
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.facts.headings import Holds, holds_by_heading
 from unprofile.tables.names import is_free_text
 from unprofile.tables.speakers import is_name, is_role
 

@@ -6,16 +6,16 @@ from functools import lru_cache
 
 from unprofile.facts.finder import Finder
 from unprofile.facts.turns import NAME_QUESTION, Turn
-from unprofile.tables.names import words_of
 from unprofile.text import english
 from unprofile.text.doc import Doc
+from unprofile.text.folding import words_of
 
 _CONTACT = re.compile(r"@|://|\d(?:[ .-]?\d){5}")
 _TOKEN_IDS = re.compile(
     r"(?:.* )?(?:tokens|(?:token|input|output|prompt|completion|response|chosen|rejected) ids)"
 )
 _KINDS = ("name", "email", "phone", "handle")
-_LIKELY, _SURE = 0.6, 0.98
+_LIKELY, _PROBABLE, _SURE = 0.6, 0.9, 0.98
 
 
 @lru_cache(maxsize=50_000)
@@ -42,17 +42,28 @@ def names_token_ids(key: str) -> bool:
     return _TOKEN_IDS.fullmatch(" ".join(words_of(key))) is not None
 
 
+def people_among(labels: Iterable[str]) -> list[str]:
+    """Single names, as a rota has for headings. One alone is more likely a scale or a brand."""
+    words = [w for w in labels if w.isalpha() and w.istitle()]
+    if sum(map(looks_like_a_person, words)) < 2:
+        return []
+    found = Finder().find([*map(Doc, words)], [Turn(word, NAME_QUESTION) for word in words])
+    names = [f for facts in found for f in facts if f.kind == "name" and f.score > _PROBABLE]
+    return [f.text for f in names] if sum(f.score > _SURE for f in names) > 1 else []
+
+
 def safe_names(labels: Iterable[str]) -> dict[str, str]:
     """New names for the labels that name someone. A schema is written before any row is read."""
     taken = dict.fromkeys(labels)
     doubtful = [label for label in taken if not is_plain(label) and len(words_of(label)) != 1]
+    doubtful += (people := people_among(taken))
     docs = [Doc(label if "@" in label else label.replace("_", " ")) for label in doubtful]
     turns = [Turn(label, NAME_QUESTION) for label in doubtful]
     new: dict[str, str] = {}
     for label, facts in zip(doubtful, Finder().find(docs, turns) if docs else (), strict=True):
         name = label
         for fact in sorted(facts, key=lambda fact: -fact.start):
-            least = _LIKELY if looks_like_a_person(fact.text) else _SURE
+            least = _LIKELY if looks_like_a_person(fact.text) or label in people else _SURE
             if fact.kind in _KINDS and fact.score > least:
                 name = f"{name[: fact.start]}[{fact.kind}]{name[fact.end :]}"
         if name != label:

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from unprofile.errors import InputError, Phrase, Setting
-from unprofile.text.folding import fold
+from unprofile.text.folding import fold, words_of
 
 _TEXT_NAME = re.compile(
     "(?:text|body|content|comment|review|post|message|tweet|sentence|utterance|response|answer"
     "|feedback|selftext|transcript|essay)s?"
 )
 _ID_WORD = re.compile("(?:row|post|doc|user|uu|gu|[pu])?id|key|index|row|respondent|participant")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MOST_LISTED = 30
 
 
@@ -43,11 +42,6 @@ def match_column(name: str, columns: Sequence[str]) -> str | None:
 
 def is_text_name(name: str) -> bool:
     return _TEXT_NAME.fullmatch(fold(name).rpartition(".")[2]) is not None
-
-
-def words_of(name: str) -> list[str]:
-    """In lower case: "userID" and "user_id" are both "user" and "id"."""
-    return [word.lower() for word in _WORD.findall(name)]
 
 
 def is_id_name(name: str) -> bool:

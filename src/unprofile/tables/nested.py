@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from unprofile.facts.headings import Holds
 from unprofile.tables import limits
 from unprofile.tables.attachments import cleaned
 from unprofile.tables.files import InputFile
 from unprofile.tables.formats.json_syntax import skip_space, spell, splice
-from unprofile.tables.headings import Holds
 from unprofile.tables.labels import safe_names
 from unprofile.tables.outline import Leaf, Outline, is_sentence, piece_of
 from unprofile.tables.paths import KeyAddress, Keys, Paths, as_text, edited
@@ -86,11 +86,7 @@ class NestedSource(Source):
         return [*outline.labels, *filter(None, loose)]
 
     def left_out(self) -> list[str]:
-        files = "pictures' metadata" if self.reading.keep_pictures else "pictures"
-        return [
-            *["token ids, which decode to the original text"] * self._has_token_ids,
-            *[f"{files}, and any other files in its rows"] * self._has_attachments,
-        ]
+        return losses(self._has_token_ids, self._has_attachments, self.reading.keep_pictures)
 
     def values(self, record: Record, changes: Changes, drop: Sequence[str]) -> Values:
         tree = self.tree(record)
@@ -208,6 +204,14 @@ class NestedSource(Source):
             elif not is_one_column or self._column_of(leaf) is not None:
                 found[place] = value
         return found
+
+
+def losses(has_token_ids: bool, has_attachments: bool, keeps_pictures: bool) -> list[str]:
+    files = "pictures' metadata" if keeps_pictures else "pictures"
+    return [
+        *["token ids, which decode to the original text"] * has_token_ids,
+        *[f"{files}, and any other files in its rows"] * has_attachments,
+    ]
 
 
 def carried_out(

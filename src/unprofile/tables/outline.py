@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from unprofile.facts.headings import Holds, holds_by_heading
 from unprofile.tables.attachments import is_attachment
 from unprofile.tables.classifier import classify_cell
 from unprofile.tables.formats.json_syntax import DECODER, is_shallow
-from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.tables.joins import Join, joins_in
 from unprofile.tables.labels import is_plain, looks_like_a_person, names_token_ids
 from unprofile.tables.paths import KeyAddress, Keys, Number, as_text

@@ -2,8 +2,8 @@
 
 import re
 
+from unprofile.facts.headings import Holds, holds_by_heading
 from unprofile.facts.turns import BEFORE_CHARACTERS
-from unprofile.tables.headings import Holds, holds_by_heading
 from unprofile.text import english
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\n")

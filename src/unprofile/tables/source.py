@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import IO, Any, TypeAlias, TypeVar
 
 from unprofile.errors import InputError, Phrase, Setting
+from unprofile.facts.headings import Holds
 from unprofile.tables import limits
 from unprofile.tables.contents import Contents
 from unprofile.tables.files import InputFile
-from unprofile.tables.headings import Holds
 from unprofile.tables.labels import safe_names
 from unprofile.tables.names import listing, match_column
 from unprofile.tables.paths import as_text
@@ -190,6 +190,10 @@ class Source(ABC):
         index = self.positions[column]
         value = self.value(record, index) if index < len(record.row) else None
         return [(index, value)] if type(value) is str else []
+
+    def beside_texts(self, record: Record, column: str) -> Iterable[Piece]:
+        """What else the cell holds, if its `texts` are only a part of it."""
+        return ()
 
     def role(self, record: Record, address: Address) -> Role:
         """The role of one of the row's `texts`, when its column is rewritten."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby
 
-from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.facts.headings import Holds, holds_by_heading
 from unprofile.tables.word_names import GIVEN
 from unprofile.text import english
 from unprofile.text.identifiers import MASK

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
@@ -18,3 +19,8 @@ def fold_label(cell: str | None) -> str | None:
     if whole := _WHOLE_NUMBER.fullmatch(label):
         return whole[1]
     return label.removesuffix(".") or label or None
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case: "userID" and "user_id" are both "user" and "id"."""
+    return [word.lower() for word in _WORD.findall(name)]

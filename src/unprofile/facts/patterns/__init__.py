@@ -2,6 +2,7 @@
 
 from unprofile.facts.patterns.addresses import find_addresses
 from unprofile.facts.patterns.dates import find_dates
+from unprofile.facts.patterns.fields import find_fields
 from unprofile.facts.patterns.ids import find_codes, find_ids
 from unprofile.facts.patterns.money import find_money
 from unprofile.facts.patterns.names import find_foreign_names, find_names
@@ -12,7 +13,7 @@ from unprofile.text.fact import Fact
 
 # Where two patterns overlap, the one that is listed first wins.
 _PATTERNS = (
-    *(find_secrets, find_ids, find_dates, find_money, find_addresses, find_names),
+    *(find_secrets, find_fields, find_ids, find_dates, find_money, find_addresses, find_names),
     *(find_keys, find_codes, find_foreign_names, find_own_roles),
 )
 

@@ -13,6 +13,7 @@ from unprofile.tables.formats.csv_layout import DECLARED, FENCE, find_layout
 from unprofile.tables.formats.csv_syntax import line_end, spell, split_lines, split_records, unquote
 from unprofile.tables.formulas import defuse, looks_like_formula
 from unprofile.tables.header import names_text, sparing_title
+from unprofile.tables.json_cells import JsonCellSource
 from unprofile.tables.labels import names_token_ids
 from unprofile.tables.names import has_letter, unique_names
 from unprofile.tables.paths import as_text
@@ -22,20 +23,16 @@ from unprofile.tables.source import (
     Reading,
     Record,
     Revision,
-    Source,
     Values,
     Writer,
 )
-from unprofile.text.identifiers import MASK
 
 _SNIFFED_LINES = 300
 _NUMBERS = re.compile(r"[\[(]*\s*-?\d+(?:[,\s]+-?\d+){2}")
-_JSON = re.compile(r'\[?\s*\{\s*"')
-_STRING_OR_MASK = re.compile(rf'"(?:[^"\\]|\\.)*+"|(?P<mask>{MASK})')
 _USUAL = {"csv": ",", "tsv": "\t"}
 
 
-class DelimitedSource(Source):
+class DelimitedSource(JsonCellSource):
     def __init__(self, file: InputFile, reading: Reading) -> None:
         super().__init__(file, reading.format or "csv")
         head = list(islice(file.lines(), _SNIFFED_LINES + (reading.header_row or 0)))
@@ -71,15 +68,15 @@ class DelimitedSource(Source):
             return title_pieces(cells)
         is_first = record.line == self.layout.header_line
         roles = self._heading_roles if is_first else [Role.LABEL] * len(cells)
-        return [Piece(i, *each) for i, each in enumerate(zip(cells, roles, strict=False))]
+        return [
+            Piece(index, cell, role, "name" if role is Role.PERSON else "")
+            for index, (cell, role) in enumerate(zip(cells, roles, strict=False))
+        ]
 
     def _is_header(self, record: Record) -> bool:
         first, last = self.layout.header_line, self.layout.last_header_line
         is_repeated = [*map(unquote, record.origin or ())] == self.layout.header
         return first > 0 and (first <= record.line <= last or is_repeated)
-
-    def left_out(self) -> list[str]:
-        return []
 
     def scan(self) -> Iterator[Record]:
         width, header_line = len(self.columns), self.layout.header_line
@@ -146,12 +143,11 @@ class DelimitedSource(Source):
         stream.write(self.file.mark)
         while revision := (yield):
             record, changes = revision
-            raw = record.raw
+            raw, changes = record.raw, self.by_cell(record, changes)
             if (changes or dropped) and (fields := list(record.row or record.origin or ())):
                 lost = self._lost(record, dropped)
                 for index, text in changes.items():
-                    old = self._unspelt(fields[index], index)
-                    text = defuse(_as_valid(text) if _JSON.match(old) else text, old)
+                    text = defuse(text, self._unspelt(fields[index], index))
                     pad = " " if self.padded and index and fields[index][:1] == " " else ""
                     fields[index] = pad + spell(text, separator, fields[index])
                 fields = [field for index, field in enumerate(fields) if index not in lost]
@@ -173,11 +169,6 @@ class DelimitedSource(Source):
 
 
 read = DelimitedSource
-
-
-def _as_valid(json: str) -> str:
-    """In a cell that holds JSON, the mask of a number needs quotes."""
-    return _STRING_OR_MASK.sub(lambda found: f'"{found[0]}"' if found["mask"] else found[0], json)
 
 
 def write(stream: IO[bytes], table: NewTable) -> Writer[Values]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import yaml
 
-from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.facts.headings import Holds, holds_by_heading
 from unprofile.tables.pieces import Role
 from unprofile.tables.speakers import is_rare_name
 from unprofile.tables.turns import DocumentRow, Segment, SegmentKind

@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree
 
+from unprofile.facts.headings import holds_by_heading
 from unprofile.tables.formats.word.history import SHOWN, remove, text_node
 from unprofile.tables.formats.word.vocabulary import tag
-from unprofile.tables.headings import holds_by_heading
 
 _MARK, _CODE, _SIMPLE = tag("w:fldChar"), tag("w:instrText"), tag("w:fldSimple")
 _SERIES = "(?:Figure|Table|Equation|Illustration)"

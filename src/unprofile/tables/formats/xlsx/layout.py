@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from unprofile.facts.headings import Holds, holds_by_heading
 from unprofile.tables.classifier import classify_contents
 from unprofile.tables.contents import Contents
 from unprofile.tables.formats.xlsx.grid import Grid, Place, as_texts
 from unprofile.tables.formats.xlsx.words import LONG_NUMBER, RoleRange, role_of, stretches
 from unprofile.tables.header import count_subheaders, find_header
-from unprofile.tables.headings import Holds, holds_by_heading
+from unprofile.tables.labels import people_among
 from unprofile.tables.names import unique_names
 from unprofile.tables.paths import as_text
 from unprofile.tables.pieces import Piece, Role
@@ -66,6 +67,7 @@ class SheetLayout:
         texts = [as_text(value) for value in values]
         is_title = row < self._header.start
         fields = {} if row in self._header else _fields(texts, is_sure=is_title)
+        people = people_among(texts) if row in self._header else []
         for index, (value, text) in enumerate(zip(values, texts, strict=True)):
             found: list[RoleRange] = []
             is_fixed = self._is_codebook or (row, index + 1) in calculated
@@ -74,6 +76,8 @@ class SheetLayout:
             )
             if holds.identifies and fold(text) not in self._variables:
                 found = [RoleRange(0, len(text), Role.PERSON, holds.fact)]
+            elif text in people:
+                found = [RoleRange(0, len(text), Role.PERSON, Holds.NAME.fact)]
             elif index in fields and holds is not Holds.TEXT:
                 found = [RoleRange(0, len(text), Role.FIELD, fields[index])]
             elif type(value) is not str:

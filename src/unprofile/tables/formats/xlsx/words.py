@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from unprofile.tables.headings import holds_by_heading
+from unprofile.facts.headings import holds_by_heading
 from unprofile.tables.pieces import Address, Piece, Role
 
 _FIELD = re.compile(

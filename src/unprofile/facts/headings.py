@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from unprofile.tables.names import words_of
+from unprofile.text.folding import words_of
 
 
 class Holds(Enum):
