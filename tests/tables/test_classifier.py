@@ -13,6 +13,10 @@ NONE = Options(method="none", seed=0)
 COLUMNS = """
 NAME | name | Hope | Will
 NAME | user | 17 | 23
+NAME | v1 | Olu Bankole <olu@example.org> | Hattie Crowe <h@example.org>
+ACCOUNT | v1 | LR19 XKD | YT68 PLM
+EMPLOYER | Which school does your child attend? | Holme Lane | Highfield
+TEXT | input | Name: Saoirse Quill, DOB: 2/2/91, Tel: 5 | db.get(user='squill', a=1, b=2)
 NAME | author | r0775 | r0796
 NAME | Name of your GP | Smith | Brown
 NAME | Interviewed by | jp | hb

@@ -15,6 +15,7 @@ from unprofile.tables.pieces import Role
 from unprofile.tables.table import read_table
 
 SAID = "The radiator was cold all week."
+HEARD = "I do live in Corby"
 FILES = {
     "zoom chat.txt": (
         f"10:15:02 From Tariq Mahmood to Everyone:\n\t{SAID}\n"
@@ -37,6 +38,23 @@ FILES = {
     "footnote.csv": (
         f"id,text\n1,{SAID}\n2,{SAID}\nChecked by Tomasz Wieczorek,\n",
         ["\n2,", "Checked by [name],"],
+    ),
+    "script.txt": (
+        f"MAGS\nWho are you?\n\nJOY\n{SAID}\n\nART\nIt was.\n\nMAGS\nThanks.\n\nJOY\nYes.\n",
+        ["[name 1]\nWho are you?", "[name 3]\nIt was.", "[name 2]\nYes."],
+    ),
+    "minutes.txt": (
+        f"PROBLEM\n{SAID}\n\nACTION\nFix it.\n\nPROBLEM\nIt rained.\n\nACTION\nWait.\n",
+        ["PROBLEM\nIt rained.", "ACTION\nWait."],
+    ),
+    "guessed words.json": (
+        json.dumps(
+            {
+                "items": [{"alternatives": [{"content": w}]} for w in HEARD.split()],
+                "transcripts": [{"transcript": HEARD}],
+            }
+        ),
+        ['"content": "live"', '"content": "a town'],
     ),
     "scales.csv": (
         f"Extraversion,Neuroticism,Likert,text\n3,4,1,{SAID}\n",

@@ -63,6 +63,7 @@ _PEOPLE = (
     "|interviewee|moderator|facilitator|transcriber|translator|enumerator|researcher|doctor|gp"
     "|nurse|midwife|coach|mentor|caseworker|counsell?or|surgeon|dentist|clinician|physician"
     "|consultant|therapist|teacher|tutor|manager|supervisor|assignee|guardian"
+    "|requester|submitter|reporter|applicant|caller|buyer|guest|tenant|volunteer|donor|passenger"
     "|spouse|partner|carer|caregiver|attendee|editor|contributor|annotator|^(?:from|to|cc|bcc))s?"
 )
 _SUBJECTS = "(?:participant|respondent|informant|subject)"
@@ -85,7 +86,8 @@ _ENDINGS = {
     Holds.POSTCODE: "(?:post|postal|zip) ?code|zip|eircode",
     Holds.ADDRESS: "address(?: line)?|street",
     Holds.EMPLOYER: "(?:employer|workplace|organi[sz]ation|institution|affiliation)(?: name)?"
-    "|(?:your|their) (?:company|school|university)|(?:where|who) do you work(?: for)?",
+    "|(?:your|their) (?:company|school|university)|(?:where|who) do you work(?: for)?"
+    "|^school(?: name)?|(?:which|what) (?:school|college|university) .+",
     Holds.TOWN: "(?:city|(?:home ?)?town|village|suburb|neighbou?rhood|location|birth ?place)"
     "(?: name| do you live in)?|place of \\w+|residence|where (?:do you live|are you from)",
     Holds.REGION: "(?:country|region|county|province|district|borough)"

@@ -42,7 +42,9 @@ _SHAPES = {
     Holds.POSTCODE: r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d",
     Holds.TIME: r"(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?([-/.])\d\d?\1(?:\d\d)?\d\d)(?:[ T,].{4,26})?"
     r"|(?=.*\b(?:19|20)\d\d\b).{6,24}[ T]\d{1,2}:\d\d.{0,22}|1[2-9]\d{8}(?:\d{3}|\.\d+)?",
-    Holds.ACCOUNT: r"(?i)(?:uuid:|\{)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?",
+    Holds.ACCOUNT: r"(?i)(?:uuid:|\{)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?"
+    r"|(?-i:[A-Z]{2}\d\d ?[A-Z]{3})",
+    Holds.NAME: r"[^<>@]{1,80} ?<[^\s<>@]+@[^\s<>]+>",
     Holds.GENDER: r"(?i)(?:fe)?male|(?:wo)?m[ae]n|non-?binary|mr|mrs|ms|miss",
 }
 _BY_IDENTIFIER = {
@@ -69,7 +71,7 @@ _OPEN_QUESTION = re.compile(
 _OWN_WORDS = re.compile(r"(?i)\b(?:i|my|we|our)\b.* \w|\w \w+[.!?]$")
 #: JSON in a cell. Each of its values is judged by its own key.
 JSON_OBJECT = re.compile(r'\s*\[?\s*\{\s*"')
-_SURE, _JUDGED_VALUES = 0.5, 40
+_SURE, _JUDGED_VALUES, _LONGEST_NAME = 0.5, 40, 7
 _QUESTION = "Tell us about yourself."
 
 
@@ -216,7 +218,9 @@ def _is_free_text(headings: list[str], contents: Contents, values: list[str]) ->
 def _by_facts(contents: Contents, facts: Mapping[str, list[Fact]]) -> Holds:
     values = _judged(contents)
     kinds = Counter(kind for value in values for kind in _kinds_of(value, facts[value]))
-    if contents.has_sentence and kinds:
+    # A pasted record or a line of code has no five words in a row, and is no name either.
+    is_long = _most(lambda value: len(re.findall(r"\w+", value)) > _LONGEST_NAME, values)
+    if (contents.has_sentence or is_long) and kinds:
         return Holds.TEXT
     for kind, count in kinds.most_common():
         # A few diagnoses make a column one of diagnoses, since the finder misses many bare words.

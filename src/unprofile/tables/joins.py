@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from unprofile.tables.paths import Keys
 from unprofile.tables.spreading import spread
 from unprofile.text import english
 
-_FRAGMENT_KEYS = ("text", "word", "token", "punctuated_word")
+#: Where an item keeps its fragment. A speech recogniser may list its guesses, the best one first.
+_FRAGMENT_PATHS: list[Keys] = [
+    *((key,) for key in ("text", "word", "token", "punctuated_word")),
+    ("alternatives", 0, "content"),
+]
 _LIST_NAME = re.compile(r"(?i)(?:.*_)?(?:tokens|words|text_entities)")
 # Tokenisers spell a space in these ways.
 _SPACE_MARKS = "▁Ġ"
@@ -87,11 +93,11 @@ def joins_in(fields: dict[Any, Any], place: Keys) -> Iterator[Join]:
 def _candidates(name: str, items: list[Any], place: Keys) -> Iterator[Join]:
     if type(items[0]) not in (str, dict):
         return
-    for key in _FRAGMENT_KEYS:
+    for path in _FRAGMENT_PATHS:
         found = {
-            (*place, index, key) if type(item) is dict else (*place, index): text
+            (*place, index, *path) if type(item) is dict else (*place, index): text
             for index, item in enumerate(items)
-            if type(text := item.get(key) if type(item) is dict else item) is str
+            if type(text := _follow(item, path) if type(item) is dict else item) is str
         }
         if len(found) == len(items):
             fragments = list(found.values())
@@ -101,6 +107,13 @@ def _candidates(name: str, items: list[Any], place: Keys) -> Iterator[Join]:
             yield Join(list(found), fragments, not (has_edges or is_styled))
         if dict not in map(type, items):
             return
+
+
+def _follow(item: Any, path: Keys) -> Any:
+    try:
+        return reduce(getitem, path, item)
+    except (LookupError, TypeError):
+        return None
 
 
 def _is_one_text(key: Any, join: Join) -> bool:

@@ -106,7 +106,7 @@ def find_speakers(lines: Iterable[str]) -> Speakers:
     lines = [line.strip() for line in lines if line.strip()]
     found = Speakers()
     found.fields.update(_cover_lines(lines))
-    found.alone = names_under_times(lines)
+    found.alone = names_under_times(lines) or _names_over_turns(lines)
     said = list((Counter(lines) - found.fields).elements())
     counts = count_labels(said)
     # Beside a time, a label is a speaker's however it is spelt.
@@ -149,6 +149,21 @@ def names_under_times(lines: Sequence[str]) -> set[str]:
     named = sum(n for name, n in counts.items() if is_role(name) or is_name(name))
     is_layout = named >= 0.6 * sum(is_time) and len(counts) <= max(4, len(firsts) / 2)
     return set(counts) if is_layout else set()
+
+
+def _names_over_turns(lines: Sequence[str]) -> set[str]:
+    """The speakers of a script, in which each name has a line of its own above the words."""
+
+    def is_speaker(line: str) -> bool:
+        return is_role(line) or is_name(line.title() if line.isupper() else line)
+
+    alone = [_ALONE.fullmatch(line) and (line.isupper() or is_speaker(line)) for line in lines]
+    pairs = zip(lines, alone, alone[1:], strict=False)
+    counts = Counter(line for line, is_alone, is_next in pairs if is_alone and not is_next)
+    recurring = [name for name, count in counts.items() if count > 1]
+    named = sum(counts[name] for name in recurring if is_speaker(name))
+    is_layout = len(recurring) > 1 and 2 * named > counts.total() > len(lines) / 5
+    return {name for name in counts if len(name.split()) < 4} if is_layout else set()
 
 
 def cast_name(label: str, value: str) -> str:
