@@ -356,3 +356,20 @@ def test_a_column_of_authors_is_found_by_its_heading(tmp_path, heading, codes):
     rows = "".join(f"{code},The bus was late again today.\n" for code in codes.split() * 3)
     (path := tmp_path / "in.csv").write_text(f"{heading},text\n{rows}")
     assert plan_release(path).files[0].fates[heading] == ("pseudonym", "the author")
+
+
+def test_a_name_beside_the_authors_code_is_theirs_in_every_file_and_tab(tmp_path):
+    (study := tmp_path / "study").mkdir()
+    (study / "a.csv").write_text(
+        "Tenant ref,Tenant,text\nT101,Vincent Khan,The boiler broke.\nT102,Amy Khan,\n"
+    )
+    (study / "Khan_T101.txt").write_text("Interviewer: How is it?\nVincent Khan: Fine.\n")
+    book = openpyxl.Workbook()
+    book.active.title = "Priya"
+    for row in (["Tenant ref", "text"], ["T101", "It is warm in here now."]):
+        book.active.append(row)
+    book.save(study / "b.xlsx")
+    done = release(study, tmp_path / "out", author="Tenant ref", **QUICK)
+    (called,) = [row["Tenant ref"] for row in rows_of(done.public / "a.csv") if row["text"]]
+    assert f"{called}: Fine." in (done.public / f"{called}.txt").read_text()
+    assert openpyxl.load_workbook(done.public / "b.xlsx").sheetnames == ["name 1"]

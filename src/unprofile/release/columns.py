@@ -29,10 +29,7 @@ _AUTHOR_HEADINGS = (
     "(?:user|speaker|writer|sender|screen) ?(?:id|name)?|from",
     "(?:full |your |what is your )?name",
 )
-_OWN_NAME = re.compile(
-    r"(?:(?:what is )?your |participant |respondent |recipient )?"
-    r"(?:first|last|sur|fore|given|family|full|nick)? ?name"
-)
+_NAME_PART = "(?:first|last|sur|fore|given|family|full|nick)? ?name"
 _CODE = re.compile(r"(?=.*\d)[\w-]+")
 #: A column is a proxy when it lifts an attacker this many points above chance.
 _PROXY_EDGE = 5
@@ -133,13 +130,17 @@ def _author_by_heading(source: Source, wishes: Wishes) -> str | None:
     return next(found, None)
 
 
-def own_name_columns(source: Source) -> list[str]:
+def own_name_columns(source: Source, author: str | None) -> list[str]:
     """Those that name a row's author, and not, say, their doctor."""
+    # Beside "Tenant ref", they are called "Tenant" or "Tenant's name".
+    called = "".join(words_of(author or "participant")[:1])
+    own = rf"(?:(?:what is )?your|participant|respondent|recipient|{called}(?: s)?)? ?{_NAME_PART}"
     return [
         column
         for column, holds in classify(source).items()
-        for heading in [source.questions.get(column, column)]
-        if holds is Holds.NAME and _OWN_NAME.fullmatch(" ".join(words_of(heading)))
+        for said in [" ".join(words_of(source.questions.get(column, column)))]
+        if holds is Holds.NAME
+        and (re.fullmatch(own, said) or (said == called and column != author))
     ]
 
 

@@ -72,7 +72,7 @@ class StudyFile:
 
     @cached_property
     def _name_columns(self) -> list[str]:
-        return own_name_columns(self.source)
+        return own_name_columns(self.source, self.author)
 
     def names_of(self, record: Record) -> tuple[str, str]:
         """What the row's author is known by, and their name. Either may be empty."""

@@ -80,9 +80,8 @@ def write_files(
         output = InputFile(f"The public {within}", path)
         if source.format == "xlsx":
             # A new workbook, so that no title, formula or other sheet comes along.
-            tabs = _labels(
-                [each.part.source.sheet_name for each in (first, *others)], done, wording
-            )
+            tabs = [each.part.source.sheet_name for each in (first, *others)]
+            tabs = _labels(tabs, done, wording, Role.NAME)
             sheets = [_sheet(each, done, wording) for each in (first, *others)]
             with path.open("wb") as stream:
                 write_sheets(stream, dict(zip(_as_tabs(tabs), sheets, strict=True)))
@@ -142,8 +141,10 @@ def _sheet(file: Published, done: Rewriting, wording: Wording) -> tuple[list[str
     return list(new.values()), [{new[column]: cell for column, cell in row.items()} for row in rows]
 
 
-def _labels(texts: Sequence[str], done: Rewriting, wording: Wording) -> list[str]:
-    masked = mask_pieces(done.finder, texts, [Role.LABEL] * len(texts), [None] * len(texts))
+def _labels(
+    texts: Sequence[str], done: Rewriting, wording: Wording, role: Role = Role.LABEL
+) -> list[str]:
+    masked = mask_pieces(done.finder, texts, [role] * len(texts), [None] * len(texts))
     return [wording.known.sweep(result.text, wording.stand_in) for result in masked]
 
 

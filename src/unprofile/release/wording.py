@@ -145,8 +145,10 @@ class Wording:
         known_before = {
             label for label in getattr(source, "speakers", ()) if people.is_participant(label)
         }
-        for fact in (fact for fact in in_path if fact.kind == "name"):
-            present[people.enrol_named(fact.text, file.path.as_posix(), present)] = None
+        # A participant's code comes first, so that a surname beside it is theirs.
+        named = [fact.text for fact in in_path if fact.kind == "name"]
+        for name in sorted(named, key=lambda name: not people.is_participant(name)):
+            present[people.enrol_named(name, file.path.as_posix(), present)] = None
         owners, whos, entities = list(present), {}, {}
         if isinstance(source, DocumentSource) and "name" in self._kinds:
             names = {label: source.cast.get(label, label) for label in source.speakers}

@@ -21,8 +21,9 @@ def names_in(paths: Iterable[Path], finder: Finder, known: Known) -> dict[Path, 
     stems = {path: _split(path)[0].split("/") for path in paths}
     parts = sorted({part for stem in stems.values() for part in stem})
     masked = mask_pieces(finder, parts, [Role.NAME] * len(parts), [None] * len(parts))
+    lone = known.name_words()
     spans = {
-        part: [Span(*found[:3]) for found in known.find(part)]
+        part: [Span(*found[:3]) for found in (*known.find(part), *lone.find(part))]
         + [Span(fact.start, fact.end, fact.kind) for fact in result.concealed]
         for part, result in zip(parts, masked, strict=True)
     }

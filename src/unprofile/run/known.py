@@ -75,6 +75,15 @@ class Known:
         """The output holds this text by the user's wish."""
         self.allowed.update(mention.phrase for mention in self.find(text))
 
+    def name_words(self) -> "Known":
+        """Each word of each name on its own, however common. A file is often called by one."""
+        lone = Known(self._spared)
+        for phrase in (phrase for phrase, kind in self.kinds.items() if kind == "name"):
+            for word in phrase:
+                if len(word) > 2 and word.isalpha() and word not in english.FUNCTION_WORDS:
+                    lone.add_words(word, "name")
+        return lone
+
     def copy(self) -> "Known":
         return deepcopy(self)
 

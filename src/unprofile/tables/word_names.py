@@ -5,11 +5,11 @@ import re
 from unprofile.text import english
 
 GIVEN = english.words(
-    "basil ben bill blessing bob brook carol charity cliff crystal daisy dale dawn dean don"
-    " faith fern frank gift ginger grace grant guy harry hazel heather holly hope hunter iris ivy"
-    " jack jade jasmine jay jean jimmy joy ken lance lily mark martin matt may melody mercy"
-    " mike miles nick olive pat patience pearl penny peter poppy precious ray rich rob robin rose"
-    " rosemary ruby sally sandy sky sue summer terry tom victor violet wade will willow"
+    "basil ben bill blessing bob brook carol charity cliff crystal daisy dale dawn dean don dot"
+    " faith fern frank gift gill ginger grace grant guy harry hazel heather holly hope hunter iris"
+    " ivy jack jade jasmine jay jean jimmy joy ken lance lily mark martin matt may melody mercy"
+    " mike miles nick olive pat patience pearl penny peter poppy precious ray rex rich rob robin"
+    " rose rosemary ruby sally sandy sky sue summer terry tom victor violet wade will willow wren"
 )
 _FAMILY = english.words(
     "archer baker banks barber bell berry best bird bishop black bond booth brooks brown burns bush"
@@ -23,9 +23,10 @@ _PAIR = re.compile(r"(?<![^\W_])(?=([A-Z]\.|[A-Za-z]+) ([A-Za-z]+)(?![^\W_]))")
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W\d_A-Z]+(?:[-'’][A-Z][^\W\d_]+)?\b")
 _RANK = re.compile(r"(?i)\b(?:nurse|matron|father|pastor|officer|pc|sgt|cllr)\.? $")
 _HOUSEHOLD = re.compile(r"(?i) (?:family|household|residence)\b")
-_MEETING = re.compile(r"(?i)\b(?:with|from|by|interview)[ :–-]+$")
+_MEETING = re.compile(r"(?i)\b(?:with|from|by|interview)[ :–-]+$|\($")
 _THEIRS = re.compile(r"(?i)['’]s\b|[ :–-]+(?:interview|transcript|diary|notes)\b")
-_SEASONS = english.words("may summer")
+# On its own, each of these is more often a category than a person.
+_CATEGORIES = english.words("may summer charity gift sky ginger")
 
 
 def word_names(text: str) -> list[tuple[int, int]]:
@@ -47,7 +48,7 @@ def lone_names(text: str) -> list[tuple[int, int]]:
         if key in _FAMILY or not english.is_common_word(key):
             if (rank := _RANK.search(text, *before)) or _HOUSEHOLD.match(text, end):
                 spans.append((rank.start() if rank else start, end))
-        elif key in GIVEN and key not in _SEASONS:
+        elif key in GIVEN and key not in _CATEGORIES:
             if word[0] == text or _MEETING.search(text, *before) or _THEIRS.match(text, end):
                 spans.append((start, end))
     return spans
