@@ -56,6 +56,15 @@ FILES = {
         ),
         ['"content": "live"', '"content": "a town'],
     ),
+    "turns.csv": (
+        'speaker,text\nWill,"Hope, do you want to start?"\nHope,No.\nWill,Oh.\nHope,I hope so.\n',
+        ["[name], do you want to start?", "I hope so."],
+    ),
+    "a row an answer.csv": (
+        f"question,answer\nWhere do you live?,Looe\nHow was it?,{SAID}\n",
+        ["Where do you live?,[place]"],
+    ),
+    "letter.txt": (f"{SAID}\n\nYours sincerely\n\nA. Winter\n", ["\n\n[name]"]),
     "scales.csv": (
         f"Extraversion,Neuroticism,Likert,text\n3,4,1,{SAID}\n",
         ["Extraversion,Neuroticism,Likert"],

@@ -83,8 +83,8 @@ _ENDINGS = {
     "|[ug]uid|imei|imsi|sim ?serial|mac address|ssn|mrn|nino|iban|fingerprint",
     Holds.LINK: "(?:url|uri|link|permalink|href|website|homepage|avatar)s?(?: https)?|thread path",
     Holds.COORDINATES: "lat|latitude|lon|^long|lng|longitude|gps|geo ?point|geo|coord(?:inate)?s",
-    Holds.POSTCODE: "(?:post|postal|zip) ?code|zip|eircode",
-    Holds.ADDRESS: "address(?: line)?|street",
+    Holds.POSTCODE: "(?:p|post|postal|zip) ?code|zip|eircode",
+    Holds.ADDRESS: "addr(?:ess)?(?: line)?|street",
     Holds.EMPLOYER: "(?:employer|workplace|organi[sz]ation|institution|affiliation)(?: name)?"
     "|(?:your|their) (?:company|school|university)|(?:where|who) do you work(?: for)?"
     "|^school(?: name)?|(?:which|what) (?:school|college|university) .+",

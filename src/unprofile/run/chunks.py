@@ -164,6 +164,7 @@ def _add_settings(batch: Batch, entry: ChunkRecord, record: Record, memory: Memo
     """Tell the batch each text's role, whose names it shares, and what it answers."""
     part, source = entry.part, entry.part.source
     names = [person.text.strip() for person in entry.persons if person.label == "name"]
+    names += part.cast
     if isinstance(source, DocumentSource):
         speakers = (name for name, mask in source.masks.items() if mask.startswith("[name"))
         names += islice(chain(source.cast.values(), speakers), _MAX_SOUGHT_SPEAKERS)
@@ -175,7 +176,7 @@ def _add_settings(batch: Batch, entry: ChunkRecord, record: Record, memory: Memo
     memory = memory if source.is_document else Memory()
     for number, cell in enumerate(entry.cells):
         role = Role.NOTE if is_spared else source.role(record, cell.address)
-        before = memory.latest if source.is_document else _question(entry, number)
+        before = memory.latest if source.is_document else _question(entry, record, number)
         lead_in = memory.lead_in(cell.text) if source.is_document or is_exchange else ""
         batch.setups.append(Setup(role, lead_in if source.refers_back or is_exchange else ""))
         is_alone = not (
@@ -195,11 +196,13 @@ def _add_settings(batch: Batch, entry: ChunkRecord, record: Record, memory: Memo
         )
 
 
-def _question(entry: ChunkRecord, number: int) -> str:
-    """What a row's text answers: the turn before it in its list, or its column's heading."""
+def _question(entry: ChunkRecord, record: Record, number: int) -> str:
+    """What a row's text answers: the turn before it, the row's question, or its heading."""
     cell = entry.cells[number]
     if cell.item:
         return entry.cells[number - 1].text[-BEFORE_CHARACTERS:]
+    if (asked := entry.part.questions) and cell.column not in asked:
+        return entry.part.source.cell(record, asked[0])[-BEFORE_CHARACTERS:]
     heading = entry.part.source.questions.get(cell.column, "")
     heading = max(heading, cell.column, key=len)
     return heading if len(heading.split()) >= _QUESTION_WORDS else ""

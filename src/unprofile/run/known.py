@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from unprofile.facts.mentions import TITLES
+from unprofile.facts.word_names import word_names
 from unprofile.tables.formats.whatsapp_notices import is_wording
-from unprofile.tables.word_names import word_names
 from unprofile.text import english
 from unprofile.text.identifiers import MASK
 

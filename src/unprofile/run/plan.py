@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from unprofile.errors import InputError, Phrase, Setting
 from unprofile.facts.headings import Holds
@@ -12,7 +13,10 @@ from unprofile.tables.formats import FORMATS
 from unprofile.tables.names import listing
 from unprofile.tables.pieces import Role
 from unprofile.tables.source import Source
+from unprofile.tables.speakers import is_name, is_role
 from unprofile.text.folding import fold
+
+_LARGEST_CAST = 20
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,22 @@ class Part:
     kinds: Collection[str] | None = None
     #: Only its rows are written, and none of the pieces around them.
     is_bare: bool = False
+
+    @cached_property
+    def cast(self) -> list[str]:
+        """The few people who take turns in a table, and so may be spoken of in any of its rows."""
+        named = (
+            self.source.contents[c].values for c, kind in self.replaced.items() if kind == "name"
+        )
+        few = (values for values in named if len(values) <= min(_LARGEST_CAST, values.total() / 2))
+        return [name for values in few for name in values if is_name(name) and not is_role(name)]
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """The columns that hold each row's question, in a table that has a row for each answer."""
+        return [
+            c for c in self.source.columns if fold(c) in ("question", "question text", "prompt")
+        ]
 
     def covers(self, column: str, chosen: Sequence[str]) -> bool:
         return _is_within(column, chosen, self.source)

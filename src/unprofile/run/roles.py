@@ -10,13 +10,13 @@ from unprofile.facts.lists import key_of
 from unprofile.facts.mentions import TITLES
 from unprofile.facts.terms import TERM
 from unprofile.facts.turns import NAME_QUESTION, Turn
+from unprofile.facts.word_names import GIVEN, lone_names, word_names
 from unprofile.hiding.numbering import Numbering
 from unprofile.result import Rewrite
 from unprofile.tables.classifier import NO_ANSWER
 from unprofile.tables.pieces import Role
 from unprofile.tables.questions import asked_for
 from unprofile.tables.speakers import is_rare_name, is_role
-from unprofile.tables.word_names import GIVEN, lone_names, word_names
 from unprofile.text import english
 from unprofile.text.doc import Doc
 from unprofile.text.edits import Edit

@@ -11,12 +11,12 @@ from unprofile.facts.finder import Finder
 from unprofile.facts.headings import Holds, holds_by_heading, names_goods
 from unprofile.facts.lists import gazetteer, key_of, lexicon
 from unprofile.facts.turns import NAME_QUESTION, Turn
+from unprofile.facts.word_names import GIVEN, word_names
 from unprofile.tables.contents import Contents
 from unprofile.tables.labels import looks_like_a_person
 from unprofile.tables.names import choose_text_column, has_letter, is_text_name
 from unprofile.tables.source import Source
 from unprofile.tables.speakers import is_role
-from unprofile.tables.word_names import GIVEN, word_names
 from unprofile.text import english
 from unprofile.text.doc import Doc
 from unprofile.text.fact import Fact

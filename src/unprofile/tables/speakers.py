@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from unprofile.facts.headings import Holds, holds_by_heading
-from unprofile.tables.word_names import GIVEN
+from unprofile.facts.word_names import GIVEN
 from unprofile.text import english
 from unprofile.text.identifiers import MASK
 

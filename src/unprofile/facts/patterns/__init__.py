@@ -5,7 +5,7 @@ from unprofile.facts.patterns.dates import find_dates
 from unprofile.facts.patterns.fields import find_fields
 from unprofile.facts.patterns.ids import find_codes, find_ids
 from unprofile.facts.patterns.money import find_money
-from unprofile.facts.patterns.names import find_foreign_names, find_names
+from unprofile.facts.patterns.names import find_foreign_names, find_names, find_signatures
 from unprofile.facts.patterns.roles import find_own_roles
 from unprofile.facts.patterns.secrets import find_keys, find_secrets
 from unprofile.facts.words import Words
@@ -14,7 +14,7 @@ from unprofile.text.fact import Fact
 # Where two patterns overlap, the one that is listed first wins.
 _PATTERNS = (
     *(find_secrets, find_fields, find_ids, find_dates, find_money, find_addresses, find_names),
-    *(find_keys, find_codes, find_foreign_names, find_own_roles),
+    *(find_keys, find_codes, find_signatures, find_foreign_names, find_own_roles),
 )
 
 

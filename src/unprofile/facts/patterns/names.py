@@ -1,10 +1,11 @@
-"""Names that are spelt out, user names inside paths, and names in other languages."""
+"""Names that are spelt out or signed, user names inside paths, and names in other languages."""
 
 import re
 from collections.abc import Iterator
 from string import ascii_lowercase
 
 from unprofile.facts.lists import gazetteer
+from unprofile.facts.word_names import word_names
 from unprofile.facts.words import Words
 from unprofile.text.identifiers import Span
 
@@ -14,6 +15,7 @@ _LETTERS = re.compile(
 )
 _BY_WORDS = r"[a-z] (?:for|as in) [a-z]{2,12}(?:-ray)?"
 _ALPHABET = re.compile(rf"\b{_BY_WORDS}(?:(?:,? and |[,.]? ){_BY_WORDS}){{1,30}}")
+_TWO_WORDS = re.compile(r"(?m)^[ \t]{0,40}(\w{1,20}\.? \w{1,20})[ \t\r]{0,40}$")
 _HOME = re.compile(
     r"(?:(?<![\w.])/|[a-z]:[\\/]{1,2}|/mnt/[a-z]/)(?:home|users|documents and settings)[\\/]{1,2}"
     r"(?!(?:public|shared|default|user|username|runner|ubuntu)(?![\w.-]))"
@@ -39,6 +41,13 @@ def find_names(words: Words) -> Iterator[Span]:
         yield from (Span(*match.span(), "name") for match in _ALPHABET.finditer(folded))
     if "/" in folded or "\\" in folded:
         yield from (Span(*match.span("user"), "name") for match in _HOME.finditer(folded))
+
+
+def find_signatures(words: Words) -> Iterator[Span]:
+    """Find a name of everyday words that has a line to itself, as "A. Winter" does in a letter."""
+    for line in _TWO_WORDS.finditer(words.text):
+        if word_names(line[1]) and line[1].istitle():
+            yield Span(*line.span(1), "name")
 
 
 def find_foreign_names(words: Words) -> Iterator[Span]:
